@@ -1,0 +1,61 @@
+// How a typed send finds its IMP: one inline probe of the class's cache, and else the runtime.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string_view>
+
+#include <miniobjc/detail/layout.hpp>
+#include <miniobjc/detail/type_info.hpp>
+#include <miniobjc/error.hpp>
+
+namespace miniobjc::detail {
+
+/// The key of a Selector that has not been used yet. No cache holds it.
+MINIOBJC_EXPORT extern const TypedSelector unresolvedSelector;
+
+/// The part of a Selector that does not depend on its signature.
+struct SelectorSlot {
+    std::string_view name;
+    mutable std::atomic<const TypedSelector*> key{&unresolvedSelector};
+};
+
+MINIOBJC_EXPORT const TypedSelector& resolve(const SelectorSlot& slot,
+                                             const SignatureInfo& signature);
+
+/// Whom to call. Forwarding may have changed the receiver. A null IMP means "act as for nil".
+struct Target {
+    objc_object* receiver;
+    Imp imp;
+};
+
+/// The search starts at `start`, or if that is null, at the receiver's class.
+MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const TypedSelector& key,
+                                  const SignatureInfo& signature, objc_class* start);
+
+/// Looks only where the key belongs; a collision is left to findTarget.
+inline Imp probeCache(ClassHead* cls, const TypedSelector* key) noexcept {
+    CacheBucket& bucket = cls->cache.load()->bucketAt(reinterpret_cast<std::uintptr_t>(key));
+    return bucket.key.load() == key ? bucket.imp.load() : nullptr;
+}
+
+/// While it lives, an error in one send on this thread is stored here and not reported. Errors in
+/// the sends that the method makes in turn are not its business.
+struct MINIOBJC_EXPORT ErrorTrap {
+    ErrorTrap(objc_object* receiver, objc_selector* selector) noexcept;
+    ErrorTrap(const ErrorTrap&) = delete;
+    ErrorTrap& operator=(const ErrorTrap&) = delete;
+    ~ErrorTrap();
+
+    objc_object* receiver;
+    objc_selector* selector;
+    ErrorTrap* outer;
+    std::optional<Error> error;
+};
+
+/// Reports a send that has no result, and whose type has no empty value to give in its place.
+MINIOBJC_EXPORT void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& type);
+/// The caller needs a result and there is none, not even after the error handler has returned.
+[[noreturn]] MINIOBJC_EXPORT void failWithoutResult(objc_selector* selector) noexcept;
+
+}  // namespace miniobjc::detail

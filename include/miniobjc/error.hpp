@@ -1,0 +1,48 @@
+// Misuse that a caller can survive. It is thrown by default; a host can take it in a handler.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc {
+
+enum class ErrorKind {
+    UnrecognizedSelector,  ///< Nothing answers the message.
+    WrongSignature,        ///< The method takes or returns other types than the selector says.
+    WrongClass,            ///< An object is not of the class that the call needs.
+    NoResult,              ///< A send to nil, whose result type has no empty value.
+    UndefinedClass,        ///< defineClass has not been called for the C++ type.
+    AlreadyDefined,        ///< The name, type, method or property is taken.
+    ClassInUse,            ///< The class still has instances or subclasses.
+    IncompatibleLayout,    ///< The change would misplace or lose ivars.
+    CannotConstruct,       ///< The C++ members cannot be built or copied this way.
+    MissingMethod,         ///< A class lacks a method that its protocol requires.
+    BadEncoding,           ///< A malformed type string.
+    InvalidArgument,       ///< Any other bad argument, such as a null one.
+};
+
+/// The message names the class, the selector and the likely cause.
+class MINIOBJC_EXPORT Error : public std::runtime_error {
+public:
+    Error(ErrorKind kind, const std::string& message) : runtime_error(message), kind_(kind) {}
+    Error(const Error&) = default;
+    Error& operator=(const Error&) = default;
+    ~Error() override;
+
+    ErrorKind kind() const noexcept { return kind_; }
+
+private:
+    ErrorKind kind_;
+};
+
+using ErrorHandler = void (*)(const Error& error);
+
+/// Calls `handler` in place of throwing, and returns the former one; null restores throwing.
+///
+/// When the handler returns, the failed call has done nothing, and a send acts as one to nil.
+/// Threads: one handler serves them all. It runs on the thread that erred, with no lock held.
+MINIOBJC_EXPORT ErrorHandler setErrorHandler(ErrorHandler handler) noexcept;
+
+}  // namespace miniobjc

@@ -1,0 +1,21 @@
+project('miniobjc', 'c', 'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=debugoptimized', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+cpu = host_machine.cpu_family()
+if host_machine.system() != 'linux' or cpu not in ['x86_64', 'aarch64']
+  error('miniobjc runs on Linux, on x86-64 and AArch64')
+endif
+
+# Versioned, so that our <objc/runtime.h> never shadows another.
+header_dir = 'miniobjc-0'
+public_includes = include_directories('include')
+install_subdir('include', install_dir: get_option('includedir') / header_dir, strip_directory: true)
+
+subdir('runtime')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,148 @@
+// The runtime's one kind of lock, and the order in which locks may be taken.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc::runtime {
+
+/// Take locks from top to bottom, and two of one rank by address. Debug builds check both rules.
+enum class LockRank : std::uint8_t {
+    Accessor,        // An atomic getter retains under it.
+    Associations,    // An atomic get retains under it, and a retain can spill into a side table.
+    SideTable,       // Storing a weak reference may look up a method under it.
+    Runtime,         // Classes, methods and caches.
+    Initialize,      // Disposing of a class asks whether its +initialize is running.
+    InstanceCounts,  // ...and whether it has instances.
+    Leaf,            // Guards one table, and only Trace is taken under it.
+    Trace,           // A trace point may stand under any other lock.
+};
+
+#ifdef MINIOBJC_CHECK_LOCKS
+constexpr bool checksLocks = true;
+#else
+constexpr bool checksLocks = false;
+#endif
+
+using ThreadId = const void*;
+
+inline ThreadId currentThread() noexcept {
+    return __builtin_thread_pointer();
+}
+
+/// Holders are brief, so a waiter spins, then naps, and nobody has to wake it. That makes unlocking
+/// a plain store, where a futex lock pays for a second atomic operation.
+class MINIOBJC_EXPORT Lock {
+public:
+    constexpr explicit Lock(LockRank rank) noexcept : rank_(rank) {}
+
+    void lock() noexcept {
+        if constexpr (checksLocks) {
+            noteTaking();
+        }
+        if (!tryTake()) [[unlikely]] {
+            wait();
+        }
+    }
+
+    void unlock() noexcept {
+        if constexpr (checksLocks) {
+            noteReleasing();
+        }
+        owner_.store(nullptr, std::memory_order_release);  // Pairs with tryTake.
+    }
+
+    bool isHeldByThisThread() const noexcept { return owner_.load() == currentThread(); }
+
+    void assertHeld() const noexcept {
+        if constexpr (checksLocks) {
+            checkHeld();
+        }
+    }
+
+private:
+    bool tryTake() noexcept {
+        ThreadId nobody = nullptr;
+        return owner_.compare_exchange_strong(nobody, currentThread());
+    }
+
+    void wait() noexcept;
+    void noteTaking() noexcept;
+    void noteReleasing() noexcept;
+    void checkHeld() const noexcept;
+
+    std::atomic<ThreadId> owner_{nullptr};
+    LockRank rank_;
+};
+
+/// Holds two locks of one rank, which may be the same lock or null.
+class LockPair {
+public:
+    LockPair(Lock* first, Lock* second) noexcept;
+    LockPair(const LockPair&) = delete;
+    ~LockPair();
+
+private:
+    Lock* lower_;
+    Lock* higher_;
+};
+
+void checkNoLocksHeld() noexcept;
+
+/// Stands wherever the runtime is about to run a user's code.
+inline void assertNoLocksHeld() noexcept {
+    if constexpr (checksLocks) {
+        checkNoLocksHeld();
+    }
+}
+
+/// Marks the few places where Apple's contract runs a user's code under a lock. For as long as it
+/// lives, the order check starts afresh.
+class UserCodeUnderLock {
+public:
+    UserCodeUnderLock() noexcept : formerFloor_(checksLocks ? raiseFloor() : 0) {}
+    UserCodeUnderLock(const UserCodeUnderLock&) = delete;
+    ~UserCodeUnderLock() {
+        if constexpr (checksLocks) {
+            restoreFloor(formerFloor_);
+        }
+    }
+
+private:
+    static std::size_t raiseFloor() noexcept;
+    static void restoreFloor(std::size_t floor) noexcept;
+
+    std::size_t formerFloor_;
+};
+
+/// Data that can be reached only with its lock held: `table.lock()->find(key)`.
+template <class Data>
+class Guarded {
+public:
+    class Access {
+    public:
+        explicit Access(Guarded& guarded) noexcept : guarded_(guarded) { guarded_.lock_.lock(); }
+        Access(const Access&) = delete;
+        ~Access() { guarded_.lock_.unlock(); }
+
+        Data* operator->() const noexcept { return &guarded_.data_; }
+        Data& operator*() const noexcept { return guarded_.data_; }
+
+    private:
+        Guarded& guarded_;
+    };
+
+    Guarded() : Guarded(LockRank::Leaf) {}
+    explicit Guarded(LockRank rank) : lock_(rank) {}
+
+    Access lock() noexcept { return Access(*this); }
+
+private:
+    Lock lock_;
+    Data data_{};
+};
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,5 @@
+runtime_sources += files(
+  'errors.cpp',
+  'lock.cpp',
+  'spelling.cpp',
+)

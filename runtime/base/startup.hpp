@@ -1,0 +1,48 @@
+// The runtime is ready before any static initialiser of the program runs, and its tables are never
+// destroyed, so it is still there for the last exit handler.
+#pragma once
+
+#include <pthread.h>
+
+#include <cstdlib>
+#include <string_view>
+
+#include "base/errors.hpp"
+
+namespace miniobjc::runtime {
+
+/// Priorities for [[gnu::constructor]]. Those up to 100 are set aside for language runtimes.
+enum StartupStage {
+    StartupRootClass = 50,
+    StartupBuiltinClasses = 60,
+    StartupBuiltinSubclasses = 61,
+    StartupTracing = 90,  // Last, so that a trace leaves out the runtime's own start-up.
+};
+
+/// A static that is built on first use, without allocating, and never destroyed.
+template <class T>
+union Undying {
+    Undying() : value() {}
+    ~Undying() {}  // NOLINT(modernize-use-equals-default): a union's default would be deleted.
+
+    T& operator*() noexcept { return value; }
+
+    T value;
+};
+
+/// A key whose `destructor` runs when a thread that has given it a value exits.
+inline pthread_key_t makeThreadExitKey(void (*destructor)(void* value)) {
+    pthread_key_t key{};
+    if (pthread_key_create(&key, destructor) != 0) {
+        fatal("the process has run out of thread-specific keys");
+    }
+    return key;
+}
+
+/// Whether one of Apple's OBJC_… environment switches is on.
+inline bool isOptionSet(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && std::string_view(value) == "YES";
+}
+
+}  // namespace miniobjc::runtime

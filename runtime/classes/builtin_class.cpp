@@ -1,0 +1,32 @@
+#include "classes/builtin_class.hpp"
+
+#include "classes/registry.hpp"
+#include "classes/selector.hpp"
+
+namespace miniobjc::runtime {
+
+BuiltinClass::BuiltinClass(objc_class& cls, objc_class& metaclass, std::string_view name,
+                           Class superclass)
+    : cls_(&cls) {
+    const std::lock_guard guard(runtimeLock);
+    linkClassPair(&cls, &metaclass, superclass, name);
+    registerClass(&cls);
+}
+
+BuiltinClass& BuiltinClass::flags(std::uintptr_t flags) {
+    cls_->flags |= flags;
+    return *this;
+}
+
+BuiltinClass& BuiltinClass::add(Class cls, std::string_view name, IMP imp,
+                                const detail::SignatureInfo& signature) {
+    // Like a compiled method, it is known by its encoding alone, so that a caller may say `long`
+    // or `long long` for an NSInteger.
+    const Signature& encoded = internSignature(encodingOf(signature));
+    SEL selector = internSelector(name);
+    const std::lock_guard guard(runtimeLock);
+    addMethod(cls, selector, imp, encoded, category_);
+    return *this;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,66 @@
+// The runtime's own classes. They live in static storage, under the symbols that compiled
+// Objective-C refers to, and are filled in at start-up.
+#pragma once
+
+#include <string_view>
+
+#include <miniobjc/detail/type_info.hpp>
+
+#include "classes/objc_class.hpp"
+
+/// Declares `NameClass` and `NameMetaclass`, for a header.
+#define MINIOBJC_DECLARE_BUILTIN_CLASS(Name)                                  \
+    extern MINIOBJC_EXPORT objc_class Name##Class asm("OBJC_CLASS_$_" #Name); \
+    extern MINIOBJC_EXPORT objc_class Name##Metaclass asm("OBJC_METACLASS_$_" #Name)
+
+/// Defines them, at global scope in one source file.
+#define MINIOBJC_BUILTIN_CLASS(Name)      \
+    MINIOBJC_DECLARE_BUILTIN_CLASS(Name); \
+    constinit objc_class Name##Class{};   \
+    constinit objc_class Name##Metaclass {}
+
+namespace miniobjc::runtime {
+
+/// Gives a built-in class its methods, each a function or a lambda without captures that takes
+/// (self, _cmd, ...). The encoding comes from the function's own type.
+class MINIOBJC_EXPORT BuiltinClass {
+public:
+    /// Creates and registers the class.
+    BuiltinClass(objc_class& cls, objc_class& metaclass, std::string_view name, Class superclass);
+    /// Adds a category to a class that exists.
+    BuiltinClass(objc_class& cls, std::string_view category) : cls_(&cls), category_(category) {}
+
+    BuiltinClass& flags(std::uintptr_t flags);
+
+    template <class Function>
+    BuiltinClass& method(std::string_view name, Function function) {
+        return add(cls_, name, +function);
+    }
+
+    template <class Function>
+    BuiltinClass& classMethod(std::string_view name, Function function) {
+        return add(cls_->metaclass(), name, +function);
+    }
+
+    /// Adds `function` for instances and for the class object alike.
+    template <class Function>
+    BuiltinClass& methodOfBoth(std::string_view name, Function function) {
+        return method(name, function).classMethod(name, function);
+    }
+
+private:
+    template <class Result, class Self, class... Arguments>
+    BuiltinClass& add(Class cls, std::string_view name,
+                      Result (*function)(Self, SEL, Arguments...)) {
+        return add(cls, name, reinterpret_cast<IMP>(function),
+                   detail::signatureInfo<Result, Arguments...>);
+    }
+
+    BuiltinClass& add(Class cls, std::string_view name, IMP imp,
+                      const detail::SignatureInfo& signature);
+
+    Class cls_;
+    std::string_view category_;
+};
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,151 @@
+// Taking a class away. objc4 frees it whatever still points to it; we first make sure that nothing
+// does, and otherwise say what is still alive and leave everything as it was.
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/errors.hpp"
+#include "base/trace.hpp"
+#include "classes/class_pair.hpp"
+#include "classes/registry.hpp"
+#include "classes/selector.hpp"
+#include "classes/typed_imp.hpp"
+#include "dispatch/cache.hpp"
+#include "dispatch/initialize.hpp"
+#include "lifetime/associations.hpp"
+#include "lifetime/instance_count.hpp"
+#include "lifetime/tagged_pointer.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// Classes and metaclasses, each before its superclass.
+using Doomed = std::vector<Class>;
+
+[[noreturn]] void refuseDisposal(Class cls, std::string_view reason) {
+    refuse(ErrorKind::ClassInUse, "class {} cannot be disposed of: {}", cls->name(), reason);
+}
+
+/// Adds `cls`, its hidden subclasses and their metaclasses.
+void collect(Class root, Class cls, Doomed& doomed) {
+    for (const ClassData& subclass : cls->data->subclasses) {
+        if (subclass.cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+            collect(root, subclass.cls, doomed);
+        } else if (!subclass.cls->isMeta()) {
+            refuseDisposal(root, fmt::format("it has the subclass {}", subclass.name));
+        }
+    }
+    if (const std::ptrdiff_t count = instanceCount(cls); count > 0) {
+        refuseDisposal(root, fmt::format("{} has {} live instance{}", cls->name(), count,
+                                         count == 1 ? "" : "s"));
+    }
+    if (isTaggedPointerClass(cls)) {
+        refuseDisposal(root, "it is registered for tagged pointers");
+    }
+    Class metaclass = cls->metaclass();
+    if (metaclass->data->nonMetaClass == cls) {  // Else it is a duplicate.
+        if (metaclass->data->duplicates != 0) {
+            refuseDisposal(root, "a duplicate of it still uses its metaclass");
+        }
+        if (isInitializing(cls)) {
+            refuseDisposal(root, "its +initialize has not finished");
+        }
+        doomed.push_back(metaclass);
+    }
+    doomed.push_back(cls);
+}
+
+/// An exchange can have moved one of the class's lambdas, captures and all, into another class.
+void checkClosureIsUnused(Class root, IMP closure, const Doomed& doomed) {
+    for (Class other : allClasses()) {
+        for (const objc_method& method : other->data->methods) {
+            if (method.imp == closure && std::count(doomed.begin(), doomed.end(), other) == 0) {
+                refuseDisposal(
+                    root, fmt::format("{}[{} {}] still calls one of its lambdas", other->sign(),
+                                      other->name(), nameOf(method.name())));
+            }
+        }
+    }
+}
+
+Doomed planDisposal(Class cls) {
+    Doomed doomed;
+    collect(cls, cls, doomed);
+    for (Class each : doomed) {
+        for (const IMP closure : each->data->closures) {
+            if (hasLeftItsOwner(closure)) {
+                checkClosureIsUnused(cls, closure, doomed);
+            }
+        }
+    }
+    return doomed;
+}
+
+/// Returns the closures, whose destructors must wait until the lock is released.
+std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
+    std::size_t closureCount = 0;
+    for (Class cls : doomed) {
+        closureCount += cls->data->closures.size();
+    }
+    std::vector<OwnedClosure> closures;
+    closures.reserve(closureCount);
+    for (Class cls : doomed) {
+        for (const IMP closure : cls->data->closures) {
+            closures.push_back(retireClosure(closure));
+        }
+        if (!cls->isMeta()) {
+            trace({.kind = Trace::ClassDisposed, .cls = cls});
+            freeCountSlot(cls->data->countSlot);
+            ClassData& meta = *cls->metaclass()->data;
+            meta.duplicates -= meta.nonMetaClass != cls ? 1 : 0;
+        }
+        unlinkClass(cls);
+    }
+    return closures;
+}
+
+}  // namespace
+
+void disposeClassPair(Class cls) {
+    // A dying associated value may still message the class, so those go while it is whole. That
+    // runs a user's code, after which everything has to be checked again.
+    const auto plan = [&] {
+        const LockedClass locked(cls);
+        return planDisposal(cls);
+    };
+    for (Doomed doomed = plan(); std::any_of(doomed.begin(), doomed.end(), hasAssociations);
+         doomed = plan()) {
+        _object_remove_associations(*std::find_if(doomed.begin(), doomed.end(), hasAssociations));
+    }
+
+    Doomed doomed;
+    std::vector<OwnedClosure> closures;
+    {
+        const LockedClass locked(cls);
+        doomed = planDisposal(cls);
+        closures = unlinkAll(doomed);
+    }
+    for (Class each : doomed) {
+        each->clearDeallocating();
+    }
+    for (Class each : doomed) {
+        freeCaches(each);
+        delete each->data;
+        std::free(each);
+    }
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+void objc_disposeClassPair(Class cls) {
+    reportingErrors([&] {
+        requireNonNull(cls, "objc_disposeClassPair: the class");
+        if (!LockedClass(cls)->cls->hasAny(ClassFlag::Disposable)) {
+            log("objc_disposeClassPair: class '{}' {}", cls->name(),
+                cls->isMeta() ? "is a metaclass" : "was not allocated with objc_allocateClassPair");
+            return;
+        }
+        disposeClassPair(cls);
+    });
+}

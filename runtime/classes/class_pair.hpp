@@ -1,0 +1,27 @@
+// Classes that are made while the program runs. A class and its metaclass come and go as a pair.
+#pragma once
+
+#include <string_view>
+
+#include "classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+
+/// A pair on the heap, under construction. Locking: the caller holds Runtime.
+Class allocateClassPair(Class superclass, std::string_view name, std::size_t extraBytes = 0);
+
+/// Lets the class be disposed of, which means that it counts its instances.
+/// Locking: the caller holds Runtime.
+void makeDisposable(Class cls);
+
+/// `wanted`, or if that is taken, `wanted_2` or a later one. Locking: the caller holds Runtime.
+std::string unusedClassName(const std::string& wanted);
+
+/// A subclass that the runtime makes for its own ends, still under construction. It adds no ivars
+/// and is disposed of with `superclass`. Locking: the caller holds Runtime.
+Class allocateHiddenSubclass(Class superclass, const std::string& name);
+
+/// Refuses if anything still needs the class. Locking: the caller holds no lock.
+void disposeClassPair(Class cls);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,123 @@
+#include "classes/cxx_type.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <deque>
+#include <memory>
+
+#include "base/hash_map.hpp"
+#include "base/lock.hpp"
+#include "classes/encoding.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+struct TypeTable {
+    std::deque<CxxType> all;
+    HashMap<std::string_view, CxxType*> byMangledName;
+};
+
+Guarded<TypeTable>& types() {
+    static auto& table = *new Guarded<TypeTable>;
+    return table;
+}
+
+/// "Dog" for the symbol of miniobjc::detail::Tag<Dog>::f().
+std::string demangleTag(const char* symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), &std::free);
+    if (text == nullptr) {
+        return symbol;
+    }
+    std::string_view name = text.get();
+    name = name.substr(0, name.rfind('>')).substr(name.find('<') + 1);
+    return std::string(name.substr(0, name.find_last_not_of(' ') + 1));
+}
+
+/// Two files may each have a type of their own under such a name.
+bool isPrivateToItsFile(std::string_view name) {
+    constexpr std::string_view signs[] = {
+        "_GLOBAL__N", "(anonymous namespace)", ")::", " const::", "&::", "{lambda", "{unnamed",
+        "$_"};
+    return std::any_of(std::begin(signs), std::end(signs),
+                       [&](std::string_view sign) { return name.find(sign) != name.npos; });
+}
+
+void replaceAll(std::string& text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+}
+
+std::string readableName(std::string name) {
+    replaceAll(name, "(anonymous namespace)::", "");
+    replaceAll(name, "__cxx11::", "");
+    replaceAll(name, "std::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+               "std::string");
+    replaceAll(name, "std::basic_string_view<char, std::char_traits<char> >", "std::string_view");
+    replaceAll(name, "objc_object*", "id");
+    replaceAll(name, "objc_class*", "Class");
+    replaceAll(name, "objc_selector*", "SEL");
+    replaceAll(name, " >", ">");
+    return name;
+}
+
+/// Drops namespaces and enclosing scopes, but not those of template arguments.
+std::string unqualifiedName(std::string_view name) {
+    std::size_t start = 0;
+    int nesting = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        nesting += name[at] == '<' || name[at] == '(' ? 1 : 0;
+        nesting -= name[at] == '>' || name[at] == ')' ? 1 : 0;
+        if (nesting == 0 && name[at] == ':') {
+            start = at + 1;
+        }
+    }
+    std::string result(name.substr(start));
+    replaceAll(result, "__cxx11::", "");
+    replaceAll(result, " >", ">");
+    // What is left of a lambda or a member pointer would not parse as part of an encoding.
+    return result.find_first_of("{(") < result.find('<') ? "?" : result;
+}
+
+}  // namespace
+
+std::string encodingOf(const detail::TypeInfo& type) {
+    if (type.code == '^') {
+        const bool isString = type.pointee->code == 'c' || type.pointee->code == 'C';
+        return (type.pointee->isConst ? "r" : "") +
+               (isString ? "*" : "^" + std::string(withoutQualifiers(encodingOf(*type.pointee))));
+    }
+    if (type.code == '{' || type.code == '(') {
+        return type.code + cxxTypeOf(*type.name).shortName + (type.code == '{' ? '}' : ')');
+    }
+    return {type.code};
+}
+
+}  // namespace miniobjc::runtime
+
+miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
+    using namespace runtime;
+    const char* symbol = name.mangled();
+    const std::string demangled = demangleTag(symbol);
+    const bool isShared = !isPrivateToItsFile(demangled);
+
+    const auto table = types().lock();
+    if (TypeRecord* record = name.record.load()) {
+        return *record;  // Another thread was first.
+    }
+    CxxType* const* known = isShared ? table->byMangledName.find(symbol) : nullptr;
+    CxxType* type = known != nullptr ? *known : &table->all.emplace_back();
+    if (known == nullptr) {
+        type->mangledName = symbol;
+        type->name = readableName(demangled);
+        type->shortName = unqualifiedName(demangled);
+        if (isShared) {
+            table->byMangledName[type->mangledName] = type;
+        }
+    }
+    name.record = type;
+    return *type;
+}

@@ -1,0 +1,16 @@
+runtime_sources += files(
+  'builtin_class.cpp',
+  'class_disposal.cpp',
+  'class_pair.cpp',
+  'cxx_type.cpp',
+  'encoding.cpp',
+  'ivar.cpp',
+  'method.cpp',
+  'method_api.cpp',
+  'property.cpp',
+  'protocol.cpp',
+  'registry.cpp',
+  'selector.cpp',
+  'signature.cpp',
+  'typed_imp.cpp',
+)

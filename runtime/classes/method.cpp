@@ -1,0 +1,110 @@
+#include "classes/method.hpp"
+
+#include <algorithm>
+
+#include "base/trace.hpp"
+#include "classes/objc_class.hpp"
+#include "classes/selector.hpp"
+#include "classes/typed_imp.hpp"
+#include "dispatch/cache.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// objc_retain, objc_alloc and the last release skip the message when they know that it would reach
+/// NSObject's own method. This is the flag that tells them that it might not.
+std::uintptr_t overrideFlag(Class cls, SEL name) noexcept {
+    const std::string_view text = nameOf(name);
+    constexpr std::string_view counting[] = {
+        "retain",     "release",         "autorelease",         "retainCount",
+        "_tryRetain", "_isDeallocating", "allowsWeakReference", "retainWeakReference"};
+    if (std::find(std::begin(counting), std::end(counting), text) != std::end(counting)) {
+        return ClassFlag::CustomRR;
+    }
+    if (text == "alloc" || text == "allocWithZone:") {
+        return cls->isMeta() ? +ClassFlag::CustomAlloc : 0;
+    }
+    return text == "dealloc" ? +ClassFlag::CustomDealloc : 0;
+}
+
+void noteChange(Method method, Trace kind) noexcept {
+    Class cls = method->owner;
+    const TraceScope scope(
+        {.kind = kind, .cls = cls, .selector = method->name(), .text = method->category});
+    noteUseOfImp(method->imp, cls);
+    if (const std::uintptr_t flag = overrideFlag(cls, method->name())) {
+        setFlagsInSubtree(cls, flag);
+    }
+    invalidateCaches(cls, method->name());
+}
+
+}  // namespace
+
+objc_method& MethodList::add(SEL name, IMP imp, const Signature& signature,
+                             std::string_view category) {
+    std::string categoryName(category);
+    objc_method& method = methods_.emplace_back();
+    method.description = {name, const_cast<char*>(signature.encoding.c_str())};
+    method.imp = imp;
+    method.category = std::move(categoryName);
+    method.declaredSignature = &signature;
+    method.signature = &signatureOfImp(imp, signature);
+    method.indexEntry.key = name;
+    method.indexEntry.value = &method;
+    return method;
+}
+
+void MethodList::attachTo(Class cls) noexcept {
+    runtimeLock.assertHeld();
+    ClassData& data = *cls->data;
+    while (!methods_.empty()) {
+        data.methods.splice(data.methods.begin(), methods_, std::prev(methods_.end()));
+        objc_method& method = data.methods.front();
+        method.owner = cls;
+        if (auto* shadowed = data.methodIndex.find(method.name())) {
+            data.methodIndex.unlink(*shadowed);
+        }
+        data.methodIndex.link(method.indexEntry);
+
+        const std::string_view name = nameOf(method.name());
+        if (name == ".cxx_construct") {
+            data.cxxConstruct = &method;
+        } else if (name == ".cxx_destruct") {
+            data.cxxDestruct = &method;
+        }
+        noteChange(&method, Trace::MethodAdded);
+    }
+    forgetCachedMisses(cls);
+}
+
+Method findOwnMethod(Class cls, SEL name) noexcept {
+    runtimeLock.assertHeld();
+    const auto* entry = cls->data->methodIndex.find(name);
+    return entry != nullptr ? entry->value : nullptr;
+}
+
+Method findMethod(Class cls, SEL name) noexcept {
+    for (; cls != nullptr; cls = cls->superclass) {
+        if (Method method = findOwnMethod(cls, name)) {
+            return method;
+        }
+    }
+    return nullptr;
+}
+
+void addMethod(Class cls, SEL name, IMP imp, const Signature& signature,
+               std::string_view category) {
+    MethodList list;
+    list.add(name, imp, signature, category);
+    list.attachTo(cls);
+}
+
+IMP setImplementation(Method method, IMP imp, const Signature& signature) noexcept {
+    runtimeLock.assertHeld();
+    method->signature = &signature;
+    const IMP former = method->imp.exchange(imp);
+    noteChange(method, Trace::MethodChanged);
+    return former;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,202 @@
+#include "classes/registry.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/malloc_list.hpp"
+#include "base/startup.hpp"
+#include "base/trace.hpp"
+#include "classes/encoding.hpp"
+#include "dispatch/cache.hpp"
+
+namespace miniobjc::runtime {
+
+constinit Lock runtimeLock{LockRank::Runtime};
+
+namespace {
+
+struct Registry {
+    HashIndex<std::string_view, Class> byName;
+    HashIndex<Class, NoValue> byAddress;
+    bool disablesNonpointerIsa = isOptionSet("OBJC_DISABLE_NONPOINTER_ISA");
+};
+
+Registry& registry() {
+    runtimeLock.assertHeld();
+    static auto& registry = *new Registry;
+    return registry;
+}
+
+std::unique_ptr<ClassData> newClassData(std::string_view name) {
+    auto data = std::make_unique<ClassData>();
+    data->name = name;
+    return data;
+}
+
+std::vector<Class> registeredClasses() {
+    const std::lock_guard guard(runtimeLock);
+    std::vector<Class> classes = allClasses();
+    std::erase_if(classes, [](Class cls) {
+        return cls->hasAny(ClassFlag::Meta | ClassFlag::UnderConstruction);
+    });
+    return classes;
+}
+
+}  // namespace
+
+LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
+    requireKnownClass(cls);
+}
+
+void requireKnownClass(Class cls) noexcept {
+    if (registry().byAddress.find(cls) == nullptr) {
+        fatal("Attempt to use unknown class {}. Was the object freed, or its class disposed of?",
+              static_cast<void*>(cls));
+    }
+}
+
+Class findClass(std::string_view name) noexcept {
+    const auto* entry = registry().byName.find(name);
+    return entry != nullptr ? entry->value : nullptr;
+}
+
+std::vector<Class> allClasses() {
+    std::vector<Class> classes;
+    for (const auto& entry : registry().byAddress) {
+        classes.push_back(entry.key);
+    }
+    return classes;
+}
+
+void linkClass(Class cls, std::unique_ptr<ClassData> data, Class metaclass,
+               Class superclass) noexcept {
+    if (!isa_t::canHold(cls)) {
+        fatal("the address of class {} does not fit in an isa", data->name);
+    }
+    cls->isa = isa_t::raw(metaclass);
+    cls->superclass = superclass;
+    cls->data = data.release();
+    cls->data->cls = cls->data->nonMetaClass = cls;
+    cls->flags = ClassFlag::Uninitialized | ClassFlag::UnderConstruction;
+    giveEmptyCache(cls);
+
+    if (superclass != nullptr) {
+        cls->flags |= superclass->flags & ClassFlag::Inherited;
+        cls->data->instanceSize = superclass->data->instanceSize;
+        cls->data->instanceAlignment = superclass->data->instanceAlignment;
+        cls->data->cxxMembers = superclass->data->cxxMembers;
+        superclass->data->subclasses.push_back(*cls->data);
+    } else {
+        // Only NSObject's methods are known to do what the shortcuts do. It clears these itself.
+        cls->flags |= ClassFlag::CustomRR | ClassFlag::CustomAlloc | ClassFlag::CustomDealloc;
+        cls->flags |= registry().disablesNonpointerIsa ? +ClassFlag::RawIsa : 0;
+        cls->data->instanceSize = sizeof(objc_object);
+    }
+    cls->data->addressEntry.key = cls;
+    registry().byAddress.link(cls->data->addressEntry);
+}
+
+void linkClassPair(Class cls, Class metaclass, Class superclass, std::string_view name) {
+    auto classData = newClassData(name);
+    auto metaData = newClassData(name);
+    linkClass(cls, std::move(classData), metaclass, superclass);
+    if (superclass != nullptr) {
+        Class superMeta = superclass->metaclass();
+        linkClass(metaclass, std::move(metaData), superMeta->getIsa(), superMeta);
+    } else {
+        linkClass(metaclass, std::move(metaData), metaclass, cls);
+    }
+    metaclass->flags |= ClassFlag::Meta | ClassFlag::RawIsa | ClassFlag::Immortal;
+    metaclass->data->nonMetaClass = cls;
+    metaclass->data->instanceSize = sizeof(objc_class);
+}
+
+void registerClass(Class cls) {
+    cls->flags &= ~ClassFlag::UnderConstruction;
+    cls->metaclass()->flags &= ~ClassFlag::UnderConstruction;
+    cls->data->nameEntry.key = cls->name();
+    cls->data->nameEntry.value = cls;
+    trace({.kind = Trace::ClassRegistered, .cls = cls});
+    if (!registry().byName.link(cls->data->nameEntry)) {
+        log("Class {} is registered twice. A lookup by name finds the first.", cls->name());
+    }
+}
+
+void unlinkClass(Class cls) noexcept {
+    ClassData& data = *cls->data;
+    if (findClass(data.name) == cls) {
+        registry().byName.unlink(data.nameEntry);
+    }
+    registry().byAddress.unlink(data.addressEntry);
+    if (Class superclass = cls->superclass) {
+        superclass->data->subclasses.erase(ClassData::Subclasses::s_iterator_to(data));
+    }
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+Class objc_lookUpClass(const char* name) {
+    const std::lock_guard guard(runtimeLock);
+    return name != nullptr ? findClass(name) : Nil;
+}
+
+Class objc_getClass(const char* name) {
+    return objc_lookUpClass(name);
+}
+
+Class objc_getMetaClass(const char* name) {
+    Class cls = objc_getClass(name);
+    if (cls == Nil && name != nullptr) {
+        log("class '{}' is not linked into the application", name);
+    }
+    return cls != Nil ? cls->metaclass() : Nil;
+}
+
+Class objc_getRequiredClass(const char* name) {
+    Class cls = objc_getClass(name);
+    if (cls == Nil) {
+        fatal("link error: class '{}' not found", name != nullptr ? name : "(null)");
+    }
+    return cls;
+}
+
+int objc_getClassList(Class* buffer, int capacity) {
+    const std::vector<Class> classes = registeredClasses();
+    const int count = static_cast<int>(classes.size());
+    if (buffer != nullptr) {
+        std::copy_n(classes.begin(), std::clamp(capacity, 0, count), buffer);
+    }
+    return count;
+}
+
+Class* objc_copyClassList(unsigned int* outCount) {
+    return mallocList(registeredClasses(), outCount);
+}
+
+const char* class_getName(Class cls) {
+    return cls != Nil ? cls->name().c_str() : "nil";
+}
+
+BOOL class_isMetaClass(Class cls) {
+    return cls != Nil && cls->isMeta();
+}
+
+Class class_getSuperclass(Class cls) {
+    return cls != Nil ? cls->superclass.load() : Nil;
+}
+
+size_t class_getInstanceSize(Class cls) {
+    return cls != Nil ? roundUp(cls->data->instanceSize, sizeof(void*)) : 0;
+}
+
+int class_getVersion(Class cls) {
+    return cls != Nil ? cls->data->version.load() : 0;
+}
+
+void class_setVersion(Class cls, int version) {
+    if (cls != Nil) {
+        cls->data->version = version;
+    }
+}

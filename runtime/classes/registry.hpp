@@ -1,0 +1,46 @@
+// All the classes there are: by name for users, and by address so that a stray pointer is caught
+// before the runtime follows it.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+
+/// Holds Runtime, having checked that `cls` is a class. Anything else is fatal.
+class LockedClass {
+public:
+    MINIOBJC_EXPORT explicit LockedClass(Class cls) noexcept;
+
+    ClassData* operator->() const noexcept { return cls_->data; }
+
+private:
+    std::lock_guard<Lock> guard_;
+    Class cls_;
+};
+
+// Locking: the caller of each function below holds Runtime.
+
+void requireKnownClass(Class cls) noexcept;
+
+MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
+/// Classes and metaclasses, registered or not.
+std::vector<Class> allClasses();
+
+/// Brings `cls` to life, with no methods yet, in five words that the caller provides. It inherits
+/// the layout of `superclass`, which may be null.
+void linkClass(Class cls, std::unique_ptr<ClassData> data, Class metaclass,
+               Class superclass) noexcept;
+/// The same for a class and its metaclass together. They are left under construction.
+MINIOBJC_EXPORT void linkClassPair(Class cls, Class metaclass, Class superclass,
+                                   std::string_view name);
+/// Ends construction and makes the class visible by name.
+MINIOBJC_EXPORT void registerClass(Class cls);
+/// Undoes linkClass and registerClass.
+void unlinkClass(Class cls) noexcept;
+
+}  // namespace miniobjc::runtime

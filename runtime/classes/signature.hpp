@@ -1,0 +1,35 @@
+// What a method takes and returns, and whether a typed selector agrees with it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <objc/objc.h>
+
+#include "classes/cxx_type.hpp"
+
+namespace miniobjc::runtime {
+
+/// Interned, and never freed.
+struct Signature {
+    std::string encoding;
+    const CxxType* cxxType = nullptr;  // The function type, if the signature came from C++.
+};
+
+/// Lays the arguments out as clang does: "v20@0:8i16".
+std::string encodingOf(const detail::SignatureInfo& info);
+
+/// Refuses a malformed string.
+MINIOBJC_EXPORT const Signature& internSignature(std::string_view encoding);
+const Signature& internSignature(const detail::SignatureInfo& info);
+
+/// Two C++ signatures must be the same type. Any other method is judged by its encoding.
+bool isCallableAs(const Signature& method, const detail::SignatureInfo& caller);
+
+/// Whether a value that `encoding` describes is, bit for bit, a `type`.
+bool isSameType(std::string_view encoding, const detail::TypeInfo& type);
+
+/// For an error message: `void (int)`, or `"v@:i"` where only the encoding is known.
+std::string describe(const Signature& signature);
+
+}  // namespace miniobjc::runtime

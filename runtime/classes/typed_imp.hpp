@@ -1,0 +1,36 @@
+// What the runtime knows about the IMPs that came in through the C++ door. Apple's API passes an
+// IMP around as a bare pointer; this table lets its signature and its captured state follow it.
+//
+// Locking: the caller of every function here holds Runtime.
+#pragma once
+
+#include <memory>
+
+#include <objc/runtime.h>
+#include <miniobjc/detail/closure.hpp>
+
+#include "classes/signature.hpp"
+
+namespace miniobjc::runtime {
+
+struct DestroyClosure {
+    void operator()(detail::Closure* closure) const { closure->destroy(closure); }
+};
+/// Destroying one runs a user's code, so let it go only with no lock held.
+using OwnedClosure = std::unique_ptr<detail::Closure, DestroyClosure>;
+
+/// Records `function` and returns the IMP that calls it. If there is a closure, `owner` takes it.
+IMP makeTypedImp(Class owner, IMP function, const Signature& signature, OwnedClosure& closure);
+
+/// The signature that `imp` was made with, or `otherwise` if it is not one of ours.
+const Signature& signatureOfImp(IMP imp, const Signature& otherwise) noexcept;
+
+/// Called whenever a method of `cls` gets `imp`.
+void noteUseOfImp(IMP imp, Class cls) noexcept;
+/// Whether a class other than its owner has ever been given this closure's IMP.
+bool hasLeftItsOwner(IMP imp) noexcept;
+
+/// Forgets a closure's IMP and frees its trampoline.
+OwnedClosure retireClosure(IMP imp) noexcept;
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,11 @@
+runtime_sources += files(
+  'cache.cpp',
+  'forwarding.cpp',
+  'initialize.cpp',
+  'lookup.cpp',
+  'send_errors.cpp',
+  'trampoline.cpp',
+  'typed_selector.cpp',
+  'typed_send.cpp',
+  'message_@0@.S'.format(cpu),
+)

@@ -1,0 +1,217 @@
+// objc_msgSend and its family for x86-64.
+//
+// These cannot be written in C++, because they pass on arguments whose types they do not know: they
+// leave every argument register and the stack as they found them, and jump to the method, which
+// returns straight to the sender. Only r10 and r11 are free to use.
+//
+// self and _cmd arrive in rdi and rsi. In the _stret forms rdi holds the address of the result, and
+// they arrive in rsi and rdx.
+
+#include "dispatch/asm_macros.inc"
+
+// Makes room to call C++ without losing an argument. rax counts the vector arguments of a variadic
+// call. The frame pointer lets exceptions and debuggers pass through.
+.macro SAVE_ARGUMENTS
+    push %rbp
+    .cfi_adjust_cfa_offset 8
+    .cfi_offset %rbp, -16
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    sub $192, %rsp
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    movaps %xmm\n, 16 * \n(%rsp)
+    .endr
+    mov %rdi, 128(%rsp)
+    mov %rsi, 136(%rsp)
+    mov %rdx, 144(%rsp)
+    mov %rcx, 152(%rsp)
+    mov %r8, 160(%rsp)
+    mov %r9, 168(%rsp)
+    mov %rax, 176(%rsp)
+.endm
+
+.macro RESTORE_ARGUMENTS
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    movaps 16 * \n(%rsp), %xmm\n
+    .endr
+    mov 128(%rsp), %rdi
+    mov 136(%rsp), %rsi
+    mov 144(%rsp), %rdx
+    mov 152(%rsp), %rcx
+    mov 160(%rsp), %r8
+    mov 168(%rsp), %r9
+    mov 176(%rsp), %rax
+    leave
+    .cfi_def_cfa %rsp, 8
+    .cfi_restore %rbp
+.endm
+
+// Jumps to the IMP in r11. A cache has one IMP for "forward", so a _stret send swaps in its own.
+.macro JUMP_TO_IMP stret
+    .if \stret
+    cmp _objc_msgForward@GOTPCREL(%rip), %r11
+    je .Lforward_stret
+    .endif
+    jmp *%r11
+.endm
+
+// Searches the cache of the class in r10 (see cache.hpp), and falls through on a miss.
+.macro SEARCH_CACHE cmd, stret
+#ifndef MINIOBJC_THREAD_SANITIZER  // It cannot see these loads, and so would miss their ordering.
+    mov CLASS_CACHE(%r10), %r10
+    mov \cmd, %r11
+1:  and (%r10), %r11
+    cmp CACHE_BUCKETS(%r10, %r11), \cmd
+    jne 2f
+    mov CACHE_BUCKETS + BUCKET_IMP(%r10, %r11), %r11
+    test %r11, %r11
+    jz 3f
+    JUMP_TO_IMP \stret
+2:  cmpq $0, CACHE_BUCKETS(%r10, %r11)
+    lea BUCKET_SIZE(%r11), %r11
+    jne 1b
+3:
+#endif
+.endm
+
+// The slow path. r10 holds the class to start at, or 0 for the receiver's own.
+.macro LOOK_UP name, self, cmd, stret
+.hidden \name
+FUNCTION \name
+    SAVE_ARGUMENTS
+    mov \self, %rdi
+    mov \cmd, %rsi
+    mov %r10, %rdx
+    call miniobjc_lookUpImp
+    mov %rax, %r11
+    RESTORE_ARGUMENTS
+    JUMP_TO_IMP \stret
+END \name
+.endm
+
+LOOK_UP _objc_msgSend_uncached, %rdi, %rsi, 0
+LOOK_UP _objc_msgSend_stret_uncached, %rsi, %rdx, 1
+
+// Zero in every register that can hold a result. `x87` is how many long doubles the caller pops.
+.macro RETURN_NOTHING stret, x87=0
+    .if \stret
+    mov %rdi, %rax
+    .else
+    xor %eax, %eax
+    xor %edx, %edx
+    xorps %xmm0, %xmm0
+    xorps %xmm1, %xmm1
+    .rept \x87
+    fldz
+    .endr
+    .endif
+    ret
+.endm
+
+.macro SEND name, self, cmd, stret, uncached, x87=0
+FUNCTION \name
+    test \self, \self
+    jz 8f
+    mov \self, %r11
+    test $1, %r11b
+    jnz 7f
+    movabs $(ISA_MASK), %r10
+    and (\self), %r10
+5:  SEARCH_CACHE \cmd, \stret
+6:  xor %r10d, %r10d
+    jmp \uncached
+
+    // A tagged pointer. Extended tags are not in this table, and take the slow path.
+7:  and $15, %r11d
+    lea miniobjc_basicTagClasses(%rip), %r10
+    mov (%r10, %r11, 8), %r10
+    test %r10, %r10
+    jnz 5b
+    jmp 6b
+
+8:  RETURN_NOTHING \stret, \x87
+END \name
+.endm
+
+SEND objc_msgSend, %rdi, %rsi, 0, _objc_msgSend_uncached
+SEND objc_msgSend_fpret, %rdi, %rsi, 0, _objc_msgSend_uncached, 1
+SEND objc_msgSend_fp2ret, %rdi, %rsi, 0, _objc_msgSend_uncached, 2
+SEND objc_msgSend_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached
+
+// In place of self comes the address of an objc_super: {receiver, class}.
+.macro SEND_SUPER name, self, cmd, stret, uncached, above
+FUNCTION \name
+    mov 8(\self), %r10
+    mov (\self), \self
+    .if \above
+    mov CLASS_SUPERCLASS(%r10), %r10
+    .endif
+    mov %r10, -8(%rsp)  // The red zone keeps the class in case of a miss.
+    SEARCH_CACHE \cmd, \stret
+    mov -8(%rsp), %r10
+    jmp \uncached
+END \name
+.endm
+
+SEND_SUPER objc_msgSendSuper, %rdi, %rsi, 0, _objc_msgSend_uncached, 0
+SEND_SUPER objc_msgSendSuper2, %rdi, %rsi, 0, _objc_msgSend_uncached, 1
+SEND_SUPER objc_msgSendSuper_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached, 0
+SEND_SUPER objc_msgSendSuper2_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached, 1
+
+// In place of _cmd comes a Method.
+.macro INVOKE name, self, cmd, stret
+FUNCTION \name
+    test \self, \self
+    jz 1f
+    mov METHOD_IMP(\cmd), %r11
+    mov METHOD_NAME(\cmd), \cmd
+    JUMP_TO_IMP \stret
+1:  RETURN_NOTHING \stret
+END \name
+.endm
+
+INVOKE method_invoke, %rdi, %rsi, 0
+INVOKE method_invoke_stret, %rsi, %rdx, 1
+
+// miniobjc_forward answers with a receiver in rax and an IMP in rdx, or no IMP if all has failed.
+.macro FORWARD name, self, cmd, stret
+FUNCTION \name
+    .if \stret
+.Lforward_stret:
+    .endif
+    SAVE_ARGUMENTS
+    mov \self, %rdi
+    mov \cmd, %rsi
+    mov $(\stret), %edx
+    call miniobjc_forward
+    mov %rax, %r10
+    mov %rdx, %r11
+    RESTORE_ARGUMENTS
+    test %r11, %r11
+    jz 1f
+    mov %r10, \self
+    jmp *%r11
+1:  RETURN_NOTHING \stret
+END \name
+.endm
+
+FORWARD _objc_msgForward, %rdi, %rsi, 0
+FORWARD _objc_msgForward_stret, %rsi, %rdx, 1
+
+// See trampoline.hpp. A closure's function is never variadic, so rax is free too.
+.hidden miniobjc_enterClosure
+FUNCTION miniobjc_enterClosure
+    mov miniobjc_currentClosure@GOTTPOFF(%rip), %r10
+    mov TRAMPOLINE_CONTEXT(%r11), %rax
+    mov %rax, %fs:(%r10)
+    jmp *TRAMPOLINE_TARGET(%r11)
+END miniobjc_enterClosure
+
+    .section .rodata
+    .globl miniobjc_trampolineCode
+    .hidden miniobjc_trampolineCode
+    .balign TRAMPOLINE_SIZE
+miniobjc_trampolineCode:
+1:  lea 1b + TRAMPOLINE_DISTANCE(%rip), %r11
+    jmp *(%r11)
+    .balign TRAMPOLINE_SIZE, 0xcc

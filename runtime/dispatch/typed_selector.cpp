@@ -1,0 +1,52 @@
+#include "dispatch/typed_selector.hpp"
+
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "classes/objc_class.hpp"
+#include "classes/selector.hpp"
+#include "classes/signature.hpp"
+
+namespace miniobjc {
+namespace {
+
+using detail::TypedSelector;
+
+struct TypedSelectorTable {
+    std::deque<TypedSelector> all;  // Neighbours here get neighbouring cache buckets.
+    runtime::HashMap<SEL, std::vector<const TypedSelector*>> bySelector;
+};
+
+TypedSelectorTable& table() {
+    runtime::runtimeLock.assertHeld();
+    static auto& table = *new TypedSelectorTable;
+    return table;
+}
+
+}  // namespace
+
+constinit const TypedSelector detail::unresolvedSelector{};
+
+std::span<const TypedSelector* const> runtime::typedSelectorsOf(SEL selector) noexcept {
+    const auto* keys = table().bySelector.find(selector);
+    return keys != nullptr ? *keys : std::span<const TypedSelector* const>();
+}
+
+const TypedSelector& detail::resolve(const SelectorSlot& slot, const SignatureInfo& signature) {
+    if (const TypedSelector* key = slot.key; key != &unresolvedSelector) {
+        return *key;
+    }
+    const TypedSelector wanted{runtime::internSelector(slot.name),
+                               &runtime::internSignature(signature)};
+    const std::lock_guard guard(runtime::runtimeLock);
+    std::vector<const TypedSelector*>& keys = table().bySelector[wanted.selector];
+    for (const TypedSelector* key : keys) {
+        if (key->signature == wanted.signature) {
+            return *(slot.key = key);
+        }
+    }
+    return *(slot.key = keys.emplace_back(&table().all.emplace_back(wanted)));
+}
+
+}  // namespace miniobjc

@@ -1,0 +1,4 @@
+runtime_sources += files(
+  'object_names.cpp',
+  'trace_printer.cpp',
+)

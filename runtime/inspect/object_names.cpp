@@ -1,0 +1,42 @@
+#include "inspect/object_names.hpp"
+
+#include <fmt/core.h>
+
+#include <objc/objc-internal.h>
+
+#include "classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+
+std::string ObjectNames::of(id object) {
+    if (object == nil) {
+        return "nil";
+    }
+    if (isTaggedPointer(object)) {
+        return fmt::format("{}(tagged {:#x})", class_getName(realClass(object)),
+                           _objc_getTaggedPointerValue(object));
+    }
+    if (const auto known = names_.find(disguise(object)); known != names_.end()) {
+        return known->second;
+    }
+    Class cls = object->getIsa();
+    if (cls->isMeta()) {
+        Class self = static_cast<Class>(object);
+        return self->isMeta() ? self->name() + "(meta)" : self->name();
+    }
+    return names_[disguise(object)] =
+               fmt::format("{}#{}", cls->name(), ++instancesSeen_[cls->name()]);
+}
+
+std::string ObjectNames::ofPossiblyDead(id object) {
+    return !detail::isInMemory(object) || names_.contains(disguise(object)) ? of(object)
+                                                                            : of("pointer", object);
+}
+
+std::string ObjectNames::of(const std::string& kind, const void* address) {
+    auto& numbers = numbers_[kind];
+    return fmt::format("{}#{}", kind,
+                       numbers.try_emplace(disguise(address), numbers.size() + 1).first->second);
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,31 @@
+// Addresses change from run to run, so a trace calls things by names that do not: the first Dog
+// that it sees is Dog#1, for as long as that object lives.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include <objc/objc.h>
+
+#include "base/hash_map.hpp"
+
+namespace miniobjc::runtime {
+
+class ObjectNames {
+public:
+    /// Reads the object's isa the first time, so then it has to be alive.
+    std::string of(id object);
+    /// For an object that may be dead already, such as the value of an ASSIGN association.
+    std::string ofPossiblyDead(id object);
+    /// "key#1", "weak#2": for an address that is not an object.
+    std::string of(const std::string& kind, const void* address);
+
+    void forget(const void* address) { names_.erase(disguise(address)); }
+
+private:
+    std::unordered_map<std::uintptr_t, std::string> names_;
+    std::unordered_map<std::string, std::unordered_map<std::uintptr_t, std::size_t>> numbers_;
+    std::unordered_map<std::string, std::size_t> instancesSeen_;
+};
+
+}  // namespace miniobjc::runtime

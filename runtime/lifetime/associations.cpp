@@ -1,0 +1,284 @@
+#include "lifetime/associations.hpp"
+
+#include <boost/intrusive/list.hpp>
+
+#include <objc/objc-arc.h>
+#include <objc/objc-internal.h>
+
+#include "base/cleanup.hpp"
+#include "base/errors.hpp"
+#include "base/startup.hpp"
+#include "base/striped_map.hpp"
+#include "base/trace.hpp"
+#include "classes/objc_class.hpp"
+#include "classes/selector.hpp"
+#include "dispatch/lookup.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+// The parts of a policy.
+constexpr objc_AssociationPolicy setterMask = 0xff;
+constexpr objc_AssociationPolicy setterAssigns = 0;
+constexpr objc_AssociationPolicy setterRetains = 1;
+constexpr objc_AssociationPolicy setterCopies = 3;
+constexpr objc_AssociationPolicy getterRetains = 1 << 8;
+constexpr objc_AssociationPolicy getterAutoreleases = 1 << 9;
+
+struct ObjcAssociation {
+    objc_AssociationPolicy policy = 0;
+    id value = nil;
+
+    /// Locking: none may be held, since this sends `retain` or `copy`.
+    void acquireValue() {
+        if ((policy & setterMask) == setterRetains) {
+            value = objc_retain(value);
+        } else if ((policy & setterMask) == setterCopies) {
+            value = sendMessage<id>(value, "copy"_sel);
+        }
+    }
+
+    /// Locking: none may be held, since this may run a dealloc that uses associations.
+    void releaseValue() const {
+        if ((policy & setterMask) != setterAssigns) {
+            objc_release(value);
+        }
+    }
+
+    bool isSystem() const noexcept { return (policy & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0; }
+};
+
+struct AssociationNode : HashEntry<const void*, ObjcAssociation>,
+                         boost::intrusive::list_base_hook<> {
+    using HashEntry::HashEntry;
+};
+using AssociationList = boost::intrusive::list<AssociationNode>;
+
+/// One object's associations. It keeps their order so that teardown is the same on every run.
+class ObjectAssociationMap {
+public:
+    ObjcAssociation* find(const void* key) noexcept {
+        auto* entry = byKey_.find(key);
+        return entry != nullptr ? &entry->value : nullptr;
+    }
+
+    void add(std::unique_ptr<AssociationNode> node) noexcept {
+        byKey_.link(*node);
+        oldestFirst_.push_back(*node.release());
+    }
+
+    /// Returns what was there, if anything.
+    ObjcAssociation remove(const void* key) noexcept {
+        const std::unique_ptr<AssociationNode> node(
+            static_cast<AssociationNode*>(byKey_.find(key)));
+        if (node == nullptr) {
+            return {};
+        }
+        unlink(*node);
+        return node->value;
+    }
+
+    void detach(bool system, AssociationList& detached) noexcept {
+        for (auto next = oldestFirst_.begin(); next != oldestFirst_.end();) {
+            if (AssociationNode& node = *next++; node.value.isSystem() == system) {
+                unlink(node);
+                detached.push_back(node);
+            }
+        }
+    }
+
+    bool empty() const noexcept { return oldestFirst_.empty(); }
+
+private:
+    void unlink(AssociationNode& node) noexcept {
+        byKey_.unlink(node);
+        oldestFirst_.erase(oldestFirst_.iterator_to(node));
+    }
+
+    HashIndex<const void*, ObjcAssociation> byKey_;
+    AssociationList oldestFirst_;
+};
+
+/// Keyed by the object's disguised address.
+using AssociationsHashMap = HashMap<std::uintptr_t, ObjectAssociationMap>;
+
+/// The way to one object's associations. It holds the lock of their stripe for as long as it lives.
+class AssociationsManager {
+public:
+    explicit AssociationsManager(id object) noexcept
+        : object_(object), table_(stripeOf(object)), map_(table_->find(disguise(object))) {}
+    AssociationsManager(const AssociationsManager&) = delete;
+
+    ~AssociationsManager() {
+        if (map_ != nullptr && map_->empty()) {
+            table_->take(disguise(object_));
+        }
+    }
+
+    bool hasAny() const noexcept { return map_ != nullptr; }
+
+    ObjcAssociation get(const void* key) noexcept {
+        const ObjcAssociation* found = map_ != nullptr ? map_->find(key) : nullptr;
+        return found != nullptr ? *found : ObjcAssociation{};
+    }
+
+    /// Returns the former association, for the caller to release after unlocking.
+    ObjcAssociation exchange(const void* key, ObjcAssociation association) {
+        if (association.value == nil) {
+            const ObjcAssociation former = map_ != nullptr ? map_->remove(key) : ObjcAssociation{};
+            traceRemoval(key, former);
+            return former;
+        }
+        if (map_ == nullptr) {
+            map_ = &(*table_)[disguise(object_)];
+        }
+        if (map_->find(key) == nullptr) {
+            map_->add(std::make_unique<AssociationNode>(key));
+        }
+        trace({.kind = Trace::AssociationSet,
+               .object = object_,
+               .other = association.value,
+               .address = key,
+               .number = association.policy});
+        return std::exchange(*map_->find(key), association);
+    }
+
+    /// Takes out the system's associations, or else all the others.
+    AssociationList detach(bool system) noexcept {
+        AssociationList detached;
+        if (map_ != nullptr) {
+            map_->detach(system, detached);
+        }
+        for (const AssociationNode& node : detached) {
+            traceRemoval(node.key, node.value);
+        }
+        return detached;
+    }
+
+private:
+    struct Stripe : Guarded<AssociationsHashMap> {
+        Stripe() : Guarded(LockRank::Associations) {}
+    };
+
+    static Stripe& stripeOf(id object) noexcept {
+        static Undying<StripedMap<Stripe>> stripes;
+        return (*stripes)[object];
+    }
+
+    void traceRemoval(const void* key, const ObjcAssociation& former) const noexcept {
+        if (former.value != nil) {
+            trace({.kind = Trace::AssociationRemoved,
+                   .object = object_,
+                   .other = former.value,
+                   .address = key});
+        }
+    }
+
+    id object_;
+    Stripe::Access table_;
+    ObjectAssociationMap* map_;
+};
+
+void markAssociated(id object) noexcept {
+    for (isa_t seen = object->isa.load(); seen.nonpointer && !seen.has_assoc;) {
+        isa_t next = seen;
+        next.has_assoc = 1;
+        if (object->isa.compare_exchange_weak(seen, next)) {
+            trace({.kind = Trace::MarkedAssociated, .object = object, .number = next.bits()});
+            return;
+        }
+    }
+}
+
+void checkSet(id object, objc_AssociationPolicy policy) {
+    if (object == nil) {
+        refuse(ErrorKind::InvalidArgument, "objc_setAssociatedObject: the object is nil");
+    }
+    const objc_AssociationPolicy setter = policy & setterMask;
+    if (setter != setterAssigns && setter != setterRetains && setter != setterCopies) {
+        refuse(ErrorKind::InvalidArgument,
+               "objc_setAssociatedObject: {} is not an OBJC_ASSOCIATION_ policy", policy);
+    }
+    if (Class cls = realClass(object); cls != Nil && cls->hasAny(ClassFlag::ForbidsAssociations)) {
+        fatal(
+            "objc_setAssociatedObject called on instance ({}) of class {} which does not allow "
+            "associated objects",
+            static_cast<void*>(object), cls->name());
+    }
+}
+
+void _object_set_associative_reference(id object, const void* key, ObjcAssociation association) {
+    assertNoLocksHeld();
+    if (association.value != nil) {
+        checkSet(object, association.policy);
+        association.acquireValue();
+    }
+    const ObjcAssociation former =
+        withRollback([&] { return AssociationsManager(object).exchange(key, association); },
+                     [&] { association.releaseValue(); });
+    if (association.value != nil && !isTaggedPointer(object)) {
+        markAssociated(object);
+    }
+    former.releaseValue();
+}
+
+/// The retain comes under the lock: after it, another thread's set may release the value.
+ObjcAssociation _object_get_associative_reference(id object, const void* key, bool alwaysRetains) {
+    AssociationsManager manager(object);
+    const ObjcAssociation association = manager.get(key);
+    if (alwaysRetains || (association.policy & getterRetains) != 0) {
+        const UserCodeUnderLock exception;
+        objc_retain(association.value);
+    }
+    return association;
+}
+
+/// Returns whether there were any.
+bool detachAndRelease(id object, bool system) {
+    assertNoLocksHeld();
+    AssociationList detached = AssociationsManager(object).detach(system);
+    const bool hadAny = !detached.empty();
+    repeatDespiteExceptions([&] {
+        if (detached.empty()) {
+            return false;
+        }
+        const ObjcAssociation association = detached.front().value;
+        detached.pop_front_and_dispose(std::default_delete<AssociationNode>());
+        association.releaseValue();
+        return true;
+    });
+    return hadAny;
+}
+
+}  // namespace
+
+id copyAssociatedObject(id object, const void* key) {
+    return _object_get_associative_reference(object, key, true).value;
+}
+
+bool hasAssociations(id object) noexcept {
+    return AssociationsManager(object).hasAny();
+}
+
+void _object_remove_associations(id object) {
+    const TraceScope scope({.kind = Trace::RemoveAssociations, .object = object});
+    repeatDespiteExceptions(
+        [&] { return detachAndRelease(object, false) || detachAndRelease(object, true); });
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+void objc_setAssociatedObject(id object, const void* key, id value, objc_AssociationPolicy policy) {
+    reportingErrors([&] { _object_set_associative_reference(object, key, {policy, value}); });
+}
+
+id objc_getAssociatedObject(id object, const void* key) {
+    const ObjcAssociation found = _object_get_associative_reference(object, key, false);
+    return (found.policy & getterAutoreleases) != 0 ? objc_autorelease(found.value) : found.value;
+}
+
+void objc_removeAssociatedObjects(id object) {
+    detachAndRelease(object, false);
+}

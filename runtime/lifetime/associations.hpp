@@ -1,0 +1,23 @@
+// Values hung on an object from outside. They live in a separate table, so an object that has none
+// pays one isa bit (has_assoc), and rootDealloc can skip the table altogether.
+//
+//     AssociationsManager --> AssociationsHashMap:  object --> ObjectAssociationMap
+//     (one of 64 locks)                                        key --> ObjcAssociation
+//                                                                      {policy, value}
+#pragma once
+
+#include <objc/runtime.h>
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc::runtime {
+
+/// The value, retained under the lock whatever its policy, for the caller to release.
+MINIOBJC_EXPORT id copyAssociatedObject(id object, const void* key);
+
+bool hasAssociations(id object) noexcept;
+
+/// Teardown's step: releases the ordinary values, then the system's, and starts again if any of
+/// them has added another. Locking: the caller holds no lock.
+void _object_remove_associations(id object);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,170 @@
+// Autorelease pools: releases put off until later.
+//
+// Each thread has one stack of objects that it owes a release, kept in a chain of pages. A pool is
+// only a boundary mark in that stack, and popping it releases everything above the mark.
+//
+//     | mark 1 | obj | obj | mark 2 | obj |  <- top
+//
+// A mark is an odd number, which no object in a pool can be. It is also the pool's token, and is
+// never used twice, so a stale or foreign token is always noticed.
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <utility>
+
+#include <objc/objc-arc.h>
+#include <objc/objc-internal.h>
+
+#include "base/errors.hpp"
+#include "base/startup.hpp"
+#include "base/trace.hpp"
+#include "classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+using PoolEntry = std::uintptr_t;
+
+// A mark is | thread number (22 bits) | serial number (41 bits) | 1 |.
+constexpr int threadShift = 42;
+
+bool isMark(PoolEntry entry) noexcept {
+    return (entry & 1) != 0;
+}
+
+struct AutoreleasePoolPage {
+    AutoreleasePoolPage* parent = nullptr;
+    std::size_t count = 0;
+    std::array<PoolEntry, 510> entries;
+};
+static_assert(sizeof(AutoreleasePoolPage) == 4096);
+
+class PoolStack {
+public:
+    PoolEntry pushPool() {
+        if (lastMark_ == 0) {
+            static constinit std::atomic<PoolEntry> threads{0};
+            lastMark_ = ++threads << threadShift | 1;
+        }
+        add(lastMark_ += 2);
+        ++openPools_;
+        return lastMark_;
+    }
+
+    void add(PoolEntry entry) {
+        if (top_ == nullptr || top_->count == top_->entries.size()) [[unlikely]] {
+            addPage();
+        }
+        top_->entries[top_->count++] = entry;
+    }
+
+    bool hasOpenPool() const noexcept { return openPools_ != 0; }
+
+    void popPool(PoolEntry mark) {
+        if (!isMark(mark) || !contains(mark)) {
+            const bool isForeign = isMark(mark) && mark >> threadShift != lastMark_ >> threadShift;
+            fatal("Invalid or prematurely-freed autorelease pool {:#x}: {}", mark,
+                  !isMark(mark) ? "that is not the token of a pool"
+                  : isForeign   ? "it was pushed on another thread"
+                                : "it has been popped already, or an outer pool has");
+        }
+        releaseDownTo(mark);
+    }
+
+private:
+    bool contains(PoolEntry mark) const noexcept {
+        for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
+            for (std::size_t index = page->count; index-- > 0;) {
+                if (page->entries[index] == mark) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /// Takes one entry at a time, because a dealloc may autorelease more.
+    void releaseDownTo(PoolEntry mark) {
+        while (top_ != nullptr && (top_->count != 0 || top_->parent != nullptr)) {
+            if (top_->count == 0) {
+                delete std::exchange(spare_, std::exchange(top_, top_->parent));
+                continue;
+            }
+            const PoolEntry entry = top_->entries[--top_->count];
+            if (!isMark(entry)) {
+                objc_release(reinterpret_cast<id>(entry));
+                continue;
+            }
+            --openPools_;
+            if (entry == mark) {
+                return;
+            }
+        }
+    }
+
+    void addPage() {
+        AutoreleasePoolPage* page =
+            spare_ != nullptr ? std::exchange(spare_, nullptr) : new AutoreleasePoolPage;
+        if (top_ == nullptr) {
+            pthread_setspecific(threadExitKey(), this);
+        }
+        page->parent = std::exchange(top_, page);
+    }
+
+    /// A key's destructor, unlike a thread_local's, runs again if a later destructor autoreleases,
+    /// and does not run when the process exits.
+    static pthread_key_t threadExitKey() {
+        static const pthread_key_t key = makeThreadExitKey([](void* value) {
+            auto& stack = *static_cast<PoolStack*>(value);
+            stack.releaseDownTo(0);
+            delete std::exchange(stack.top_, nullptr);
+            delete std::exchange(stack.spare_, nullptr);
+        });
+        return key;
+    }
+
+    AutoreleasePoolPage* top_ = nullptr;
+    AutoreleasePoolPage* spare_ = nullptr;  // Saves an allocation when a pool straddles two pages.
+    PoolEntry lastMark_ = 0;
+    std::size_t openPools_ = 0;
+};
+
+constinit thread_local PoolStack pools;
+
+bool reportsMissingPools() {
+    static const bool isSet = isOptionSet("OBJC_DEBUG_MISSING_POOLS");
+    return isSet;
+}
+
+}  // namespace
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+void* objc_autoreleasePoolPush() {
+    void* token = reinterpret_cast<void*>(pools.pushPool());
+    trace({.kind = Trace::PoolPushed, .address = token});
+    return token;
+}
+
+void objc_autoreleasePoolPop(void* token) {
+    const TraceScope scope({.kind = Trace::PoolPopped, .address = token});
+    pools.popPool(reinterpret_cast<PoolEntry>(token));
+}
+
+id _objc_rootAutorelease(id object) {
+    if (!miniobjc::detail::isInMemory(object) || object->getIsa()->hasAny(ClassFlag::Immortal) ||
+        object->rootIsDeallocating()) {
+        return object;
+    }
+    if (!pools.hasOpenPool() && reportsMissingPools()) {
+        log("MISSING POOLS: object {} of class {} autoreleased with no pool in place - just "
+            "leaking",
+            static_cast<void*>(object), object->getIsa()->name());
+        return object;
+    }
+    pools.add(reinterpret_cast<PoolEntry>(object));
+    trace({.kind = Trace::Autoreleased, .object = object});
+    return object;
+}

@@ -1,0 +1,47 @@
+// The first word of every object. A class's address needs only 44 of its 64 bits, so the rest hold
+// the retain count and the flags that let teardown skip work. This is objc4-750's x86-64 layout:
+//
+//   63      56  55   54   53   52   47 46                        3  2   1   0
+//  +----------+----+----+----+--------+---------------------------+---+---+---+
+//  | extra_rc | sc | de | wr | magic  |         shiftcls          | c | a | n |
+//  +----------+----+----+----+--------+---------------------------+---+---+---+
+//
+// AArch64 Linux has 48-bit addresses, so there shiftcls takes bit 47 from magic.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <objc/objc.h>
+#include <miniobjc/detail/layout.hpp>
+
+struct isa_t {
+    static constexpr int classBits = std::popcount(miniobjc::detail::isaClassMask);
+    static constexpr std::uintptr_t magicValue = 0x3b >> (classBits - 44);
+    static constexpr std::uintptr_t maxExtraCount = 255;
+    static constexpr std::uintptr_t halfCount = 128;
+
+    std::uintptr_t nonpointer : 1;          // If 0, the word is a plain class pointer, a "raw isa".
+    std::uintptr_t has_assoc : 1;           // Has had an associated object.
+    std::uintptr_t has_cxx_dtor : 1;        // Has ivars to destroy.
+    std::uintptr_t shiftcls : classBits;    // The class's address, without its three zero bits.
+    std::uintptr_t magic : 50 - classBits;  // Tells an object from other memory.
+    std::uintptr_t weakly_referenced : 1;   // Has been stored in a weak variable.
+    std::uintptr_t deallocating : 1;        // Has had its last release.
+    std::uintptr_t has_sidetable_rc : 1;    // Has had a count too large for extra_rc.
+    std::uintptr_t extra_rc : 8;            // The retain count minus 1, or part of that.
+
+    static isa_t raw(Class cls) noexcept { return std::bit_cast<isa_t>(cls); }
+
+    static bool canHold(Class cls) noexcept { return raw(cls).cls() == cls; }
+
+    std::uintptr_t bits() const noexcept { return std::bit_cast<std::uintptr_t>(*this); }
+
+    /// The class is in the same bits whether the word is packed or raw.
+    Class cls() const noexcept {
+        return reinterpret_cast<Class>(bits() & miniobjc::detail::isaClassMask);
+    }
+
+    /// Whether objc_destructInstance has run on the object, which wipes the magic.
+    bool isDestructed() const noexcept { return nonpointer && magic != magicValue; }
+};

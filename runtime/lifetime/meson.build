@@ -1,0 +1,16 @@
+runtime_sources += files(
+  'accessors.cpp',
+  'associations.cpp',
+  'autorelease_pool.cpp',
+  'change_class.cpp',
+  'construction.cpp',
+  'instance_count.cpp',
+  'instance_memory.cpp',
+  'retain_release.cpp',
+  'root_class.cpp',
+  'side_table.cpp',
+  'sync.cpp',
+  'tagged_pointer.cpp',
+  'teardown.cpp',
+  'weak.cpp',
+)

@@ -1,0 +1,16 @@
+// NSObject, the root class. Its methods are thin: each hands over to a function of the runtime.
+#pragma once
+
+#include "classes/builtin_class.hpp"
+
+MINIOBJC_DECLARE_BUILTIN_CLASS(NSObject);
+
+namespace miniobjc::runtime {
+
+/// The methods that make a root class's instances countable and allocatable.
+void addLifetimeMethods(BuiltinClass& root);
+
+/// The class that defineClass made for `type`; for miniobjc::Object, NSObject. Refuses if none.
+Class definedClass(const CxxType& type);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,71 @@
+// The locks of @synchronized. An object has one only while some thread holds it or waits for it.
+#include <mutex>
+
+#include <objc/objc-sync.h>
+
+#include "base/hash_map.hpp"
+#include "base/lock.hpp"
+#include "base/startup.hpp"
+#include "base/striped_map.hpp"
+
+using namespace miniobjc::runtime;
+
+namespace {
+
+struct SyncRecord {
+    std::mutex mutex;  // A user may hold it for long, so it is one that sleeps properly.
+    // Locking: the stripe's.
+    std::size_t threads = 0;  // The owner and the waiters.
+    ThreadId owner = nullptr;
+    std::size_t depth = 0;
+};
+
+using SyncTable = Guarded<HashMap<std::uintptr_t, SyncRecord>>;
+
+SyncTable& tableOf(id object) {
+    static Undying<StripedMap<SyncTable>> tables;
+    return (*tables)[object];
+}
+
+}  // namespace
+
+int objc_sync_enter(id object) {
+    if (object == nil) {
+        return OBJC_SYNC_SUCCESS;
+    }
+    SyncRecord* record = nullptr;
+    {
+        const auto table = tableOf(object).lock();
+        record = &(*table)[disguise(object)];
+        if (record->owner == currentThread()) {
+            ++record->depth;
+            return OBJC_SYNC_SUCCESS;
+        }
+        ++record->threads;
+    }
+    record->mutex.lock();
+
+    const auto table = tableOf(object).lock();
+    record->owner = currentThread();
+    record->depth = 1;
+    return OBJC_SYNC_SUCCESS;
+}
+
+int objc_sync_exit(id object) {
+    if (object == nil) {
+        return OBJC_SYNC_SUCCESS;
+    }
+    const auto table = tableOf(object).lock();
+    SyncRecord* record = table->find(disguise(object));
+    if (record == nullptr || record->owner != currentThread()) {
+        return OBJC_SYNC_NOT_OWNING_THREAD_ERROR;
+    }
+    if (--record->depth == 0) {
+        record->owner = nullptr;
+        record->mutex.unlock();
+        if (--record->threads == 0) {
+            table->take(disguise(object));
+        }
+    }
+    return OBJC_SYNC_SUCCESS;
+}

@@ -1,0 +1,24 @@
+catch2_dep = dependency('catch2', include_type: 'system')
+test_args = catch2_dep.version().version_compare('>=3') ? ['-DMINIOBJC_CATCH2_V3'] : []
+test_includes = include_directories('.')
+
+# The tests' own code is never worth optimising; the library under test is built as configured.
+test_support = static_library('test_support', 'support/checks.cpp', 'support/main.cpp',
+  cpp_args: test_args,
+  dependencies: [catch2_dep, miniobjc_dep],
+  override_options: ['optimization=0'],
+)
+
+test_sources = []
+foreach folder : ['classes', 'dispatch', 'lifetime', 'inspect', 'cxx']
+  subdir(folder)
+endforeach
+
+unit_tests = executable('unit_tests', test_sources,
+  cpp_args: test_args,
+  cpp_pch: 'support/precompiled.hpp',
+  include_directories: test_includes,
+  link_whole: test_support,
+  dependencies: [catch2_dep, miniobjc_dep],
+)
+test('unit tests', unit_tests, timeout: 600)

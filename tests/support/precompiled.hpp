@@ -1,0 +1,8 @@
+// Compiled once for all test files, which still include what they use.
+#include <atomic>
+#include <functional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "catch.hpp"
