@@ -1,0 +1,97 @@
+# What the project's scripts share: the packages that each purpose needs, and a way to get a build
+# directory. Sourcing this file moves to the top of the checkout.
+# shellcheck shell=bash
+set -euo pipefail
+CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
+
+declare -A debian_packages=(
+    [build]='g++ meson ninja-build pkg-config libboost-dev libfmt-dev'
+    [test]='catch2'
+    [bench]='libbenchmark-dev'
+    [clang]='clang-19 libclang-rt-19-dev llvm-19'
+    [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
+    [aarch64]='g++-aarch64-linux-gnu qemu-user'
+)
+
+fail() {
+    printf '%s: %s\n' "$0" "$*" >&2
+    exit 2
+}
+
+heading() {
+    printf '\n==== %s ====\n\n' "$*"
+}
+
+# The packages that the purposes given need, one a line.
+packages_for() {
+    local purpose
+    for purpose in "$@"; do
+        tr ' ' '\n' <<<"${debian_packages[$purpose]}"
+    done
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
+}
+
+# need PURPOSE...: installs what is missing where there is apt, and elsewhere says what to install.
+need() {
+    local package packages missing=() as_root=()
+    packages=$(packages_for "$@")
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: ${packages//$'\n'/ }"
+        return
+    fi
+
+    for package in $packages; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    local by_hand="As root, run: apt-get update && apt-get install ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "packages are missing, and there is no sudo. $by_hand"
+        as_root=(sudo)
+    fi
+    echo "Installing missing packages: ${missing[*]}"
+    # One broken source in the user's list fails the update, but need not stop the installation.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" ||
+        fail "the packages could not be installed. $by_hand"
+}
+
+# configure DIRECTORY [MESON OPTION...]: sets up a build directory, and says nothing unless that
+# fails. One that was set up with other options or before the checkout moved starts again.
+configure() {
+    local directory=$1 log
+    shift
+    local stamp=$directory/configured-with settings="$PWD ${CC-} ${CXX-} $*"
+    if [[ -f $stamp && $(<"$stamp") == "$settings" ]]; then
+        return
+    fi
+    local wipe=()
+    if [[ -f $directory/meson-private/coredata.dat ]]; then
+        rm -f -- "$directory/meson-private/cmd_line.txt" # Or --wipe would keep the old options.
+        wipe=(--wipe)
+    fi
+    if ! log=$(meson setup "${wipe[@]}" "$directory" "$@" 2>&1); then
+        printf '%s\n' "$log" >&2
+        fail "could not configure $directory"
+    fi
+    printf '%s\n' "$settings" >"$stamp"
+}
+
+# build DIRECTORY [MESON OPTION...]: configures if need be, and compiles.
+build() {
+    configure "$@"
+    ninja -C "$1"
+}
+
+# Makes the build directories that follow use clang: the one that `need clang` installs, if any.
+use_clang() {
+    local version='' cache=''
+    if command -v clang-19 >/dev/null; then version=-19; fi
+    if command -v ccache >/dev/null; then cache='ccache '; fi # As Meson does for its own choice.
+    export CC=${cache}clang$version CXX=${cache}clang++$version
+}
