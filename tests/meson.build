@@ -21,4 +21,18 @@ unit_tests = executable('unit_tests', test_sources,
   link_whole: test_support,
   dependencies: [catch2_dep, miniobjc_dep],
 )
-test('unit tests', unit_tests, timeout: 600)
+test('unit tests', unit_tests, suite: 'unit', timeout: 600)
+
+# These tests compile programs as a user would, and run them on the spot.
+if not meson.is_cross_build()
+  user_args = ['-Wall', '-Wextra', '-Wpedantic', '-Werror']
+  sanitized = get_option('b_sanitize') not in ['none', '']
+  if sanitized
+    user_args += '-fsanitize=' + get_option('b_sanitize')
+  endif
+  user_commands = {
+    'c': meson.get_compiler('c').cmd_array() + ['-std=c11'] + user_args,
+    'cpp': cpp.cmd_array() + ['-std=c++20'] + user_args,
+  }
+  subdir('docs')
+endif
