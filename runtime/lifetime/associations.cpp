@@ -190,12 +190,25 @@ void markAssociated(id object) noexcept {
     }
 }
 
+/// Other mixtures of the bits would have the getter leak or over-release the value.
+bool isKnownPolicy(objc_AssociationPolicy policy) noexcept {
+    switch (policy & ~objc_AssociationPolicy{_OBJC_ASSOCIATION_SYSTEM_OBJECT}) {
+        case OBJC_ASSOCIATION_ASSIGN:
+        case OBJC_ASSOCIATION_RETAIN_NONATOMIC:
+        case OBJC_ASSOCIATION_COPY_NONATOMIC:
+        case OBJC_ASSOCIATION_RETAIN:
+        case OBJC_ASSOCIATION_COPY:
+            return true;
+        default:
+            return false;
+    }
+}
+
 void checkSet(id object, objc_AssociationPolicy policy) {
     if (object == nil) {
         refuse(ErrorKind::InvalidArgument, "objc_setAssociatedObject: the object is nil");
     }
-    const objc_AssociationPolicy setter = policy & setterMask;
-    if (setter != setterAssigns && setter != setterRetains && setter != setterCopies) {
+    if (!isKnownPolicy(policy)) {
         refuse(ErrorKind::InvalidArgument,
                "objc_setAssociatedObject: {} is not an OBJC_ASSOCIATION_ policy", policy);
     }
