@@ -62,31 +62,38 @@ public:
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
 
     void popPool(PoolEntry mark) {
-        if (!isMark(mark) || !contains(mark)) {
+        const std::size_t depth = depthOf(mark);
+        if (depth == 0 || !releaseDownTo(mark, depth)) {
             const bool isForeign = isMark(mark) && mark >> threadShift != lastMark_ >> threadShift;
             fatal("Invalid or prematurely-freed autorelease pool {:#x}: {}", mark,
                   !isMark(mark) ? "that is not the token of a pool"
                   : isForeign   ? "it was pushed on another thread"
                                 : "it has been popped already, or an outer pool has");
         }
-        releaseDownTo(mark);
     }
 
 private:
-    bool contains(PoolEntry mark) const noexcept {
+    /// 1 for the outermost pool, and 0 if `mark` is not that of an open pool.
+    std::size_t depthOf(PoolEntry mark) const noexcept {
+        std::size_t depth = openPools_;
         for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
             for (std::size_t index = page->count; index-- > 0;) {
-                if (page->entries[index] == mark) {
-                    return true;
+                if (const PoolEntry entry = page->entries[index]; isMark(entry)) {
+                    if (entry == mark) {
+                        return depth;
+                    }
+                    --depth;
                 }
             }
         }
-        return false;
+        return 0;
     }
 
-    /// Takes one entry at a time, because a dealloc may autorelease more.
-    void releaseDownTo(PoolEntry mark) {
-        while (top_ != nullptr && (top_->count != 0 || top_->parent != nullptr)) {
+    /// Takes one entry at a time, because a dealloc may autorelease more. It may even pop this
+    /// very pool: then the result is false, and the outer pools are not touched.
+    bool releaseDownTo(PoolEntry mark, std::size_t depth) {
+        while (openPools_ >= depth && top_ != nullptr &&
+               (top_->count != 0 || top_->parent != nullptr)) {
             if (top_->count == 0) {
                 delete std::exchange(spare_, std::exchange(top_, top_->parent));
                 continue;
@@ -98,9 +105,10 @@ private:
             }
             --openPools_;
             if (entry == mark) {
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     void addPage() {
@@ -117,7 +125,7 @@ private:
     static pthread_key_t threadExitKey() {
         static const pthread_key_t key = makeThreadExitKey([](void* value) {
             auto& stack = *static_cast<PoolStack*>(value);
-            stack.releaseDownTo(0);
+            stack.releaseDownTo(0, 0);
             delete std::exchange(stack.top_, nullptr);
             delete std::exchange(stack.spare_, nullptr);
         });
