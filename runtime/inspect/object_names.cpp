@@ -34,9 +34,12 @@ std::string ObjectNames::ofPossiblyDead(id object) {
 }
 
 std::string ObjectNames::of(const std::string& kind, const void* address) {
-    auto& numbers = numbers_[kind];
-    return fmt::format("{}#{}", kind,
-                       numbers.try_emplace(disguise(address), numbers.size() + 1).first->second);
+    Numbering& numbering = numberings_[kind];
+    std::size_t& number = numbering.numbers[disguise(address)];
+    if (number == 0) {
+        number = ++numbering.last;
+    }
+    return fmt::format("{}#{}", kind, number);
 }
 
 }  // namespace miniobjc::runtime

@@ -21,10 +21,18 @@ public:
     std::string of(const std::string& kind, const void* address);
 
     void forget(const void* address) { names_.erase(disguise(address)); }
+    void forget(const std::string& kind, const void* address) {
+        numberings_[kind].numbers.erase(disguise(address));
+    }
 
 private:
+    struct Numbering {
+        std::unordered_map<std::uintptr_t, std::size_t> numbers;
+        std::size_t last = 0;
+    };
+
     std::unordered_map<std::uintptr_t, std::string> names_;
-    std::unordered_map<std::string, std::unordered_map<std::uintptr_t, std::size_t>> numbers_;
+    std::unordered_map<std::string, Numbering> numberings_;
     std::unordered_map<std::string, std::size_t> instancesSeen_;
 };
 

@@ -172,6 +172,8 @@ void print(const TraceEvent& event, int depth) noexcept {
     std::fwrite(line.data(), 1, line.size(), stderr);
     if (event.kind == Trace::Freed) {
         printer->names.forget(event.object);
+    } else if (event.kind == Trace::PoolPopped) {
+        printer->names.forget("pool", event.address);  // Every pool has a new token.
     }
 }
 
