@@ -1,1 +1,3 @@
-test_sources += files()
+test_sources += files(
+  'trace_test.cpp',
+)
