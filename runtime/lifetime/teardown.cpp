@@ -41,10 +41,9 @@ void removeAnyAssociations(id object) {
 void retire(id object) noexcept {
     object->clearDeallocating();
     isa_t isa = object->isa.load();
-    if (isa.nonpointer) {
-        isa.magic = 0;
-        object->isa.store(isa, std::memory_order_release);  // Pairs with no one: it is ours alone.
-    }
+    isa.nonpointer = 1;  // A raw isa has no way to say so.
+    isa.magic = 0;
+    object->isa.store(isa, std::memory_order_release);  // Pairs with no one: it is ours alone.
     retireInstance(object, isa.cls());
 }
 

@@ -100,6 +100,16 @@ TEST_CASE("objc_destructInstance leaves nothing for the next tenant", "[DEALLOC-
     objc_destructInstance(object);
 }
 
+TEST_CASE("an object that is destructed and then disposed of goes only once", "[DEALLOC-8]") {
+    Class cls = newClass("Twice", probeClass(GENERATE(Isa::Packed, Isa::Raw)));
+    const Owned survivor(cls);
+    id object = objc_alloc(cls);
+    objc_destructInstance(object);
+    object_dispose(object);
+    CHECK(contains(errorFrom(miniobjc::ErrorKind::ClassInUse, [&] { objc_disposeClassPair(cls); }),
+                   "instance"));
+}
+
 TEST_CASE("a dealloc that skips its superclass's keeps everything", "[TRAP-5]") {
     Log log;
     Class cls = newClass("Forgetful");

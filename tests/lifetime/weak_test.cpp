@@ -157,6 +157,14 @@ TEST_CASE("a weak store runs +initialize first, outside the locks", "[WEAK-13]")
     objc_destroyWeak(&toClass);
 }
 
+TEST_CASE("a weak variable is zeroed when its class object is disposed of", "[WEAK-13]") {
+    Class cls = newClass("Passing");
+    id weak = nil;
+    objc_initWeak(&weak, asId(cls));
+    objc_disposeClassPair(cls);
+    CHECK(weak == nil);
+}
+
 TEST_CASE("weak variables that were written by hand are reported", "[TRAP-7][TRAP-8]") {
     id object = objc_alloc(rootClass());
     id weak = nil;
