@@ -24,7 +24,7 @@ endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []
 
 runtime_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'inspect']
+foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'inspect']
   subdir(folder)
 endforeach
 

@@ -35,7 +35,7 @@ OBJC_EXPORT void class_forbidAssociatedObjects_np(Class cls);
 
 /// Add this to a policy, and the entry survives objc_removeAssociatedObjects and is released
 /// after all the others at teardown.
-enum { _OBJC_ASSOCIATION_SYSTEM_OBJECT = 1 << 16 };
+#define _OBJC_ASSOCIATION_SYSTEM_OBJECT (1 << 16)
 
 // ---- Tagged pointers
 

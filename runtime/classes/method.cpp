@@ -11,8 +11,19 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// objc_retain, objc_alloc and the last release skip the message when they know that it would reach
-/// NSObject's own method. This is the flag that tells them that it might not.
+void noteChange(Method method, Trace kind) noexcept {
+    Class cls = method->owner;
+    const TraceScope scope(
+        {.kind = kind, .cls = cls, .selector = method->name(), .text = method->category});
+    noteUseOfImp(method->imp, cls);
+    if (const std::uintptr_t flag = overrideFlag(cls, method->name())) {
+        setFlagsInSubtree(cls, flag);
+    }
+    invalidateCaches(cls, method->name());
+}
+
+}  // namespace
+
 std::uintptr_t overrideFlag(Class cls, SEL name) noexcept {
     const std::string_view text = nameOf(name);
     constexpr std::string_view counting[] = {
@@ -26,19 +37,6 @@ std::uintptr_t overrideFlag(Class cls, SEL name) noexcept {
     }
     return text == "dealloc" ? +ClassFlag::CustomDealloc : 0;
 }
-
-void noteChange(Method method, Trace kind) noexcept {
-    Class cls = method->owner;
-    const TraceScope scope(
-        {.kind = kind, .cls = cls, .selector = method->name(), .text = method->category});
-    noteUseOfImp(method->imp, cls);
-    if (const std::uintptr_t flag = overrideFlag(cls, method->name())) {
-        setFlagsInSubtree(cls, flag);
-    }
-    invalidateCaches(cls, method->name());
-}
-
-}  // namespace
 
 objc_method& MethodList::add(SEL name, IMP imp, const Signature& signature,
                              std::string_view category) {

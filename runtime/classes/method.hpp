@@ -19,7 +19,8 @@ struct objc_method {
     objc_method_description description{};
     std::atomic<IMP> imp{nullptr};
     Class owner = nullptr;
-    std::string category;  // Empty for the class's own.
+    std::string category;        // Empty for the class's own.
+    bool isSynthesized = false;  // An accessor that ClassBuilder::property made.
     /// What the method was added with, and what method_getTypeEncoding shows.
     const miniobjc::runtime::Signature* declaredSignature = nullptr;
     /// What the present IMP really takes: it changes when IMPs are exchanged.
@@ -50,6 +51,10 @@ MINIOBJC_EXPORT Method findMethod(Class cls, SEL name) noexcept;
 
 MINIOBJC_EXPORT void addMethod(Class cls, SEL name, IMP imp, const Signature& signature,
                                std::string_view category = {});
+
+/// objc_retain, objc_alloc and the last release skip the message when they know that it would reach
+/// NSObject's own method. This is the class flag that tells them that it might not, or 0.
+std::uintptr_t overrideFlag(Class cls, SEL name) noexcept;
 
 /// Returns the former IMP.
 IMP setImplementation(Method method, IMP imp, const Signature& signature) noexcept;

@@ -49,7 +49,8 @@ struct ClassFlag {
         UnderConstruction = 1 << 11,
         Disposable = 1 << 12,          // Made at run time. It counts its instances.
         GoesWithSuperclass = 1 << 13,  // The runtime's own subclass, which keeps no class alive.
-        HasOddSizedInstances = 1 << 14,
+        OfOneObject = 1 << 14,         // Made by extendObject.
+        HasOddSizedInstances = 1 << 15,
 
         Inherited = CustomRR | CustomAlloc | CustomDealloc | HasCxxCtor | HasCxxDtor | RawIsa |
                     Immortal | ForbidsAssociations,
@@ -70,8 +71,9 @@ struct InitializeState {
 /// A C++ value that lives in an ivar added at run time.
 struct CxxField {
     std::size_t offset;
-    void (*construct)(void* field);
+    void (*construct)(void* field, const void* initial);
     void (*destroy)(void* field);
+    std::shared_ptr<const void> initial;
 };
 
 struct ClassData : boost::intrusive::list_base_hook<> {

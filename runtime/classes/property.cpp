@@ -79,6 +79,14 @@ std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned
     return text;
 }
 
+std::string setterName(std::string_view property) {
+    std::string name = fmt::format("set{}:", property);
+    if (char& initial = name[3]; initial >= 'a' && initial <= 'z') {
+        initial += 'A' - 'a';
+    }
+    return name;
+}
+
 objc_property_t findProperty(std::list<objc_property>& properties, std::string_view name) noexcept {
     const auto found = std::find_if(properties.begin(), properties.end(),
                                     [&](const objc_property& each) { return each.name == name; });

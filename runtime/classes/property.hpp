@@ -31,6 +31,9 @@ std::vector<PropertyAttribute> parseAttributes(std::string_view text);
 /// Refuses an attribute that has no name.
 std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned int count);
 
+/// "setAge:" for "age".
+std::string setterName(std::string_view property);
+
 objc_property_t findProperty(std::list<objc_property>& properties, std::string_view name) noexcept;
 /// Searches ancestors too. Locking: the caller holds Runtime.
 objc_property_t findProperty(Class cls, std::string_view name) noexcept;

@@ -70,6 +70,13 @@ std::list<objc_property>& propertiesOf(protocol_t& protocol, bool ofInstances) {
 
 }  // namespace
 
+bool conformsOrInherits(Class cls, Protocol* protocol) {
+    while (cls != Nil && !class_conformsToProtocol(cls, protocol)) {
+        cls = cls->superclass;
+    }
+    return cls != Nil;
+}
+
 protocol_t* findProtocol(std::string_view name) noexcept {
     protocol_t* const* found = protocols().byName.find(name);
     return found != nullptr ? *found : nullptr;

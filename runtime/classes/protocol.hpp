@@ -33,6 +33,9 @@ inline protocol_t& asProtocol(Protocol* protocol) noexcept {
     return *static_cast<protocol_t*>(protocol);
 }
 
+/// class_conformsToProtocol, for `cls` or any ancestor.
+bool conformsOrInherits(Class cls, Protocol* protocol);
+
 // Locking: the caller of each function below holds Runtime.
 
 MINIOBJC_EXPORT protocol_t* findProtocol(std::string_view name) noexcept;

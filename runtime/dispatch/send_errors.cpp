@@ -52,8 +52,9 @@ objc_property_t propertyFor(Class cls, std::string name) {
     return findProperty(cls, name);
 }
 
+}  // namespace
+
 std::string likelyCause(Class cls, SEL selector) {
-    const std::lock_guard guard(runtimeLock);
     std::string cause;
     Class otherSide = cls->isMeta() ? cls->data->nonMetaClass : cls->metaclass();
     if (findMethod(cls, selector) != nullptr) {
@@ -67,8 +68,6 @@ std::string likelyCause(Class cls, SEL selector) {
     }
     return cause + suggestSelector(cls, nameOf(selector));
 }
-
-}  // namespace
 
 std::string methodName(Class cls, SEL selector) {
     return fmt::format("{}[{} {}]", cls != nullptr ? cls->sign() : '-', class_getName(cls),
@@ -89,6 +88,7 @@ void reportUnrecognized(id receiver, SEL selector) {
     std::string text = fmt::format("{}: unrecognized selector sent to instance {}",
                                    methodName(cls, selector), static_cast<void*>(receiver));
     if (cls != nullptr && selector != nullptr) {
+        const std::lock_guard guard(runtimeLock);
         text += ". " + likelyCause(cls, selector);
     }
     reportSendError(receiver, selector, {ErrorKind::UnrecognizedSelector, text});
@@ -138,9 +138,8 @@ void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& ty
 }
 
 void failWithoutResult(objc_selector* selector) noexcept {
-    fatal(
-        "the error handler returned, but the send of '{}' has no result to go on with. Use trySend",
-        sel_getName(selector));
+    fatal("the send of '{}' failed, and its caller cannot go on without a result",
+          sel_getName(selector));
 }
 
 }  // namespace miniobjc::detail

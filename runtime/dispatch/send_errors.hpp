@@ -15,7 +15,10 @@ MINIOBJC_EXPORT std::string methodName(Class cls, SEL selector);
 
 MINIOBJC_EXPORT void reportSendError(id receiver, SEL selector, const Error& error);
 
-/// Apple's sentence, and then our best guess at the cause.
+/// Our best guess at why `cls` has no such method. Locking: the caller holds Runtime.
+std::string likelyCause(Class cls, SEL selector);
+
+/// Apple's sentence, and then the likely cause.
 MINIOBJC_EXPORT void reportUnrecognized(id receiver, SEL selector);
 
 [[noreturn]] void refuseSignature(Method method, const Signature& wanted);

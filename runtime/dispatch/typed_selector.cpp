@@ -33,6 +33,10 @@ std::span<const TypedSelector* const> runtime::typedSelectorsOf(SEL selector) no
     return keys != nullptr ? *keys : std::span<const TypedSelector* const>();
 }
 
+std::string_view detail::internName(std::string_view name) {
+    return runtime::nameOf(runtime::internSelector(name));
+}
+
 const TypedSelector& detail::resolve(const SelectorSlot& slot, const SignatureInfo& signature) {
     if (const TypedSelector* key = slot.key; key != &unresolvedSelector) {
         return *key;

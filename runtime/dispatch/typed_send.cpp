@@ -17,9 +17,10 @@ bool usesStructEntry([[maybe_unused]] const detail::TypeInfo& result) {
 
 }  // namespace
 
-detail::Target detail::findTarget(objc_object* receiver, const TypedSelector& key,
+detail::Target detail::findTarget(objc_object* receiver, const SelectorSlot& slot,
                                   const SignatureInfo& signature, objc_class* start) {
     using namespace runtime;
+    const TypedSelector& key = resolve(slot, signature);
     if (receiver == nil) {
         trace({.kind = Trace::SendToNil, .selector = key.selector});
         return {};

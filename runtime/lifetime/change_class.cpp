@@ -1,5 +1,7 @@
 // object_setClass: the same memory under another class. It is how one object gets behaviour of its
 // own, and how key-value observing works.
+#include "lifetime/change_class.hpp"
+
 #include "base/errors.hpp"
 #include "base/trace.hpp"
 #include "classes/registry.hpp"
@@ -94,6 +96,26 @@ isa_t objc_object::changeIsa(Class cls) {
            .number = movedTo(cls, seen).bits()});
     recount(isLive ? seen.cls() : Nil, -1);
     return seen;
+}
+
+bool runtime::changeClassIfStill(id object, Class expected, Class cls) {
+    initializeIfNeeded(cls);
+    const LockedSideTable table(object);
+    const bool isStill = object->getIsa() == expected;
+    if (isStill) {
+        object->changeIsa(cls);
+    }
+    return isStill;
+}
+
+Class runtime::classBehindHiddenSubclass(id self, SEL /*selector*/) noexcept {
+    Class behind = realClass(self);
+    for (Class cls = behind; cls != Nil; cls = cls->superclass) {
+        if (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+            behind = cls->superclass;
+        }
+    }
+    return behind;
 }
 
 Class object_setClass(id object, Class cls) {

@@ -67,7 +67,7 @@ bool constructOwnIvars(id object, Class cls) {
     withCleanup(
         [&] {
             for (; built < fields.size(); ++built) {
-                fields[built].construct(bytes + fields[built].offset);
+                fields[built].construct(bytes + fields[built].offset, fields[built].initial.get());
             }
             succeeded = callConstructor(object, cls);
         },

@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/startup.hpp"
+#include "classes/protocol.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
 #include "dispatch/send_errors.hpp"
@@ -21,13 +22,6 @@ Class statedClass(id self) {
 
 bool inherits(Class cls, Class ancestor) {
     return cls != Nil && cls->isSubclassOf(ancestor);
-}
-
-bool conformsOrInherits(Class cls, Protocol* protocol) {
-    while (cls != Nil && !class_conformsToProtocol(cls, protocol)) {
-        cls = cls->superclass;
-    }
-    return cls != Nil;
 }
 
 /// Apple's root class treats a null selector as one that it does not recognize.

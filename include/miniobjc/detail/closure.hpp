@@ -13,6 +13,7 @@ struct Closure {
     // The runtime fills these in before the method can be called.
     objc_class* owner = nullptr;
     Imp replaced = nullptr;  // For a swizzle: the owner's former IMP, or null if it was inherited.
+    bool diesWithReceiver = false;  // A method of one object, which must outlast the call.
 };
 
 /// Valid on entry to the function that a trampoline jumps to, until that sends a message.

@@ -20,6 +20,9 @@ struct SelectorSlot {
     mutable std::atomic<const TypedSelector*> key{&unresolvedSelector};
 };
 
+/// A copy of `name` that lives for ever.
+MINIOBJC_EXPORT std::string_view internName(std::string_view name);
+
 MINIOBJC_EXPORT const TypedSelector& resolve(const SelectorSlot& slot,
                                              const SignatureInfo& signature);
 
@@ -30,7 +33,7 @@ struct Target {
 };
 
 /// The search starts at `start`, or if that is null, at the receiver's class.
-MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const TypedSelector& key,
+MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const SelectorSlot& slot,
                                   const SignatureInfo& signature, objc_class* start);
 
 /// Looks only where the key belongs; a collision is left to findTarget.

@@ -1,0 +1,211 @@
+// Defining a class, and adding to one: defineClass, extendClass and extendObject.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <miniobjc/detail/method_bodies.hpp>
+#include <miniobjc/protocol.hpp>
+
+namespace miniobjc {
+
+/// Each call takes effect at once, on every thread, for existing instances too.
+///
+/// A method is any callable that takes `T& self` and then its selector's arguments. What it
+/// captures lives as long as the class. An override must have the signature of the method that it
+/// overrides.
+template <class T>
+class ClassBuilder {
+public:
+    explicit ClassBuilder(detail::Site site) noexcept : site_(site) {}
+
+    ClassHandle handle() const noexcept { return site_.cls; }
+    operator ClassHandle() const noexcept { return handle(); }
+
+    template <class Result, class... Arguments, class Function>
+    ClassBuilder method(const Selector<Result(Arguments...)>& selector, Function function) const {
+        return add<T>(selector, std::move(function));
+    }
+
+    /// `.method<&Dog::speak>(speak)`
+    template <auto Function, class Signature>
+    ClassBuilder method(const Selector<Signature>& selector) const {
+        return method(selector, detail::Constant<Function>());
+    }
+
+    /// Its self is a ClassHandle: the class that was sent the message, which may be a subclass.
+    template <class Signature, class Function>
+    ClassBuilder classMethod(const Selector<Signature>& selector, Function function) const {
+        return add<ClassHandle>(selector, std::move(function));
+    }
+
+    /// Wraps the method that this class has or inherits. `hook` takes self, then an Original to
+    /// call or not, then the arguments. Only this class and those that inherit from it are
+    /// affected.
+    template <class Signature, class Hook>
+    ClassBuilder swizzle(const Selector<Signature>& selector, Hook hook) const {
+        return wrap<T>(selector, std::move(hook));
+    }
+
+    template <class Signature, class Hook>
+    ClassBuilder swizzleClassMethod(const Selector<Signature>& selector, Hook hook) const {
+        return wrap<ClassHandle>(selector, std::move(hook));
+    }
+
+    /// Runs `hook(self)` after the last release, while members and associations are still there:
+    /// before the superclass's hooks, and before any destructor.
+    template <class Hook>
+    ClassBuilder onDealloc(Hook hook) const {
+        static_assert(std::is_invocable_v<Hook&, T&>, "onDealloc: the hook must take only self");
+        return swizzle(Selector<void()>("dealloc"),
+                       [hook = std::move(hook)](T& self, const Original<void()>& original) mutable {
+                           const detail::FinishDealloc finish{original};
+                           hook(self);
+                       });
+    }
+
+    /// `.property<&Dog::age>("age")` adds the getter `age`, of type `int()`, and unless the member
+    /// is const, the setter `setAge:`, of type `void(int)`. A method of your own by either name
+    /// wins. A Weak<U> member is read and written as a Ref<U>. The accessors take no lock.
+    template <auto Member>
+    ClassBuilder property(std::string_view name) const {
+        return addProperty<Member, true>(name);
+    }
+
+    template <auto Member>
+    ClassBuilder readonlyProperty(std::string_view name) const {
+        return addProperty<Member, false>(name);
+    }
+
+    /// An error unless the class has every required method by now, with the right signature.
+    ClassBuilder adopt(ProtocolHandle protocol) const {
+        detail::adoptProtocol(site_.cls, protocol.get());
+        return *this;
+    }
+
+private:
+    template <class Self>
+    static constexpr detail::Side sideOf() noexcept {
+        return std::is_same_v<Self, ClassHandle> ? detail::Side::Class : detail::Side::Instance;
+    }
+
+    template <class Self, class Result, class... Arguments, class Function>
+    ClassBuilder add(const Selector<Result(Arguments...)>& selector, Function function) const {
+        using Body = detail::PlainBody<Self, Function>;
+        detail::defineMethod(site_, sideOf<Self>(),
+                             detail::describeMethod<Body, Result, Arguments...>(
+                                 selector.name(), {std::move(function)}));
+        return *this;
+    }
+
+    template <class Self, class Result, class... Arguments, class Hook>
+    ClassBuilder wrap(const Selector<Result(Arguments...)>& selector, Hook hook) const {
+        using Body = detail::SwizzleBody<Self, Result(Arguments...), Hook>;
+        selector.get();  // An Original calls with a selector that has been resolved.
+        detail::swizzleMethod(site_, sideOf<Self>(),
+                              detail::describeMethod<Body, Result, Arguments...>(
+                                  selector.name(), {std::move(hook), selector}));
+        return *this;
+    }
+
+    template <auto Member, bool MayWrite>
+    ClassBuilder addProperty(std::string_view name) const {
+        static_assert(std::is_member_object_pointer_v<decltype(Member)>,
+                      "property<&T::member>: that must be a data member");
+        using Type = std::remove_reference_t<decltype(std::declval<T&>().*Member)>;
+        Type T::*const member = Member;
+        // In the Itanium ABI, a pointer to a data member is the member's offset.
+        const auto offset = __builtin_bit_cast(std::size_t, member);
+        detail::defineProperty(site_, detail::describeProperty < std::remove_const_t<Type>,
+                               MayWrite && !std::is_const_v < Type >>
+                                               (name, offset, detail::MemberPlace<T, Member>()));
+        return *this;
+    }
+
+    detail::Site site_;
+};
+
+namespace detail {
+
+/// Unlike sizeof, leaves out the padding at the end, where a derived type may put a member.
+template <class T>
+constexpr std::size_t dataSize() noexcept {
+    struct Followed {
+        [[no_unique_address]] T value;
+        char next;
+    };
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+    return offsetof(Followed, next);
+#pragma GCC diagnostic pop
+}
+
+template <class T, class Super>
+ClassInfo describeClass() noexcept {
+    auto* anywhere = reinterpret_cast<T*>(alignof(T) * 4096);  // Never read.
+    ClassInfo info{&typeName<T>,
+                   &typeName<Super>,
+                   sizeof(T),
+                   alignof(T),
+                   dataSize<T>() > dataSize<Super>(),
+                   static_cast<void*>(static_cast<Object*>(anywhere)) == anywhere};
+    if constexpr (requires(void* at) { ::new (at) T(); }) {
+        info.construct = [](objc_object* self, objc_selector*) {
+            ::new (static_cast<void*>(self)) T();
+            return self;
+        };
+    }
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+        info.destroy = [](objc_object* self, objc_selector*) { selfAs<T>(self).~T(); };
+    }
+    return info;
+}
+
+}  // namespace detail
+
+/// Makes T a class named `name`, beneath the class of `Super`. It lives for ever.
+template <class T, class Super = Object>
+ClassBuilder<T> defineClass(std::string_view name) {
+    constexpr bool derives =
+        detail::ObjectType<Super> && std::is_convertible_v<T*, Super*> && !std::is_same_v<T, Super>;
+    static_assert(derives,
+                  "defineClass<T, Super>: T must derive publicly from Super, and that from "
+                  "miniobjc::Object");
+    constexpr bool hasVtable = std::is_polymorphic_v<T> ||
+                               (derives && !requires(Object * object) { static_cast<T*>(object); });
+    static_assert(
+        !hasVtable,
+        "defineClass<T>: a type with virtual functions or bases has a vtable pointer where "
+        "the isa must be, so hold it as a member of your Object instead");
+    if constexpr (derives && !hasVtable) {
+        return ClassBuilder<T>({detail::defineClass(name, detail::describeClass<T, Super>()), {}});
+    } else {
+        __builtin_unreachable();
+    }
+}
+
+/// A category: its methods shadow any of the same name that the class has. T is what they see as
+/// self; every instance of `cls` must be one.
+template <class T = Object>
+ClassBuilder<T> extendClass(ClassHandle cls, std::string_view category = "Extension") {
+    return ClassBuilder<T>(detail::beginCategory(cls.get(), detail::typeName<T>, category));
+}
+
+template <class T>
+ClassBuilder<T> extendClass(std::string_view category = "Extension") {
+    const ClassHandle cls = classOf<T>();
+    return cls ? extendClass<T>(cls, category) : ClassBuilder<T>({nullptr, {}});
+}
+
+/// Methods for this one object. It moves to a subclass of its own, which `-class` hides and which
+/// goes when the object does; so use the builder only while the object is alive.
+template <Receiver Holder>
+auto extendObject(Holder&& object) {
+    using T = std::remove_const_t<typename detail::HolderOf<Holder>::Class>;
+    return ClassBuilder<T>(detail::beginObjectExtension(toId(object)));
+}
+
+}  // namespace miniobjc

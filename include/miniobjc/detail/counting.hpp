@@ -1,0 +1,45 @@
+// Retain and release, inline for the usual case: a packed isa with room in extra_rc, and a class
+// that leaves counting to the runtime. runtime/lifetime/retain_release.cpp does all the rest.
+#pragma once
+
+#include <sys/single_threaded.h>
+
+#include <miniobjc/detail/c_api.hpp>
+#include <miniobjc/detail/layout.hpp>
+
+namespace miniobjc::detail {
+
+/// Adds `change` to an isa word that was last seen as `isa`, unless it is a case for the runtime.
+[[gnu::always_inline]] inline bool tryCountInline(objc_object* object, std::uintptr_t isa,
+                                                  std::uintptr_t change) noexcept {
+    if ((isa & (isaNonpointer | isaDeallocating)) != isaNonpointer ||
+        (classInIsa(isa)->flags.load() & slowCountingFlags) != 0) [[unlikely]] {
+        return false;
+    }
+    if (__libc_single_threaded != 0) {
+        isaWord(object).store(isa + change, std::memory_order_relaxed);  // There is no partner.
+        return true;
+    }
+    return isaWord(object).compare_exchange_weak(isa, isa + change);
+}
+
+[[gnu::always_inline]] inline void retain(objc_object* object) {
+    if (isInMemory(object)) {
+        const std::uintptr_t isa = isaWord(object).load();
+        const bool hasRoom = isa < 0 - isaCountOne;
+        if (!hasRoom || !tryCountInline(object, isa, isaCountOne)) [[unlikely]] {
+            c::retain(object);
+        }
+    }
+}
+
+[[gnu::always_inline]] inline void release(objc_object* object) {
+    if (isInMemory(object)) {
+        const std::uintptr_t isa = isaWord(object).load();
+        if (isa < isaCountOne || !tryCountInline(object, isa, 0 - isaCountOne)) {
+            c::release(object);
+        }
+    }
+}
+
+}  // namespace miniobjc::detail

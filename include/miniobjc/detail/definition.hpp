@@ -1,0 +1,77 @@
+// What the builders hand to the runtime, with the C++ types erased.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include <miniobjc/detail/closure.hpp>
+#include <miniobjc/detail/type_info.hpp>
+
+namespace miniobjc::detail {
+
+struct ClassInfo {
+    TypeName* type;
+    TypeName* superType;
+    std::size_t size;
+    std::size_t alignment;
+    bool addsMembers;
+    bool objectComesFirst;
+    objc_object* (*construct)(objc_object* self, objc_selector*) = nullptr;  // If it has a default.
+    void (*destroy)(objc_object* self, objc_selector*) = nullptr;            // Unless trivial.
+};
+
+/// The runtime takes over the closure, whether or not it succeeds.
+struct MethodInfo {
+    std::string_view name = {};
+    const SignatureInfo* signature = nullptr;
+    Imp function = nullptr;
+    Closure* closure = nullptr;
+};
+
+enum class Storage { Value, Strong, Weak, Unretained };
+
+/// A value for which the runtime is to make room in each instance.
+struct FieldInfo {
+    void (*construct)(void* field, const void* initial);
+    void (*destroy)(void* field);
+    const void* initial;  // The runtime takes it over.
+    void (*deleteInitial)(const void* initial);
+};
+
+struct PropertyInfo {
+    std::string_view name;
+    const TypeInfo* type;
+    Storage storage;
+    std::size_t offset;
+    TypeName* objectType = nullptr;
+    MethodInfo getter = {};
+    MethodInfo setter = {};  // The runtime names it. No function means read-only.
+};
+
+/// What a builder adds to. A null class, which is what an error leaves, makes it do nothing.
+struct Site {
+    objc_class* cls;
+    std::string_view category;  // Empty while the class itself is being defined.
+};
+
+enum class Side { Instance, Class };
+
+MINIOBJC_EXPORT objc_class* defineClass(std::string_view name, const ClassInfo& info);
+MINIOBJC_EXPORT void defineMethod(Site site, Side side, const MethodInfo& method);
+MINIOBJC_EXPORT void swizzleMethod(Site site, Side side, const MethodInfo& hook);
+MINIOBJC_EXPORT void defineProperty(Site site, const PropertyInfo& property,
+                                    const FieldInfo* field = nullptr);
+MINIOBJC_EXPORT void adoptProtocol(objc_class* cls, objc_object* protocol);
+
+/// Checks that instances of `cls` are of the C++ type `type`.
+MINIOBJC_EXPORT Site beginCategory(objc_class* cls, TypeName& type, std::string_view category);
+/// Gives `object` a subclass of its own, if it has none yet.
+MINIOBJC_EXPORT Site beginObjectExtension(objc_object* object);
+
+MINIOBJC_EXPORT objc_class* beginDraft(std::string_view name, objc_class* superclass,
+                                       TypeName& type);
+MINIOBJC_EXPORT std::size_t nextFieldOffset(objc_class* draft, std::size_t alignment) noexcept;
+/// Null if the name has been taken meanwhile; the draft is then gone.
+MINIOBJC_EXPORT objc_class* finishDraft(objc_class* draft);
+
+}  // namespace miniobjc::detail

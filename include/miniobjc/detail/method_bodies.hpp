@@ -1,0 +1,146 @@
+// The kinds of method that a ClassBuilder can make. thunk.hpp says what a body is.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <miniobjc/detail/thunk.hpp>
+#include <miniobjc/weak.hpp>
+
+namespace miniobjc::detail {
+
+/// `self` as a method of T sees it. For a class method, T is ClassHandle.
+template <class T>
+decltype(auto) selfAs(objc_object* self) noexcept {
+    if constexpr (std::is_same_v<T, ClassHandle>) {
+        return ClassHandle(reinterpret_cast<objc_class*>(self));
+    } else {
+        return *reinterpret_cast<T*>(self);
+    }
+}
+
+template <class Function, class Self, class... Given>
+auto invoke(Function&& function, Self&& self, Given&&... given)
+    -> decltype(function(std::forward<Self>(self), std::forward<Given>(given)...)) {
+    return function(std::forward<Self>(self), std::forward<Given>(given)...);
+}
+
+template <class Member, class Class, class Self, class... Given>
+auto invoke(Member Class::*member, Self&& self, Given&&... given)
+    -> decltype((self.*member)(std::forward<Given>(given)...)) {
+    return (self.*member)(std::forward<Given>(given)...);
+}
+
+/// A function that is known at compile time, as a callable with no state.
+template <auto Function>
+struct Constant {
+    template <class... Given>
+    auto operator()(Given&&... given) const
+        -> decltype(detail::invoke(Function, std::forward<Given>(given)...)) {
+        return detail::invoke(Function, std::forward<Given>(given)...);
+    }
+};
+
+template <class T, class Function>
+struct PlainBody {
+    [[no_unique_address]] Function function;
+
+    template <class... Given>
+    auto run(Closure* /*closure*/, objc_object* self, Given&&... given)
+        -> decltype(detail::invoke(function, selfAs<T>(self), std::forward<Given>(given)...)) {
+        return detail::invoke(function, selfAs<T>(self), std::forward<Given>(given)...);
+    }
+};
+
+template <class T, class Signature, class Hook>
+struct SwizzleBody {
+    Hook hook;
+    Selector<Signature> selector;
+
+    template <class... Given>
+    auto run(Closure* closure, objc_object* self, Given&&... given)
+        -> decltype(hook(selfAs<T>(self), std::declval<Original<Signature>>(),
+                         std::forward<Given>(given)...)) {
+        return hook(selfAs<T>(self), Original<Signature>(self, selector, *closure),
+                    std::forward<Given>(given)...);
+    }
+};
+
+/// Makes sure of `[super dealloc]`, even if the hook throws.
+struct FinishDealloc {
+    Original<void()> original;
+    ~FinishDealloc() noexcept(false) { original(); }
+};
+
+template <class T>
+constexpr Storage storageOf() {
+    if constexpr (CrossesAsId<T>) {
+        return HolderOf<T>::owns ? Storage::Strong : Storage::Unretained;
+    } else {
+        return Storage::Value;
+    }
+}
+
+/// How a stored value of type T appears as a property.
+template <class T>
+struct Stored {
+    using Value = T;
+    static constexpr Storage storage = storageOf<T>();
+    static const T& read(const T& stored) noexcept { return stored; }
+};
+
+template <class T>
+struct Stored<Weak<T>> {
+    using Value = Ref<T>;
+    static constexpr Storage storage = Storage::Weak;
+    static Ref<T> read(const Weak<T>& stored) { return stored.lock(); }
+};
+
+/// The accessors of a T, which `Place` finds in an object.
+template <class T, class Place>
+struct GetterBody {
+    [[no_unique_address]] Place place;
+    typename Stored<T>::Value run(Closure* /*closure*/, objc_object* self) {
+        return Stored<T>::read(place(self));
+    }
+};
+
+template <class T, class Place>
+struct SetterBody {
+    [[no_unique_address]] Place place;
+    void run(Closure* /*closure*/, objc_object* self, typename Stored<T>::Value&& value) {
+        place(self) = std::move(value);
+    }
+};
+
+template <class Class, auto Member>
+struct MemberPlace {
+    auto& operator()(objc_object* self) const noexcept { return selfAs<Class>(self).*Member; }
+};
+
+template <class T>
+struct FieldPlace {
+    std::size_t offset;
+    T& operator()(objc_object* self) const noexcept {
+        return *reinterpret_cast<T*>(reinterpret_cast<char*>(self) + offset);
+    }
+};
+
+template <class T, bool IsWritable, class Place>
+PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place place) {
+    using Value = typename Stored<T>::Value;
+    static_assert(std::is_copy_constructible_v<Value> && !std::is_array_v<T>,
+                  "a property's getter returns a copy, so its type must be copyable");
+    PropertyInfo property{name, &typeInfo<WireType<Value>>, Stored<T>::storage, offset};
+    if constexpr (CrossesAsId<Value>) {
+        property.objectType = &typeName<std::remove_const_t<typename Wire<Value>::Class>>;
+    }
+    property.getter = describeMethod<GetterBody<T, Place>, Value>(name, {place});
+    if constexpr (IsWritable) {
+        property.setter = describeMethod<SetterBody<T, Place>, void, Value>({}, {place});
+    }
+    return property;
+}
+
+}  // namespace miniobjc::detail

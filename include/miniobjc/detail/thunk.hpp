@@ -1,0 +1,105 @@
+// The method's side of a typed call: a function of the shape that an IMP must have, which unpacks
+// the arguments for a user's callable and hands its result back by Apple's ownership rules.
+//
+// What the thunk runs is a "body": a struct with `run(closure, self, arguments...)`.
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <miniobjc/detail/closure.hpp>
+#include <miniobjc/detail/definition.hpp>
+#include <miniobjc/send.hpp>
+
+namespace miniobjc::detail {
+
+template <class Body>
+struct ClosureOf : Closure {
+    Body body;
+};
+
+/// A body with no state needs no closure and no trampoline: its thunk is the IMP.
+template <class Body>
+concept Stateless = std::is_empty_v<Body> && std::is_trivially_default_constructible_v<Body>;
+
+template <class Result, class Call>
+WireType<Result> giveResult(objc_object* self, objc_selector* selector, const Call& call) {
+    if constexpr (CrossesAsId<Result>) {
+        const Family family = familyOf(selector);
+        const Ref<Object> consumed = adoptId(family == Family::Init ? self : nullptr);
+        const Result result = call();
+        if (family != Family::None) {
+            retain(toId(result));
+        } else if (HolderOf<Result>::owns) {
+            retain(toId(result));
+            c::autorelease(toId(result));
+        }
+        return toId(result);
+    } else if constexpr (std::is_same_v<Result, ClassHandle>) {
+        return call().get();
+    } else {
+        return call();
+    }
+}
+
+template <class Body, class Result, class... Arguments>
+WireType<Result> thunk(objc_object* self, objc_selector* selector,
+                       WireType<Arguments>... arguments) {
+    [[maybe_unused]] Closure* closure = Stateless<Body> ? nullptr : miniobjc_currentClosure;
+    const bool areAccepted = (Wire<Arguments>::accepts(arguments, self, selector) && ...);
+    const auto run = [&](Body& body) -> WireType<Result> {
+        return giveResult<Result>(self, selector, [&]() -> Result {
+            if (!areAccepted) [[unlikely]] {
+                return noResult<Result>(self, selector);
+            }
+            if constexpr (std::is_void_v<Result>) {
+                body.run(closure, self, Wire<Arguments>::unpack(arguments)...);
+            } else {
+                return body.run(closure, self, Wire<Arguments>::unpack(arguments)...);
+            }
+        });
+    };
+    if constexpr (Stateless<Body>) {
+        Body body{};
+        return run(body);
+    } else {
+        const Ref<Object> alive = closure->diesWithReceiver ? cast<Object>(self) : nullptr;
+        return run(static_cast<ClosureOf<Body>*>(closure)->body);
+    }
+}
+
+template <class Body, class Result, class... Arguments>
+MethodInfo describeMethod(std::string_view name, Body body) {
+    MethodInfo method{name, &signatureOf<Result, Arguments...>(), nullptr, nullptr};
+    constexpr bool isCallable = requires(Body body, WireType<Arguments> & ... arguments) {
+        body.run(nullptr, nullptr, Wire<Arguments>::unpack(arguments)...);
+    };
+    static_assert(
+        isCallable,
+        "a method must take self, then (in a swizzle) the original, then the arguments of "
+        "its selector's signature");
+    if constexpr (isCallable) {
+        using Returned = decltype(body.run(
+            nullptr, nullptr, Wire<Arguments>::unpack(std::declval<WireType<Arguments>&>())...));
+        constexpr bool converts = std::is_void_v<Result> || std::is_convertible_v<Returned, Result>;
+        static_assert(converts, "a method must return the result type of its selector's signature");
+        constexpr bool dangles =
+            !std::is_reference_v<Returned> &&
+            (std::is_reference_v<Result> || (std::is_same_v<Result, std::string_view> &&
+                                             !std::is_trivially_destructible_v<Returned>));
+        static_assert(
+            !converts || !dangles,
+            "the method returns a temporary, and its selector's result would refer to it");
+        if constexpr (converts && !dangles) {
+            method.function = reinterpret_cast<Imp>(&thunk<Body, Result, Arguments...>);
+        }
+    }
+    if constexpr (!Stateless<Body>) {
+        const auto destroy = [](Closure* self) { delete static_cast<ClosureOf<Body>*>(self); };
+        method.closure = new ClosureOf<Body>{{destroy}, std::move(body)};
+    }
+    return method;
+}
+
+}  // namespace miniobjc::detail

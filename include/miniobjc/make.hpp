@@ -1,0 +1,45 @@
+// Making objects. The C++ constructor is the initialiser: neither +alloc nor -init is sent.
+#pragma once
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include <miniobjc/class_handle.hpp>
+#include <miniobjc/detail/construction.hpp>
+#include <miniobjc/ref.hpp>
+
+namespace miniobjc {
+
+/// Makes an instance of `cls`, a subclass of T's class that has no C++ type of its own. An empty
+/// handle stands for T's class itself.
+template <class T, class... Arguments>
+Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
+    constexpr bool hasConstructor = requires(void* at) {
+        ::new (at) T(std::declval<Arguments>()...);
+    };
+    constexpr bool hasFields = std::is_aggregate_v<T> && requires(void* at) {
+        ::new (at) T{{}, std::declval<Arguments>()...};
+    };
+    static_assert(detail::ObjectType<T>, "make<T>: T must derive publicly from miniobjc::Object");
+    static_assert(hasConstructor || hasFields, "make<T>: T has no constructor for these arguments");
+
+    detail::Construction construction(detail::typeName<T>, cls.get());
+    if (construction.memory() == nullptr) {
+        return nullptr;
+    }
+    if constexpr (hasConstructor) {
+        ::new (construction.memory()) T(std::forward<Arguments>(arguments)...);
+    } else if constexpr (hasFields) {
+        ::new (construction.memory()) T{{}, std::forward<Arguments>(arguments)...};
+    }
+    return Ref<T>::adopt(reinterpret_cast<T*>(construction.finish()));
+}
+
+/// If the constructor throws, nothing leaks, even where it has handed out `this`.
+template <class T, class... Arguments>
+Ref<T> make(Arguments&&... arguments) {
+    return makeAs<T>({}, std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace miniobjc

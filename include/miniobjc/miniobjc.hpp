@@ -1,0 +1,16 @@
+// The typed C++ API, all of it. docs/cxx-guide.md is the tour.
+#pragma once
+
+#include <miniobjc/association_key.hpp>
+#include <miniobjc/class_builder.hpp>
+#include <miniobjc/class_draft.hpp>
+#include <miniobjc/class_handle.hpp>
+#include <miniobjc/error.hpp>
+#include <miniobjc/make.hpp>
+#include <miniobjc/object.hpp>
+#include <miniobjc/protocol.hpp>
+#include <miniobjc/ref.hpp>
+#include <miniobjc/scopes.hpp>
+#include <miniobjc/selector.hpp>
+#include <miniobjc/send.hpp>
+#include <miniobjc/weak.hpp>

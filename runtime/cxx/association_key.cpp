@@ -1,0 +1,35 @@
+#include <miniobjc/association_key.hpp>
+#include <miniobjc/class_builder.hpp>
+
+#include "base/startup.hpp"
+#include "lifetime/associations.hpp"
+
+namespace miniobjc::detail {
+namespace {
+
+[[gnu::constructor(runtime::StartupBuiltinClasses)]] void defineAssociatedValue() {
+    miniobjc::defineClass<AssociatedValue>("_AssociatedValue");
+}
+
+}  // namespace
+
+const void* UntypedKey::key() const noexcept {
+    const void* key = key_.load();
+    if (key == nullptr) {
+        // No address has these high bits, so no user of the C API has such a key.
+        static constinit std::atomic<std::uintptr_t> lastKey{0xa55c'0000'0000'0000};
+        const void* fresh = reinterpret_cast<const void*>(++lastKey);
+        key = key_.compare_exchange_strong(key, fresh) ? fresh : key;
+    }
+    return key;
+}
+
+void UntypedKey::store(objc_object* host, objc_object* value) const {
+    objc_setAssociatedObject(host, key(), value, OBJC_ASSOCIATION_RETAIN);
+}
+
+Ref<Object> UntypedKey::load(objc_object* host) const {
+    return adoptId(runtime::copyAssociatedObject(host, key()));
+}
+
+}  // namespace miniobjc::detail

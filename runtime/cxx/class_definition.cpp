@@ -1,0 +1,128 @@
+// Classes from the C++ door: those that stand for a C++ type, and drafts.
+#include <miniobjc/detail/definition.hpp>
+#include <miniobjc/object.hpp>
+
+#include "classes/class_pair.hpp"
+#include "classes/encoding.hpp"
+#include "classes/registry.hpp"
+#include "classes/selector.hpp"
+#include "cxx/definition_checks.hpp"
+#include "lifetime/root_class.hpp"
+
+namespace miniobjc::detail {
+
+using namespace runtime;
+
+namespace {
+
+void requireFreeName(std::string_view name) {
+    requireUsableName("class", name);
+    if (findClass(name) != Nil) {
+        refuse(ErrorKind::AlreadyDefined, "there is a class named {} already", name);
+    }
+}
+
+void requireInstancesAre(Class cls, const CxxType& type) {
+    if (cls == Nil) {
+        refuse(ErrorKind::InvalidArgument, "the ClassHandle is empty: was its name misspelt?");
+    }
+    requireKnownClass(cls);
+    if (cls->hasAny(ClassFlag::Meta | ClassFlag::UnderConstruction)) {
+        refuse(ErrorKind::InvalidArgument, "{} is {}", cls->name(),
+               cls->isMeta() ? "a metaclass here: use the class itself" : "not registered yet");
+    }
+    if (type.cls != &NSObjectClass && !hasCxxType(cls, type)) {
+        refuse(ErrorKind::WrongClass, "instances of {} are not of the C++ type {}", cls->name(),
+               type.name);
+    }
+}
+
+void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType& type) {
+    if (Class present = type.cls) {
+        refuse(ErrorKind::AlreadyDefined,
+               "the C++ type {} is the class {} already. To add to it, use extendClass", type.name,
+               present->name());
+    }
+    requireFreeName(name);
+    if (!info.objectComesFirst) {
+        refuse(ErrorKind::IncompatibleLayout,
+               "{} must begin with its isa: put the base that derives from Object first",
+               type.name);
+    }
+}
+
+}  // namespace
+
+objc_class* defineClass(std::string_view name, const ClassInfo& info) {
+    return reportingErrors([&] {
+        CxxType& type = cxxTypeOf(*info.type);
+        Class superclass = definedClass(cxxTypeOf(*info.superType));
+        const std::lock_guard guard(runtimeLock);
+        checkDefinition(name, info, type);
+        MethodList methods;
+        if (info.destroy != nullptr) {
+            methods.add(".cxx_destruct"_sel, reinterpret_cast<IMP>(info.destroy),
+                        internSignature("v16@0:8"));
+        }
+        if (info.construct != nullptr) {
+            methods.add(".cxx_construct"_sel, reinterpret_cast<IMP>(info.construct),
+                        internSignature("@16@0:8"));
+        }
+
+        Class cls = allocateClassPair(superclass, name);
+        ClassData& data = *cls->data;
+        data.cxxType = &type;
+        data.instanceSize = info.size;
+        data.instanceAlignment = std::max(data.instanceAlignment, info.alignment);
+        data.cxxMembers = info.addsMembers ? &type : data.cxxMembers;
+        cls->flags |=
+            ClassFlag::HasCxxCtor | (info.destroy != nullptr ? +ClassFlag::HasCxxDtor : 0);
+        registerClass(cls);
+        methods.attachTo(cls);
+        type.cls = cls;
+        return cls;
+    });
+}
+
+Site beginCategory(objc_class* cls, TypeName& type, std::string_view category) {
+    return reportingErrors([&] {
+        requireUsableName("category", category);
+        const std::string_view name = nameOf(internSelector(category));  // To outlive the caller's.
+        const std::lock_guard guard(runtimeLock);
+        requireInstancesAre(cls, cxxTypeOf(type));
+        return Site{cls, name};
+    });
+}
+
+objc_class* beginDraft(std::string_view name, objc_class* superclass, TypeName& type) {
+    return reportingErrors([&] {
+        const std::lock_guard guard(runtimeLock);
+        requireInstancesAre(superclass, cxxTypeOf(type));
+        requireFreeName(name);
+        Class cls = allocateClassPair(superclass, name);
+        makeDisposable(cls);
+        return cls;
+    });
+}
+
+std::size_t nextFieldOffset(objc_class* draft, std::size_t alignment) noexcept {
+    return roundUp(draft->data->instanceSize, alignment);
+}
+
+objc_class* finishDraft(objc_class* draft) {
+    if (draft == Nil) {
+        return Nil;
+    }
+    const auto registerDraft = [&] {
+        const std::lock_guard guard(runtimeLock);
+        requireFreeName(draft->name());
+        registerClass(draft);
+        return draft;
+    };
+    return reportingErrors(registerDraft, [&](const Error& error) {
+        disposeClassPair(draft);
+        report(error);
+    });
+}
+
+}  // namespace miniobjc::detail

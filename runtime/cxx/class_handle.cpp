@@ -1,0 +1,47 @@
+#include <miniobjc/class_handle.hpp>
+
+#include "classes/class_pair.hpp"
+#include "classes/registry.hpp"
+#include "classes/selector.hpp"
+#include "cxx/definition_checks.hpp"
+#include "dispatch/lookup.hpp"
+#include "lifetime/root_class.hpp"
+
+namespace miniobjc {
+
+using namespace runtime;
+
+bool ClassHandle::isSubclassOf(ClassHandle ancestor) const noexcept {
+    return cls_ != Nil && cls_->isSubclassOf(ancestor.get());
+}
+
+Ref<Object> ClassHandle::make() const {
+    return detail::adoptId(sendMessage<id>(cls_, "new"_sel));
+}
+
+void ClassHandle::dispose() const {
+    reportingErrors([&] {
+        if (cls_ == Nil || !LockedClass(cls_)->cls->hasAny(ClassFlag::Disposable)) {
+            refuse(ErrorKind::InvalidArgument,
+                   "{} cannot be disposed of: only a class from draftClass or "
+                   "objc_allocateClassPair can",
+                   name());
+        }
+        disposeClassPair(cls_);
+    });
+}
+
+ClassHandle classNamed(std::string_view name) {
+    const std::lock_guard guard(runtimeLock);
+    return findClass(name);
+}
+
+void detail::reportUndefinedClass(const TypeRecord& type) {
+    reportingErrors([&] { definedClass(static_cast<const CxxType&>(type)); });
+}
+
+bool detail::isInstanceOf(objc_object* object, const TypeRecord& type) noexcept {
+    return hasCxxType(realClass(object), type);
+}
+
+}  // namespace miniobjc

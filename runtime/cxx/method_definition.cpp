@@ -1,0 +1,192 @@
+// Methods, swizzles and properties from the C++ door.
+#include <miniobjc/detail/definition.hpp>
+
+#include "classes/registry.hpp"
+#include "classes/selector.hpp"
+#include "classes/typed_imp.hpp"
+#include "cxx/definition_checks.hpp"
+#include "dispatch/send_errors.hpp"
+
+namespace miniobjc::detail {
+
+using namespace runtime;
+
+namespace {
+
+/// A method on its way in. Declare it before taking the lock: if it is refused, it still has the
+/// closure, whose destructor is a user's code.
+class NewMethod {
+public:
+    explicit NewMethod(const MethodInfo& info) noexcept : info_(info), closure_(info.closure) {}
+
+    bool isPresent() const noexcept { return info_.function != nullptr; }
+    SEL name() const noexcept { return name_; }
+    const Signature& signature() const noexcept { return *signature_; }
+    Closure& closure() const noexcept { return *info_.closure; }
+
+    /// Returns the method that `cls` has or inherits under that name. It must agree with this one,
+    /// since whoever calls it now, the runtime included, will be calling this one.
+    Method checkAgainst(Class cls, std::string_view name) {
+        requireUsableName("selector", name);
+        name_ = internSelector(name);
+        signature_ = &internSignature(*info_.signature);
+        Method present = findMethod(cls, name_);
+        if (present != nullptr && !present->signature.load()->encoding.empty() &&
+            !isCallableAs(*present->signature, *info_.signature)) {
+            refuse(ErrorKind::WrongSignature,
+                   "{}: wrong signature. It is {}, but it would take the place of {}, which is {}",
+                   methodName(cls, name_), describe(*signature_), methodName(present->owner, name_),
+                   describe(*present->signature));
+        }
+        return present;
+    }
+
+    IMP makeImp(Class cls) {
+        if (closure_ != nullptr) {
+            closure_->diesWithReceiver =
+                cls->hasAny(ClassFlag::OfOneObject) && overrideFlag(cls, name_) == 0;
+        }
+        return makeTypedImp(cls, info_.function, *signature_, closure_);
+    }
+
+private:
+    const MethodInfo& info_;
+    OwnedClosure closure_;
+    SEL name_ = nullptr;
+    const Signature* signature_ = nullptr;
+};
+
+Class classOn(Site site, Side side) noexcept {
+    return side == Side::Class ? site.cls->metaclass() : site.cls;
+}
+
+Ownership ownershipOf(Storage storage) noexcept {
+    return storage == Storage::Strong ? Ownership::Strong
+           : storage == Storage::Weak ? Ownership::Weak
+                                      : Ownership::Unretained;
+}
+
+/// As clang writes it for an ivar: an object's type names its class.
+std::string typeOf(const PropertyInfo& property) {
+    Class cls = property.objectType != nullptr ? recordOf(*property.objectType).cls.load() : Nil;
+    return cls != Nil && cls->superclass != Nil ? fmt::format("@\"{}\"", cls->name())
+                                                : encodingOf(*property.type);
+}
+
+std::string attributesOf(const PropertyInfo& property) {
+    return fmt::format("T{}{}{},N,V_{}", typeOf(property),
+                       property.setter.function == nullptr ? ",R" : "",
+                       property.storage == Storage::Strong ? ",&"
+                       : property.storage == Storage::Weak ? ",W"
+                                                           : "",
+                       property.name);
+}
+
+void synthesize(Site site, NewMethod& accessor, MethodList& methods) {
+    if (accessor.isPresent() && findOwnMethod(site.cls, accessor.name()) == nullptr) {
+        methods
+            .add(accessor.name(), accessor.makeImp(site.cls), accessor.signature(), site.category)
+            .isSynthesized = true;
+    }
+}
+
+void addField(Class cls, const objc_ivar& ivar, std::size_t alignment, CxxField field) noexcept {
+    ClassData& data = *cls->data;
+    data.cxxFields.push_back(std::move(field));
+    data.instanceSize = ivar.offset + ivar.size;
+    data.instanceAlignment = std::max(data.instanceAlignment, alignment);
+    data.cxxMembers = cls;
+    cls->flags |= ClassFlag::HasCxxCtor | ClassFlag::HasCxxDtor;
+}
+
+}  // namespace
+
+void defineMethod(Site site, Side side, const MethodInfo& method) {
+    NewMethod added(method);
+    if (site.cls == Nil) {
+        return;
+    }
+    reportingErrors([&] {
+        const LockedClass locked(site.cls);
+        Class cls = classOn(site, side);
+        Method present = added.checkAgainst(cls, method.name);
+        if (present == nullptr || present->owner != cls || !site.category.empty()) {
+            addMethod(cls, added.name(), added.makeImp(cls), added.signature(), site.category);
+        } else if (present->isSynthesized) {
+            setImplementation(present, added.makeImp(cls), added.signature());
+            present->isSynthesized = false;
+        } else {
+            refuse(ErrorKind::AlreadyDefined,
+                   "{} is defined twice. To replace a method, use extendClass or swizzle",
+                   methodName(cls, added.name()));
+        }
+    });
+}
+
+void swizzleMethod(Site site, Side side, const MethodInfo& hook) {
+    NewMethod added(hook);
+    if (site.cls == Nil) {
+        return;
+    }
+    Class cls = classOn(site, side);
+    class_getInstanceMethod(cls, internSelector(hook.name));  // Gives the resolver its chance.
+    reportingErrors([&] {
+        const LockedClass locked(cls);
+        Method present = added.checkAgainst(cls, hook.name);
+        if (present == nullptr) {
+            refuse(ErrorKind::UnrecognizedSelector, "{}: there is no such method to swizzle. {}",
+                   methodName(cls, added.name()), likelyCause(cls, added.name()));
+        }
+        if (present->owner == cls) {
+            added.closure().replaced = present->imp;
+            setImplementation(present, added.makeImp(cls), added.signature());
+        } else {
+            addMethod(cls, added.name(), added.makeImp(cls), added.signature(), site.category);
+        }
+    });
+}
+
+void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* field) {
+    NewMethod getter(property.getter);
+    NewMethod setter(property.setter);
+    std::shared_ptr<const void> initial;
+    if (field != nullptr) {
+        initial.reset(field->initial, field->deleteInitial);
+    }
+    if (site.cls == Nil) {
+        return;
+    }
+    reportingErrors([&] {
+        requireUsableName("property", property.name);
+        const LockedClass cls(site.cls);
+        if (findProperty(cls->properties, property.name) != nullptr) {
+            refuse(ErrorKind::AlreadyDefined, "{} has a property '{}' already", cls->name,
+                   property.name);
+        }
+        getter.checkAgainst(site.cls, property.name);
+        if (setter.isPresent()) {
+            setter.checkAgainst(site.cls, setterName(property.name));
+        }
+
+        // All that can fail comes first.
+        std::list<objc_property> description;
+        description.emplace_back(property.name, attributesOf(property));
+        std::list<objc_ivar> ivar{{fmt::format("_{}", property.name), typeOf(property),
+                                   property.offset, property.type->size,
+                                   ownershipOf(property.storage)}};
+        cls->cxxFields.reserve(cls->cxxFields.size() + (field != nullptr ? 1 : 0));
+        MethodList accessors;
+        synthesize(site, setter, accessors);
+        synthesize(site, getter, accessors);
+
+        if (field != nullptr) {
+            addField(site.cls, ivar.front(), property.type->alignment,
+                     {property.offset, field->construct, field->destroy, initial});
+        }
+        cls->ivars.splice(cls->ivars.end(), ivar);
+        cls->properties.splice(cls->properties.begin(), description);
+        accessors.attachTo(site.cls);
+    });
+}
+
+}  // namespace miniobjc::detail

@@ -1,0 +1,95 @@
+// Protocols from the C++ door, where adopting one is checked.
+#include <miniobjc/detail/definition.hpp>
+#include <miniobjc/protocol.hpp>
+
+#include "classes/protocol.hpp"
+#include "classes/registry.hpp"
+#include "cxx/definition_checks.hpp"
+#include "dispatch/send_errors.hpp"
+
+namespace miniobjc {
+
+using namespace runtime;
+
+namespace {
+
+void requireProtocol(Protocol* protocol) {
+    if (protocol == nil) {
+        refuse(ErrorKind::InvalidArgument, "the ProtocolHandle is empty: was its name misspelt?");
+    }
+}
+
+/// Adds to `missing` each required method that `cls` lacks, and refuses one with a wrong signature.
+void checkMethods(Class cls, const protocol_t& protocol, std::string& missing) {
+    for (const ProtocolMethod& wanted : protocol.methods) {
+        Class side = wanted.isInstanceMethod ? cls : cls->metaclass();
+        Method method = findMethod(side, wanted.name);
+        if (method == nullptr && wanted.isRequired) {
+            missing += (missing.empty() ? "" : ", ") + methodName(side, wanted.name);
+        }
+        if (method != nullptr && wanted.cxxSignature != nullptr &&
+            !isCallableAs(*method->signature, *wanted.cxxSignature)) {
+            refuseSignature(method, *wanted.signature);
+        }
+    }
+    for (Protocol* inherited : protocol.inherited) {
+        checkMethods(cls, asProtocol(inherited), missing);
+    }
+}
+
+}  // namespace
+
+ProtocolHandle defineProtocol(std::string_view name, std::initializer_list<Requirement> methods,
+                              std::initializer_list<ProtocolHandle> inherited) {
+    return reportingErrors([&]() -> Protocol* {
+        requireUsableName("protocol", name);
+        for (const ProtocolHandle parent : inherited) {
+            requireProtocol(parent.get());
+        }
+        const std::lock_guard guard(runtimeLock);
+        if (findProtocol(name) != nullptr) {
+            refuse(ErrorKind::AlreadyDefined, "there is a protocol named {} already", name);
+        }
+        protocol_t& protocol = allocateProtocol(name);
+        for (const Requirement& method : methods) {
+            protocol.methods.push_back({method.selector, &internSignature(*method.signature),
+                                        method.isRequired, method.isInstanceMethod,
+                                        method.signature});
+        }
+        for (const ProtocolHandle parent : inherited) {
+            protocol.inherited.push_back(parent.get());
+        }
+        registerProtocol(protocol);
+        return &protocol;
+    });
+}
+
+ProtocolHandle protocolNamed(std::string_view name) {
+    const std::lock_guard guard(runtimeLock);
+    return findProtocol(name);
+}
+
+void detail::adoptProtocol(objc_class* cls, objc_object* protocol) {
+    if (cls == Nil) {
+        return;
+    }
+    reportingErrors([&] {
+        requireProtocol(protocol);
+        const LockedClass locked(cls);
+        std::string missing;
+        checkMethods(cls, asProtocol(protocol), missing);
+        if (!missing.empty()) {
+            refuse(ErrorKind::MissingMethod,
+                   "{} cannot adopt {}: it lacks {}. Add the methods before calling adopt",
+                   cls->name(), asProtocol(protocol).name, missing);
+        }
+        runtime::adoptProtocol(cls, protocol);
+    });
+}
+
+bool detail::conformsTo(objc_object* object, objc_object* protocol) {
+    return conformsOrInherits(
+        object_isClass(object) ? static_cast<Class>(object) : realClass(object), protocol);
+}
+
+}  // namespace miniobjc
