@@ -16,6 +16,9 @@ public_includes = include_directories('include')
 install_subdir('include', install_dir: get_option('includedir') / header_dir, strip_directory: true)
 
 subdir('runtime')
+if not meson.is_subproject()
+  subdir('docs/examples')
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,5 +1,6 @@
 // MINIOBJC_TRACE=stderr: each trace point as one line of text, indented under what caused it.
 #include <cstdio>
+#include <optional>
 
 #include <objc/runtime.h>
 
@@ -155,6 +156,21 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
 struct Printer {
     ObjectNames names;
     int threads = 0;
+    TraceEvent previous{};
+    int repeats = 0;
+
+    /// Hundreds of retains in a row would bury the story, so only the first few are shown.
+    std::optional<std::string> textFor(const TraceEvent& event) {
+        constexpr int longestRun = 3;
+        const bool isCount = event.kind == Trace::Retained || event.kind == Trace::Released;
+        const bool isRepeat = isCount && event.kind == previous.kind && event.object == previous.object;
+        repeats = isRepeat ? repeats + 1 : 0;
+        previous = event;
+        if (repeats > longestRun) {
+            return std::nullopt;
+        }
+        return repeats == longestRun ? "... and so on" : describe(event, names);
+    }
 };
 
 void print(const TraceEvent& event, int depth) noexcept {
@@ -166,9 +182,13 @@ void print(const TraceEvent& event, int depth) noexcept {
     if (event.kind == Trace::Allocated) {
         printer->names.forget(event.object);  // Memory of a user's is reused without our knowing.
     }
+    const std::optional<std::string> text = printer->textFor(event);
+    if (!text) {
+        return;
+    }
     const std::string line =
         fmt::format("objc{}| {:{}}{}\n", thread == 1 ? "" : fmt::format("[thread {}]", thread), "",
-                    2 * depth, describe(event, printer->names));
+                    2 * depth, *text);
     std::fwrite(line.data(), 1, line.size(), stderr);
     if (event.kind == Trace::Freed) {
         printer->names.forget(event.object);
