@@ -46,17 +46,18 @@
     .cfi_restore %rbp
 .endm
 
-// Jumps to the IMP in r11. A cache has one IMP for "forward", so a _stret send swaps in its own.
-.macro JUMP_TO_IMP stret
-    .if \stret
+// Jumps to the IMP in r11. A cache has one IMP for "forward", so a send that returns its result
+// in memory or on the x87 stack swaps in its own.
+.macro JUMP_TO_IMP stret, x87=0
+    .if \stret + \x87
     cmp _objc_msgForward@GOTPCREL(%rip), %r11
-    je .Lforward_stret
+    je .Lforward_\stret\()_\x87
     .endif
     jmp *%r11
 .endm
 
 // Searches the cache of the class in r10 (see cache.hpp), and falls through on a miss.
-.macro SEARCH_CACHE cmd, stret
+.macro SEARCH_CACHE cmd, stret, x87=0
 #ifndef MINIOBJC_THREAD_SANITIZER  // It cannot see these loads, and so would miss their ordering.
     mov CLASS_CACHE(%r10), %r10
     mov \cmd, %r11
@@ -66,7 +67,7 @@
     mov CACHE_BUCKETS + BUCKET_IMP(%r10, %r11), %r11
     test %r11, %r11
     jz 3f
-    JUMP_TO_IMP \stret
+    JUMP_TO_IMP \stret, \x87
 2:  cmpq $0, CACHE_BUCKETS(%r10, %r11)
     lea BUCKET_SIZE(%r11), %r11
     jne 1b
@@ -75,7 +76,7 @@
 .endm
 
 // The slow path. r10 holds the class to start at, or 0 for the receiver's own.
-.macro LOOK_UP name, self, cmd, stret
+.macro LOOK_UP name, self, cmd, stret, x87=0
 .hidden \name
 FUNCTION \name
     SAVE_ARGUMENTS
@@ -85,11 +86,13 @@ FUNCTION \name
     call miniobjc_lookUpImp
     mov %rax, %r11
     RESTORE_ARGUMENTS
-    JUMP_TO_IMP \stret
+    JUMP_TO_IMP \stret, \x87
 END \name
 .endm
 
 LOOK_UP _objc_msgSend_uncached, %rdi, %rsi, 0
+LOOK_UP _objc_msgSend_fpret_uncached, %rdi, %rsi, 0, 1
+LOOK_UP _objc_msgSend_fp2ret_uncached, %rdi, %rsi, 0, 2
 LOOK_UP _objc_msgSend_stret_uncached, %rsi, %rdx, 1
 
 // Zero in every register that can hold a result. `x87` is how many long doubles the caller pops.
@@ -117,7 +120,7 @@ FUNCTION \name
     jnz 7f
     movabs $(ISA_MASK), %r10
     and (\self), %r10
-5:  SEARCH_CACHE \cmd, \stret
+5:  SEARCH_CACHE \cmd, \stret, \x87
 6:  xor %r10d, %r10d
     jmp \uncached
 
@@ -134,8 +137,8 @@ END \name
 .endm
 
 SEND objc_msgSend, %rdi, %rsi, 0, _objc_msgSend_uncached
-SEND objc_msgSend_fpret, %rdi, %rsi, 0, _objc_msgSend_uncached, 1
-SEND objc_msgSend_fp2ret, %rdi, %rsi, 0, _objc_msgSend_uncached, 2
+SEND objc_msgSend_fpret, %rdi, %rsi, 0, _objc_msgSend_fpret_uncached, 1
+SEND objc_msgSend_fp2ret, %rdi, %rsi, 0, _objc_msgSend_fp2ret_uncached, 2
 SEND objc_msgSend_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached
 
 // In place of self comes the address of an objc_super: {receiver, class}.
@@ -174,11 +177,9 @@ INVOKE method_invoke, %rdi, %rsi, 0
 INVOKE method_invoke_stret, %rsi, %rdx, 1
 
 // miniobjc_forward answers with a receiver in rax and an IMP in rdx, or no IMP if all has failed.
-.macro FORWARD name, self, cmd, stret
+.macro FORWARD name, self, cmd, stret, x87=0
 FUNCTION \name
-    .if \stret
-.Lforward_stret:
-    .endif
+.Lforward_\stret\()_\x87:
     SAVE_ARGUMENTS
     mov \self, %rdi
     mov \cmd, %rsi
@@ -191,12 +192,15 @@ FUNCTION \name
     jz 1f
     mov %r10, \self
     jmp *%r11
-1:  RETURN_NOTHING \stret
+1:  RETURN_NOTHING \stret, \x87
 END \name
 .endm
 
 FORWARD _objc_msgForward, %rdi, %rsi, 0
 FORWARD _objc_msgForward_stret, %rsi, %rdx, 1
+.hidden _objc_msgForward_fpret, _objc_msgForward_fp2ret
+FORWARD _objc_msgForward_fpret, %rdi, %rsi, 0, 1
+FORWARD _objc_msgForward_fp2ret, %rdi, %rsi, 0, 2
 
 // See trampoline.hpp. A closure's function is never variadic, so rax is free too.
 .hidden miniobjc_enterClosure
