@@ -1,1 +1,4 @@
-test_sources += files()
+test_sources += files(
+  'class_test.cpp',
+  'member_test.cpp',
+)

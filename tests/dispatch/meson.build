@@ -1,3 +1,4 @@
 test_sources += files(
+  'lookup_test.cpp',
   'message_test.cpp',
 )
