@@ -78,7 +78,7 @@ TEST_CASE("replacing and removing a value", "[ASSOC-7][ASSOC-9]") {
     const Owned owner(probeClass(GENERATE(Isa::Packed, Isa::Raw)));
     id host = owner.get();
     const Owned next(copyableClass());
-    id old = newProbe(probeClass(), [&](id) {
+    id old = newProbe(probeClass(), [&, host](id) {
         log.emplace_back("old");
         seenByOld = objc_getAssociatedObject(host, &key);
     });
