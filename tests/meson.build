@@ -35,4 +35,7 @@ if not meson.is_cross_build()
     'cpp': cpp.cmd_array() + ['-std=c++20'] + user_args,
   }
   subdir('docs')
+  if not (sanitized or meson.is_subproject() or get_option('default_library') == 'static')
+    subdir('packaging')
+  endif
 endif
