@@ -163,7 +163,8 @@ struct Printer {
     std::optional<std::string> textFor(const TraceEvent& event) {
         constexpr int longestRun = 3;
         const bool isCount = event.kind == Trace::Retained || event.kind == Trace::Released;
-        const bool isRepeat = isCount && event.kind == previous.kind && event.object == previous.object;
+        const bool isRepeat =
+            isCount && event.kind == previous.kind && event.object == previous.object;
         repeats = isRepeat ? repeats + 1 : 0;
         previous = event;
         if (repeats > longestRun) {
