@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <objc/objc-internal.h>
+
 #include "support/c_door.hpp"
 #include "support/catch.hpp"
 #include "support/checks.hpp"
@@ -228,4 +230,22 @@ TEST_CASE("a NULL that Apple leaves unchecked is an error", "[NULL-9][NULL-10]")
              [] { class_addProtocol(rootClass(), nil); }}) {
         CHECK(contains(errorFrom(ErrorKind::InvalidArgument, misuse), "is NULL"));
     }
+}
+
+TEST_CASE("a tagged pointer cannot change class, and needs one to be messaged", "[TRAP-13]") {
+    constexpr objc_tag_index_t unusedTag = 171;
+    REQUIRE(_objc_getClassForTag(unusedTag) == Nil);
+    id tagged = static_cast<id>(_objc_makeTaggedPointer(unusedTag, 1));
+    errorFrom(ErrorKind::IncompatibleLayout, [&] { object_setClass(tagged, rootClass()); });
+    CHECK(contains(fatalErrorFrom([&] { msg(tagged, "self"); }), "registered for its tag"));
+}
+
+TEST_CASE("a new class inherits a raw isa and a custom retain", "[DYN-5]") {
+    Class base = newClass("Custom");
+    class_requireRawIsa_np(base);
+    addMethod(base, "retain", "@@:", [](id, SEL) { return asId(rootClass()); });
+    Class cls = newClass("Heir", base);
+    const Owned object(cls);
+    CHECK(*reinterpret_cast<Class*>(object.get()) == cls);
+    CHECK(objc_retain(object.get()) == asId(rootClass()));
 }

@@ -1,4 +1,5 @@
 // What a class lists: methods and their types, protocols and properties.
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -138,6 +139,13 @@ TEST_CASE("a property is a description that heirs share", "[PROP-1][PROP-2][PROP
     CHECK(copiedText(property_copyAttributeValue(age, "long")) == "x");
     CHECK(copiedText(property_copyAttributeValue(age, "N")).empty());
     CHECK(property_copyAttributeValue(age, "R") == nullptr);
+
+    unsigned int count = 0;
+    objc_property_attribute_t* parsed = property_copyAttributeList(age, &count);
+    REQUIRE(count == 3);
+    CHECK(std::string(parsed[2].name) + "=" + parsed[2].value == "long=x");
+    CHECK(parsed[3].name == nullptr);
+    std::free(parsed);
 
     class_replaceProperty(heir, "age", attributes, 1);
     class_replaceProperty(cls, "size", attributes, 1);

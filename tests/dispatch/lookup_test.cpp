@@ -180,3 +180,41 @@ TEST_CASE("a fork during another thread's +initialize is fatal, not a hang", "[T
     stage = 2;
     other.join();
 }
+
+TEST_CASE("a new root gets +initialize, and its resolver serves the class too",
+          "[INIT-2][MSG-3][CLS-2]") {
+    Class root = newClass("Root", Nil);
+    Class sub = newClass("Sub", root);
+    addMethod(root, "shared", "i@:", give<1>);
+    CHECK(msg<int>(sub, "shared") == 1);
+    CHECK(class_getClassMethod(root, sel_registerName("initialize")) != nullptr);
+    errorFrom(miniobjc::ErrorKind::UnrecognizedSelector, [&] { msg(sub, "late"); });
+
+    addMethod(metaclassOf(root), "resolveInstanceMethod:", "B@::", [](Class self, SEL, SEL name) {
+        return class_addMethod(self, name, impOf(give<2>), "i@:");
+    });
+    CHECK(msg<int>(sub, "late") == 2);
+}
+
+TEST_CASE("a weak store sends +initialize", "[INIT-3]") {
+    static int sent;
+    sent = 0;
+    id object = class_createInstance(classInitializedBy([](id, SEL) { ++sent; }), 0);
+    id weak = nil;
+    objc_storeWeak(&weak, object);
+    CHECK(sent == 1);
+    objc_release(object);
+}
+
+TEST_CASE("a new superclass takes effect at once", "[METH-6]") {
+    Class former = newClass("Former");
+    Class next = newClass("Next");
+    addMethod(former, "value", "i@:", give<1>);
+    addMethod(next, "value", "i@:", give<2>);
+    Class cls = newClass("Moving", former);
+    const Owned object(cls);
+    CHECK(msg<int>(object.get(), "value") == 1);
+    CHECK(class_setSuperclass(cls, next) == former);
+    CHECK(msg<int>(object.get(), "value") == 2);
+    CHECK(class_getSuperclass(metaclassOf(cls)) == metaclassOf(next));
+}

@@ -181,3 +181,28 @@ TEST_CASE("an unknown selector gives Apple's sentence and the nearest", "[MSG-7]
     forwardingTarget = first.get();
     CHECK(contains(errorOf(first.get(), "absent"), "unrecognized selector"));
 }
+
+TEST_CASE("forwarding targets that form a circle are an error", "[MSG-6]") {
+    static id pair[2];
+    Class cls = newClass("Circular");
+    addMethod(cls, "forwardingTargetForSelector:", "@@::", [](id self, SEL, SEL) {
+        return pair[self == pair[0] ? 1 : 0];
+    });
+    const Owned first(cls);
+    const Owned second(cls);
+    pair[0] = first.get();
+    pair[1] = second.get();
+    CHECK(contains(errorFrom(ErrorKind::UnrecognizedSelector, [] { msg(pair[0], "absent"); }),
+                   "circle"));
+}
+
+TEST_CASE("an exception from a resolver reaches the sender each time", "[MSG-4]") {
+    Class cls = newClass("Throwing");
+    addMethod(metaclassOf(cls), "resolveInstanceMethod:", "B@::", [](id, SEL, SEL) -> BOOL {
+        throw std::domain_error("no");
+    });
+    const Owned object(cls);
+    CHECK_THROWS_AS(msg(object.get(), "absent"), std::domain_error);
+    CHECK_THROWS_AS(call<Large>(objc_msgSend_stret, object.get(), sel_registerName("absent")),
+                    std::domain_error);
+}
