@@ -93,7 +93,7 @@ TEST_CASE("a trace shows isa changes, table changes and teardown",
     checkInOrder(
         trace, {"associations: Dog#2 key#1 = Bone#1 (RETAIN_NONATOMIC)\n", "set has_assoc in Dog#2",
                 "set weakly_referenced in Dog#2", "weak table: weak#1 points to Dog#2\n",
-                "retain Dog#2 [extra_rc=128 has_assoc weakly_referenced has_sidetable_rc]",
+                "retain Dog#2 [extra_rc=3 has_assoc weakly_referenced]\nobjc| ... and so on\n",
                 "side table: count of Dog#2 is 128\n", "side table: count of Dog#2 is 0\n",
                 "move Dog#2 from class Dog to Puppy", "push pool#1\n"});
     checkInOrder(trace, {"| pop pool#1\n", "|   dealloc Dog#2\n", "rootDealloc Dog#2: slow path",
