@@ -38,4 +38,6 @@ if not meson.is_cross_build()
   if not (sanitized or meson.is_subproject() or get_option('default_library') == 'static')
     subdir('packaging')
   endif
+  subdir('compile_errors')
+  subdir('warm_send')
 endif

@@ -19,12 +19,11 @@ Family familyOf(objc_selector* selector) noexcept {
 
 void reportWrongClass(objc_object* object, TypeName& wanted, objc_object* self,
                       objc_selector* selector) {
-    reportSendError(
-        self, selector,
-        {ErrorKind::WrongClass,
-         fmt::format("{}: expected a {}, but got {}", methodName(realClass(self), selector),
-                     cxxTypeOf(wanted).name,
-                     object == nil ? "nil" : "an instance of " + realClass(object)->name())});
+    reportSendError(self, selector,
+                    {ErrorKind::WrongClass,
+                     fmt::format("{}: expected an instance of {}, but got {}",
+                                 methodName(realClass(self), selector), cxxTypeOf(wanted).name,
+                                 object == nil ? "nil" : "one of " + realClass(object)->name())});
 }
 
 objc_class* superStart(objc_class* cls, objc_object* receiver) {

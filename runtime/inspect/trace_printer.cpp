@@ -153,6 +153,11 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
     return {};
 }
 
+/// False where extra_rc has spilled or been refilled, which is worth a line.
+bool isNextCount(std::uintptr_t before, std::uintptr_t after) {
+    return std::max(before, after) - std::min(before, after) == detail::isaCountOne;
+}
+
 struct Printer {
     ObjectNames names;
     int threads = 0;
@@ -163,8 +168,9 @@ struct Printer {
     std::optional<std::string> textFor(const TraceEvent& event) {
         constexpr int longestRun = 3;
         const bool isCount = event.kind == Trace::Retained || event.kind == Trace::Released;
-        const bool isRepeat =
-            isCount && event.kind == previous.kind && event.object == previous.object;
+        const bool isRepeat = isCount && event.kind == previous.kind &&
+                              event.object == previous.object &&
+                              isNextCount(previous.number, event.number);
         repeats = isRepeat ? repeats + 1 : 0;
         previous = event;
         if (repeats > longestRun) {

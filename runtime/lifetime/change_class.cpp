@@ -51,7 +51,7 @@ isa_t movedTo(Class cls, isa_t isa) noexcept {
     if (isa.bits() == 0) {
         return initialIsa(cls);
     }
-    if (!isa.nonpointer || cls->hasAny(ClassFlag::RawIsa)) {
+    if (!isa.nonpointer || (cls->hasAny(ClassFlag::RawIsa) && !isa.isDestructed())) {
         return isa_t::raw(cls);
     }
     isa.shiftcls = isa_t::raw(cls).shiftcls;

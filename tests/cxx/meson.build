@@ -1,1 +1,8 @@
-test_sources += files()
+test_sources += files(
+  'association_key_test.cpp',
+  'construction_test.cpp',
+  'definition_test.cpp',
+  'extension_test.cpp',
+  'ownership_test.cpp',
+  'send_test.cpp',
+)

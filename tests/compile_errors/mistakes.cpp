@@ -1,0 +1,48 @@
+// Mistakes that must not compile. Each is switched on by itself, and must give exactly one error:
+// the sentence in the comment beside its #if.
+#include <memory>
+
+#include <miniobjc/miniobjc.hpp>
+
+using namespace miniobjc;
+
+struct Dog : Object {
+    std::string name;
+};
+struct Cat : Object {};
+
+constinit Selector<void(int)> setAge{"setAge:"};
+constinit Selector<void(Dog*)> chase{"chase:"};
+constinit Selector<const std::string&()> name{"name"};
+
+int main() {
+    const ClassBuilder<Dog> dogs = defineClass<Dog>("Dog");
+    const Ref<Dog> rex = make<Dog>();
+#if MISTAKE == 1  // an argument is not of the type that the selector's signature says
+    send(rex, setAge, "three");
+#elif MISTAKE == 2   // an argument is not of the type that the selector's signature says
+    send(rex, setAge, 2.5);
+#elif MISTAKE == 3   // an argument is not of the type that the selector's signature says
+    send(rex, chase, make<Cat>());
+#elif MISTAKE == 4   // the number of arguments differs
+    send(rex, setAge);
+#elif MISTAKE == 5   // lock() a Weak first
+    send(Weak<Dog>(rex), setAge, 3);
+#elif MISTAKE == 6   // a method must take self
+    dogs.method(setAge, [](int) {});
+#elif MISTAKE == 7   // must return the result type
+    dogs.method(name, [](Dog&) { return 3; });
+#elif MISTAKE == 8   // returns a temporary
+    dogs.method(name, [](Dog& self) { return self.name; });
+#elif MISTAKE == 9   // hold it as a member
+    struct Shape : Object {
+        virtual ~Shape() = default;
+    };
+    defineClass<Shape>("Shape");
+#elif MISTAKE == 10  // T has no constructor for these arguments
+    make<Cat>(1);
+#elif MISTAKE == 11  // T must derive publicly from Super
+    defineClass<Cat, Dog>("Cat");
+#endif
+    return dogs.handle() == classOf(rex) ? 0 : 1;
+}

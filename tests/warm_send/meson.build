@@ -1,0 +1,7 @@
+test('a warm send allocates nothing and takes no lock',
+  executable('warm_send', 'warm_send.cpp',
+    cpp_args: runtime_args + (sanitized ? [] : ['-DCOUNTS_ALLOCATIONS']),
+    include_directories: runtime_includes,
+    dependencies: [miniobjc_dep, boost_dep],
+  ),
+)
