@@ -18,8 +18,8 @@ Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
     constexpr bool hasConstructor = requires(void* at) {
         ::new (at) T(std::declval<Arguments>()...);
     };
-    constexpr bool hasFields = std::is_aggregate_v<T> && requires(void* at) {
-        ::new (at) T{{}, std::declval<Arguments>()...};
+    constexpr bool hasFields = std::is_aggregate_v<T> && requires {
+        T{{}, std::declval<Arguments>()...};
     };
     static_assert(detail::ObjectType<T>, "make<T>: T must derive publicly from miniobjc::Object");
     static_assert(hasConstructor || hasFields, "make<T>: T has no constructor for these arguments");
