@@ -84,7 +84,7 @@ TEST_CASE("types keep their prefixes and lose their numbers",
 
 TEST_CASE("a malformed type string is refused", "[TRAP-18]") {
     Class cls = newClass("Malformed");
-    const std::string deep = std::string(100000, '^') + "i";
+    const std::string deep = std::string(100000, '^') + 'i';
     for (const char* types : {"{P=i", "[3", "v@:}", "^", "@\"Open", deep.c_str()}) {
         errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { addMethod(cls, "bad", types, give<0>); });
     }
