@@ -24,7 +24,7 @@ endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []
 
 runtime_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'inspect']
+foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'inspect']
   subdir(folder)
 endforeach
 

@@ -20,7 +20,11 @@ enum class ErrorKind {
     CannotConstruct,       ///< The C++ members cannot be built or copied this way.
     MissingMethod,         ///< A class lacks a method that its protocol requires.
     BadEncoding,           ///< A malformed type string.
-    InvalidArgument,       ///< Any other bad argument, such as a null one.
+    UndefinedKey,          ///< The object has no accessor and no ivar for the key.
+    WrongType,        ///< A value is not of the type that is needed, and does not convert to it.
+    OutOfRange,       ///< An index past the end, or an observer that is not registered.
+    Inconsistency,    ///< A class contradicts itself, as an observer with no callback does.
+    InvalidArgument,  ///< Any other bad argument, such as a null one.
 };
 
 /// The message names the class, the selector and the likely cause.

@@ -16,6 +16,7 @@ enum StartupStage {
     StartupRootClass = 50,
     StartupBuiltinClasses = 60,
     StartupBuiltinSubclasses = 61,
+    StartupBuiltinCategories = 70,
     StartupTracing = 90,  // Last, so that a trace leaves out the runtime's own start-up.
 };
 

@@ -6,6 +6,7 @@
 
 #include <miniobjc/detail/type_info.hpp>
 
+#include "base/errors.hpp"
 #include "classes/objc_class.hpp"
 
 /// Declares `NameClass` and `NameMetaclass`, for a header.
@@ -22,7 +23,7 @@
 namespace miniobjc::runtime {
 
 /// Gives a built-in class its methods, each a function or a lambda without captures that takes
-/// (self, _cmd, ...). The encoding comes from the function's own type.
+/// (self, _cmd, ...). The encoding comes from the function's own type. A lambda may `refuse`.
 class MINIOBJC_EXPORT BuiltinClass {
 public:
     /// Creates and registers the class.
@@ -34,12 +35,12 @@ public:
 
     template <class Function>
     BuiltinClass& method(std::string_view name, Function function) {
-        return add(cls_, name, +function);
+        return add(cls_, name, impFor(function));
     }
 
     template <class Function>
     BuiltinClass& classMethod(std::string_view name, Function function) {
-        return add(cls_->metaclass(), name, +function);
+        return add(cls_->metaclass(), name, impFor(function));
     }
 
     /// Adds `function` for instances and for the class object alike.
@@ -49,6 +50,22 @@ public:
     }
 
 private:
+    template <class Function>
+    static auto impFor(Function function) {
+        if constexpr (std::is_class_v<Function>) {
+            return reporting<Function>(+function);
+        } else {
+            return function;
+        }
+    }
+
+    template <class Lambda, class Result, class... Arguments>
+    static auto reporting(Result (* /*shape*/)(Arguments...)) {
+        return +[](Arguments... arguments) -> Result {
+            return reportingErrors([&] { return Lambda()(arguments...); });
+        };
+    }
+
     template <class Result, class Self, class... Arguments>
     BuiltinClass& add(Class cls, std::string_view name,
                       Result (*function)(Self, SEL, Arguments...)) {

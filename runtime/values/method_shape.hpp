@@ -1,0 +1,39 @@
+// Calling a method, and being called as one, when its signature is known only at run time.
+//
+// For a signature from C++ the compiler has written both halves; for an encoding, libffi does it.
+// Either way the arguments are an array of pointers, one to each argument after self and _cmd. For
+// a reference, that is a pointer to a pointer.
+#pragma once
+
+#include <span>
+
+#include "classes/signature.hpp"
+#include "values/value_type.hpp"
+
+namespace miniobjc::runtime {
+
+/// `result` is uninitialised memory for the callee to fill. Arguments passed by value may be moved
+/// from.
+using CallHandler = void (*)(id self, SEL selector, void* result, void* const* arguments);
+
+/// Interned, like the Signature that it is made from.
+class MethodShape {
+public:
+    static const MethodShape& of(const Signature& signature);
+
+    const Signature& signature() const noexcept;
+    const ValueType& result() const noexcept;
+    std::span<const ValueType> arguments() const noexcept;
+
+    /// False if the encoding does not tell how its values are passed. The two below then refuse.
+    bool isCallable() const noexcept;
+
+    /// Exceptions pass through. Objects are neither retained nor released.
+    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+
+    /// An IMP of this shape that hands its arguments to `handler`. It is made once for each
+    /// handler. Locking: the caller holds no lock.
+    IMP impFor(CallHandler handler) const;
+};
+
+}  // namespace miniobjc::runtime
