@@ -5,6 +5,7 @@
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/class_draft.hpp>
 #include <miniobjc/class_handle.hpp>
+#include <miniobjc/collections.hpp>
 #include <miniobjc/error.hpp>
 #include <miniobjc/make.hpp>
 #include <miniobjc/object.hpp>
@@ -13,4 +14,5 @@
 #include <miniobjc/scopes.hpp>
 #include <miniobjc/selector.hpp>
 #include <miniobjc/send.hpp>
+#include <miniobjc/values.hpp>
 #include <miniobjc/weak.hpp>
