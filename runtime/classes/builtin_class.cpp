@@ -1,5 +1,6 @@
 #include "classes/builtin_class.hpp"
 
+#include "classes/class_pair.hpp"
 #include "classes/registry.hpp"
 #include "classes/selector.hpp"
 
@@ -15,6 +16,14 @@ BuiltinClass::BuiltinClass(objc_class& cls, objc_class& metaclass, std::string_v
 
 BuiltinClass& BuiltinClass::flags(std::uintptr_t flags) {
     cls_->flags |= flags;
+    return *this;
+}
+
+BuiltinClass& BuiltinClass::instancesAre(const detail::ClassInfo& info) {
+    CxxType& type = cxxTypeOf(*info.type);
+    const std::lock_guard guard(runtimeLock);
+    bindCxxType(cls_, type, info);
+    type.cls = cls_;
     return *this;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include <miniobjc/detail/type_info.hpp>
+#include <miniobjc/detail/definition.hpp>
 
 #include "base/errors.hpp"
 #include "classes/objc_class.hpp"
@@ -32,6 +32,10 @@ public:
     BuiltinClass(objc_class& cls, std::string_view category) : cls_(&cls), category_(category) {}
 
     BuiltinClass& flags(std::uintptr_t flags);
+
+    /// Makes the instances a C++ type, as defineClass does, so that make<T> and +alloc build its
+    /// members: `instancesAre(detail::describeClass<T, Object>())`. It comes before any subclass.
+    BuiltinClass& instancesAre(const detail::ClassInfo& info);
 
     template <class Function>
     BuiltinClass& method(std::string_view name, Function function) {
@@ -71,6 +75,12 @@ private:
                       Result (*function)(Self, SEL, Arguments...)) {
         return add(cls, name, reinterpret_cast<IMP>(function),
                    detail::signatureInfo<Result, Arguments...>);
+    }
+
+    /// An encoding shows only the fixed arguments.
+    template <class Self>
+    BuiltinClass& add(Class cls, std::string_view name, id (*function)(Self, SEL, id, ...)) {
+        return add(cls, name, reinterpret_cast<IMP>(function), detail::signatureInfo<id, id>);
     }
 
     BuiltinClass& add(Class cls, std::string_view name, IMP imp,

@@ -8,6 +8,7 @@
 #include "base/malloc_list.hpp"
 #include "base/trace.hpp"
 #include "classes/registry.hpp"
+#include "classes/selector.hpp"
 #include "dispatch/cache.hpp"
 #include "lifetime/instance_count.hpp"
 
@@ -103,6 +104,25 @@ Class allocateClassPair(Class superclass, std::string_view name, std::size_t ext
     linkClassPair(cls.get(), metaclass.get(), superclass, name);
     static_cast<void>(metaclass.release());  // The class's isa has it now.
     return cls.release();
+}
+
+void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info) {
+    MethodList methods;
+    if (info.destroy != nullptr) {
+        methods.add(".cxx_destruct"_sel, reinterpret_cast<IMP>(info.destroy),
+                    internSignature("v16@0:8"));
+    }
+    if (info.construct != nullptr) {
+        methods.add(".cxx_construct"_sel, reinterpret_cast<IMP>(info.construct),
+                    internSignature("@16@0:8"));
+    }
+    ClassData& data = *cls->data;
+    data.cxxType = &type;
+    data.instanceSize = info.size;
+    data.instanceAlignment = std::max(data.instanceAlignment, info.alignment);
+    data.cxxMembers = info.addsMembers ? &type : data.cxxMembers;
+    cls->flags |= ClassFlag::HasCxxCtor | (info.destroy != nullptr ? +ClassFlag::HasCxxDtor : 0);
+    methods.attachTo(cls);
 }
 
 void makeDisposable(Class cls) {

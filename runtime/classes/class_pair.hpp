@@ -3,12 +3,18 @@
 
 #include <string_view>
 
+#include <miniobjc/detail/definition.hpp>
+
 #include "classes/objc_class.hpp"
 
 namespace miniobjc::runtime {
 
 /// A pair on the heap, under construction. Locking: the caller holds Runtime.
 Class allocateClassPair(Class superclass, std::string_view name, std::size_t extraBytes = 0);
+
+/// Makes the instances of `cls`, which has none yet and no subclasses, values of a C++ type.
+/// Locking: the caller holds Runtime.
+void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info);
 
 /// Lets the class be disposed of, which means that it counts its instances.
 /// Locking: the caller holds Runtime.

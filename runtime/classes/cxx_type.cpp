@@ -82,6 +82,24 @@ std::string unqualifiedName(std::string_view name) {
     return result.find_first_of("{(") < result.find('<') ? "?" : result;
 }
 
+/// Foundation's structs are known field by field, so that libffi can pass them.
+std::string_view foundationEncoding(const detail::TypeInfo& type) {
+    constexpr struct {
+        std::string_view name;
+        std::size_t size;
+        std::string_view encoding;
+    } structs[] = {{"_NSRange", 16, "{_NSRange=QQ}"},
+                   {"CGPoint", 16, "{CGPoint=dd}"},
+                   {"CGSize", 16, "{CGSize=dd}"},
+                   {"CGRect", 32, "{CGRect={CGPoint=dd}{CGSize=dd}}"}};
+    for (const auto& known : structs) {
+        if (type.size == known.size && cxxTypeOf(*type.name).name == known.name) {
+            return known.encoding;
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 std::string encodingOf(const detail::TypeInfo& type) {
@@ -91,6 +109,9 @@ std::string encodingOf(const detail::TypeInfo& type) {
                (isString ? "*" : "^" + std::string(withoutQualifiers(encodingOf(*type.pointee))));
     }
     if (type.code == '{' || type.code == '(') {
+        if (const std::string_view full = foundationEncoding(type); !full.empty()) {
+            return std::string(full);
+        }
         return type.code + cxxTypeOf(*type.name).shortName + (type.code == '{' ? '}' : ')');
     }
     return {type.code};

@@ -17,7 +17,8 @@ inline CxxType& cxxTypeOf(detail::TypeName& name) {
     return static_cast<CxxType&>(detail::recordOf(name));
 }
 
-/// C++ cannot list a struct's fields, so a struct is encoded by its name alone: {Point}.
+/// C++ cannot list a struct's fields, so a struct is encoded by its name alone: {Point}. The
+/// exceptions are NSRange, CGPoint, CGSize and CGRect.
 std::string encodingOf(const detail::TypeInfo& type);
 
 }  // namespace miniobjc::runtime

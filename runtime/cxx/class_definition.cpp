@@ -59,26 +59,9 @@ objc_class* defineClass(std::string_view name, const ClassInfo& info) {
         Class superclass = definedClass(cxxTypeOf(*info.superType));
         const std::lock_guard guard(runtimeLock);
         checkDefinition(name, info, type);
-        MethodList methods;
-        if (info.destroy != nullptr) {
-            methods.add(".cxx_destruct"_sel, reinterpret_cast<IMP>(info.destroy),
-                        internSignature("v16@0:8"));
-        }
-        if (info.construct != nullptr) {
-            methods.add(".cxx_construct"_sel, reinterpret_cast<IMP>(info.construct),
-                        internSignature("@16@0:8"));
-        }
-
         Class cls = allocateClassPair(superclass, name);
-        ClassData& data = *cls->data;
-        data.cxxType = &type;
-        data.instanceSize = info.size;
-        data.instanceAlignment = std::max(data.instanceAlignment, info.alignment);
-        data.cxxMembers = info.addsMembers ? &type : data.cxxMembers;
-        cls->flags |=
-            ClassFlag::HasCxxCtor | (info.destroy != nullptr ? +ClassFlag::HasCxxDtor : 0);
+        bindCxxType(cls, type, info);
         registerClass(cls);
-        methods.attachTo(cls);
         type.cls = cls;
         return cls;
     });
