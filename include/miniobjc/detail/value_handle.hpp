@@ -19,7 +19,9 @@ struct NSDictionary : Object {};
 struct NSMutableDictionary : NSDictionary {};
 struct NSSet : Object {};
 struct NSMutableSet : NSSet {};
-struct NSIndexSet : Object {};
+struct NSIndexSet final : Object {
+    NSIndexSet() = delete;  // It is no cluster: its instances have members that are not shown here.
+};
 
 }  // namespace miniobjc::classes
 

@@ -1,0 +1,224 @@
+#include "values/index_set.hpp"
+
+#include "values/string.hpp"
+
+MINIOBJC_BUILTIN_CLASS(NSIndexSet);
+MINIOBJC_BUILTIN_CLASS(NSMutableIndexSet);
+
+namespace miniobjc::runtime {
+namespace {
+
+using Ranges = std::vector<NSRange>;
+constexpr NSUInteger notFound = NSNotFound;
+
+struct IndexSetStorage : Object {
+    Ranges ranges;
+};
+
+Ranges& rangesOf(id indexSet) {
+    return detail::selfAs<IndexSetStorage>(indexSet).ranges;
+}
+
+/// A copy, since the argument may be the receiver.
+Ranges rangesOf(MethodCall call, id argument) {
+    call.requireInstance(argument, NSIndexSetClass);
+    return rangesOf(argument);
+}
+
+/// The first range with a member that is `index` or greater.
+Ranges::iterator firstReaching(Ranges& ranges, NSUInteger index) {
+    return std::partition_point(ranges.begin(), ranges.end(),
+                                [&](NSRange range) { return NSMaxRange(range) <= index; });
+}
+
+void requireIndexes(MethodCall call, NSRange range) {
+    if (range.location > notFound || range.length > notFound - range.location) {
+        call.fail(ErrorKind::OutOfRange,
+                  fmt::format("Range {{{}, {}}} exceeds maximum index value of NSNotFound - 1",
+                              range.location, range.length));
+    }
+}
+
+void add(MethodCall call, NSRange added) {
+    requireIndexes(call, added);
+    if (added.length == 0) {
+        return;
+    }
+    Ranges& ranges = rangesOf(call.self);
+    NSUInteger start = added.location;
+    NSUInteger end = NSMaxRange(added);
+    const auto first = firstReaching(ranges, start > 0 ? start - 1 : 0);
+    auto last = first;
+    for (; last != ranges.end() && last->location <= end; ++last) {
+        start = std::min(start, last->location);
+        end = std::max(end, NSMaxRange(*last));
+    }
+    ranges.insert(ranges.erase(first, last), {start, end - start});
+}
+
+void remove(MethodCall call, NSRange removed) {
+    add(call, removed);  // Now one range covers it, and only that one's two ends are left.
+    if (removed.length == 0) {
+        return;
+    }
+    Ranges& ranges = rangesOf(call.self);
+    auto at = firstReaching(ranges, removed.location);
+    const NSRange before{at->location, removed.location - at->location};
+    const NSRange after{NSMaxRange(removed), NSMaxRange(*at) - NSMaxRange(removed)};
+    ranges.erase(at);
+    add(call, before);
+    add(call, after);
+}
+
+NSUInteger countIn(id self) {
+    NSUInteger count = 0;
+    for (const NSRange range : rangesOf(self)) {
+        count += range.length;
+    }
+    return count;
+}
+
+NSUInteger firstFrom(id self, NSUInteger index) {
+    const auto range = firstReaching(rangesOf(self), index);
+    return range != rangesOf(self).end() ? std::max(index, range->location) : notFound;
+}
+
+NSUInteger lastBelow(id self, NSUInteger index) {
+    const auto range = firstReaching(rangesOf(self), index);
+    if (range != rangesOf(self).end() && range->location < index) {
+        return index - 1;
+    }
+    return range != rangesOf(self).begin() ? NSMaxRange(range[-1]) - 1 : notFound;
+}
+
+std::string describe(id self) {
+    if (rangesOf(self).empty()) {
+        return describeByAddress(self) + "(no indexes)";
+    }
+    std::string list;
+    for (const NSRange range : rangesOf(self)) {
+        list += fmt::format("{}{}", list.empty() ? "" : " ", range.location);
+        list += range.length > 1 ? fmt::format("-{}", NSMaxRange(range) - 1) : "";
+    }
+    return fmt::format("{}[number of indexes: {} (in {} ranges), indexes: ({})]",
+                       describeByAddress(self), countIn(self), rangesOf(self).size(), list);
+}
+
+id initWithRange(MethodCall call, NSRange range) {
+    orRelease(call.self, [&] { add(call, range); });
+    return call.self;
+}
+
+template <objc_class& Copy>
+id copyAs(id self, SEL /*cmd*/, void* /*zone*/) {
+    return sendMessage<id>(objc_alloc(&Copy), "initWithIndexSet:"_sel, self);
+}
+
+void addCreation(BuiltinClass& indexSet) {
+    indexSet.classMethod("indexSet", factory<"init">)
+        .classMethod("indexSetWithIndex:", factory<"initWithIndex:", NSUInteger>)
+        .classMethod("indexSetWithIndexesInRange:", factory<"initWithIndexesInRange:", NSRange>)
+        .method("initWithIndex:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    return initWithRange({self, cmd}, {index, 1});
+                })
+        .method("initWithIndexesInRange:",
+                [](id self, SEL cmd, NSRange range) {
+                    return initWithRange({self, cmd}, range);
+                })
+        .method("initWithIndexSet:",
+                [](id self, SEL cmd, id other) {
+                    rangesOf(self) = orRelease(self, [&] { return rangesOf({self, cmd}, other); });
+                    return self;
+                })
+        .method("copyWithZone:", copyByRetaining)
+        .method("mutableCopyWithZone:", copyAs<NSMutableIndexSetClass>);
+}
+
+void addQueries(BuiltinClass& indexSet) {
+    const auto isEqual = [](id self, SEL, id other) {
+        return isInstance(other, NSIndexSetClass) &&
+               std::ranges::equal(rangesOf(self), rangesOf(other), NSEqualRanges);
+    };
+    indexSet.method("count", [](id self, SEL) { return countIn(self); })
+        .method("firstIndex", [](id self, SEL) { return firstFrom(self, 0); })
+        .method("lastIndex", [](id self, SEL) { return lastBelow(self, notFound); })
+        .method("indexGreaterThanIndex:",
+                [](id self, SEL, NSUInteger index) {
+                    return firstFrom(self, std::min(index, notFound) + 1);
+                })
+        .method("indexLessThanIndex:",
+                [](id self, SEL, NSUInteger index) { return lastBelow(self, index); })
+        .method("containsIndex:",
+                [](id self, SEL, NSUInteger index) {
+                    return index < notFound && firstFrom(self, index) == index;
+                })
+        .method("isEqual:", isEqual)
+        .method("isEqualToIndexSet:", isEqual)
+        .method("hash", [](id self, SEL) { return countIn(self) + firstFrom(self, 0); })
+        .method("description",
+                [](id self, SEL) { return autoreleased(makeString(describe(self))); });
+}
+
+template <void (&Change)(MethodCall, NSRange)>
+void addChange(BuiltinClass& indexSet, const std::string& verb) {
+    indexSet
+        .method(verb + "Index:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    Change({self, cmd}, {index, 1});
+                })
+        .method(verb + "IndexesInRange:",
+                [](id self, SEL cmd, NSRange range) {
+                    Change({self, cmd}, range);
+                })
+        .method(verb + "Indexes:", [](id self, SEL cmd, id other) {
+            for (const NSRange range : rangesOf({self, cmd}, other)) {
+                Change({self, cmd}, range);
+            }
+        });
+}
+
+[[gnu::constructor(StartupBuiltinClasses)]] void installIndexSets() {
+    BuiltinClass indexSet(NSIndexSetClass, NSIndexSetMetaclass, "NSIndexSet", &NSObjectClass);
+    detail::ClassInfo storage = detail::describeClass<IndexSetStorage, Object>();
+    storage.type = &detail::typeName<classes::NSIndexSet>;  // The name that users know it by.
+    indexSet.instancesAre(storage);
+    addCreation(indexSet);
+    addQueries(indexSet);
+
+    BuiltinClass changing(NSMutableIndexSetClass, NSMutableIndexSetMetaclass, "NSMutableIndexSet",
+                          &NSIndexSetClass);
+    changing.method("copyWithZone:", copyAs<NSIndexSetClass>)
+        .method("removeAllIndexes", [](id self, SEL) { rangesOf(self).clear(); });
+    addChange<add>(changing, "add");
+    addChange<remove>(changing, "remove");
+}
+
+}  // namespace
+
+Ref<Object> makeIndexSet(NSRange range) {
+    Ref<Object> indexSet = detail::adoptId(objc_alloc(&NSIndexSetClass));
+    add({toId(indexSet), "initWithIndexesInRange:"_sel}, range);
+    return indexSet;
+}
+
+Ref<Object> makeIndexSet(const std::vector<NSUInteger>& indexes) {
+    Ref<Object> indexSet = detail::adoptId(objc_alloc(&NSIndexSetClass));
+    for (const NSUInteger index : indexes) {
+        add({toId(indexSet), "initWithIndex:"_sel}, {index, 1});
+    }
+    return indexSet;
+}
+
+std::vector<NSUInteger> indexesOf(id indexSet) {
+    std::vector<NSUInteger> indexes;
+    indexes.reserve(countIn(indexSet));
+    for (const NSRange range : rangesOf(indexSet)) {
+        for (NSUInteger index = range.location; index < NSMaxRange(range); ++index) {
+            indexes.push_back(index);
+        }
+    }
+    return indexes;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,109 @@
+// What the value classes share: their errors, their factories, and the class cluster.
+//
+// As on Apple's systems, a public class such as NSArray holds nothing. It writes all its methods in
+// terms of a few primitives, and +alloc hands out a private subclass that has the storage. So any
+// subclass that supplies the primitives gets the rest, and so does any category.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <Foundation/NSRange.h>
+#include <objc/objc-arc.h>
+#include <objc/objc-internal.h>
+#include <miniobjc/class_builder.hpp>
+#include <miniobjc/make.hpp>
+#include <miniobjc/values.hpp>
+
+#include "base/cleanup.hpp"
+#include "base/startup.hpp"
+#include "classes/builtin_class.hpp"
+#include "classes/selector.hpp"
+#include "dispatch/lookup.hpp"
+#include "lifetime/root_class.hpp"
+
+namespace miniobjc::runtime {
+
+using Elements = std::vector<Ref<Object>>;
+
+inline Ref<Object> retained(id object) {
+    return reinterpret_cast<Object*>(object);
+}
+
+/// The result of a method of the alloc, copy or init family.
+inline id handedOver(Ref<Object> object) noexcept {
+    return toId(object.detach());
+}
+
+/// The result of any other method.
+inline id autoreleased(Ref<Object> object) {
+    return objc_autorelease(handedOver(std::move(object)));
+}
+
+inline Ref<Object> copyOf(id object) {
+    return detail::adoptId(sendMessage<id>(object, "copy"_sel));
+}
+
+inline bool isInstance(id object, objc_class& cls) noexcept {
+    return object != nil && realClass(object)->isSubclassOf(&cls);
+}
+
+/// An NSComparisonResult.
+template <class T>
+NSInteger comparison(const T& one, const T& other) {
+    return one < other ? -1 : other < one ? 1 : 0;
+}
+
+/// A method that is running. It checks its arguments, and refuses them in Apple's words:
+/// "*** -[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 1]".
+struct MINIOBJC_EXPORT MethodCall {
+    id self;
+    SEL selector;
+
+    [[noreturn]] void fail(ErrorKind kind, std::string_view reason) const;
+    /// For a primitive that a subclass should have supplied.
+    [[noreturn]] void failAsAbstract() const;
+
+    /// "`what` cannot be nil"
+    void requireObject(id argument, std::string_view what = "object") const;
+    void requireInstance(id argument, objc_class& cls) const;
+    void requireIndex(NSUInteger index, NSUInteger count) const;
+    void requireRange(NSRange range, NSUInteger count) const;
+};
+
+template <class Result, class... Arguments>
+Result abstractMethod(id self, SEL selector, Arguments... /*arguments*/) {
+    return reportingErrors([&]() -> Result { MethodCall{self, selector}.failAsAbstract(); });
+}
+
+/// +allocWithZone: of a cluster's public class.
+template <objc_class& Public, objc_class& Private>
+id allocateInCluster(Class self, SEL /*cmd*/, void* zone) {
+    return _objc_rootAllocWithZone(self == &Public ? &Private : self, zone);
+}
+
+/// A class method such as +arrayWithArray:, which is alloc, `Init` and autorelease.
+template <SelectorLiteral Init, class... Arguments>
+id factory(Class self, SEL /*cmd*/, Arguments... arguments) {
+    return objc_autorelease(
+        sendMessage<id>(objc_alloc(self), operator""_sel<Init>(), arguments...));
+}
+
+/// Runs the checks of an init method, which owns `self` and so must release it if it fails.
+template <class Step>
+decltype(auto) orRelease(id self, Step&& step) {
+    return withRollback(step, [&] { objc_release(self); });
+}
+
+inline id initIgnoringCapacity(id self, SEL /*cmd*/, NSUInteger /*capacity*/) {
+    return sendMessage<id>(self, "init"_sel);
+}
+
+/// -copyWithZone: of an immutable object.
+inline id copyByRetaining(id self, SEL /*cmd*/, void* /*zone*/) {
+    return objc_retain(self);
+}
+
+}  // namespace miniobjc::runtime
