@@ -1,2 +1,4 @@
 test_sources += files(
+  'collection_test.cpp',
+  'scalar_test.cpp',
 )

@@ -1,0 +1,247 @@
+// Strings, numbers and NSNull, in the pointer and on the heap.
+#include <cmath>
+
+#include <Foundation/NSGeometry.h>
+
+#include "values/messages.hpp"
+
+using namespace miniobjc;
+using namespace test;
+
+namespace {
+
+std::string ask(const char* text, const char* selector, auto... arguments) {
+    return message<String>(String(text), selector, arguments...).str();
+}
+
+NSInteger compare(const Ref<Object>& one, const Ref<Object>& other) {
+    return message<NSInteger>(one, "compare:", other);
+}
+
+NSUInteger hashOf(const Ref<Object>& object) {
+    return message<NSUInteger>(object, "hash");
+}
+
+template <class T>
+void checkLimits(const std::string& name, const std::string& getter, const std::string& type) {
+    for (const T value : {std::numeric_limits<T>::lowest(), T(1), std::numeric_limits<T>::max()}) {
+        const auto number = message<Number>(objc_getClass("NSNumber"), "numberWith" + name, value);
+        CHECK(message<T>(number, getter) == value);
+        CHECK(message<const char*>(number, "objCType") == type);
+        CHECK(Number(value).as<T>() == value);
+        CHECK(isEqual(number, value));
+        T copied{};
+        message<void>(number, "getValue:size:", static_cast<void*>(&copied), sizeof(T));
+        CHECK(copied == value);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("short strings are tagged, and any string reads back", "[values][TAG-1]") {
+    for (const char* text : {"", "a", "a b-c.~", "12345678", "azAZ09xyz"}) {
+        CHECK(isTagged(String(text)));
+        CHECK(_objc_getTaggedPointerTag(toId(String(text))) == 2);
+        CHECK(String(text).str() == text);
+        CHECK_FALSE(isTagged(MutableString(text)));
+        CHECK(isTagged(MutableString(text).copy()));
+        CHECK(hashOf(String(text)) == hashOf(MutableString(text)));
+    }
+    for (const char* text : {"1234 678", "1234567890", "é", "你"}) {
+        CHECK_FALSE(isTagged(String(text)));
+        CHECK(String(text).str() == text);
+    }
+    CHECK(String(std::string("a\0b", 3)).length() == 3);
+}
+
+TEST_CASE("whole numbers of up to 56 bits are tagged", "[values][TAG-1]") {
+    constexpr long limit = 1L << 55;
+    for (const long value : {-limit - 1, -limit, -1L, 0L, limit - 1, limit}) {
+        CHECK(isTagged(Number(value)) == (value >= -limit && value < limit));
+        CHECK(Number(value).as<long>() == value);
+    }
+    CHECK(_objc_getTaggedPointerTag(toId(Number(2.0))) == 3);
+    CHECK_FALSE(isTagged(Number(2.5)));
+    CHECK(std::signbit(Number(-0.0).as<double>()));
+}
+
+TEST_CASE("values with no tagged pointers", "[.]") {
+    CHECK_FALSE(isTagged(Number(1)));
+    CHECK_FALSE(isTagged(String("a")));
+    const Dictionary dictionary{{"a", 1}, {2, true}};
+    CHECK(isEqual(dictionary.get("a"), 1.0));
+    CHECK(description(dictionary) == "{\n    a = 1;\n    2 = 1;\n}");
+    CHECK(ask("a,b", "stringByReplacingOccurrencesOfString:withString:", String(","), String("")) ==
+          "ab");
+    checkLimits<short>("Short:", "shortValue", "s");
+}
+
+TEST_CASE("values work with tagged pointers disabled", "[values]") {
+    outputOfFreshProcess("values with no tagged pointers", {"OBJC_DISABLE_TAGGED_POINTERS=YES"});
+}
+
+TEST_CASE("lengths and ranges count UTF-16 units", "[values]") {
+    const String text = "a你好🐶z";
+    CHECK(text.length() == 6);
+    CHECK(message<unsigned short>(text, "characterAtIndex:", 1UL) == 0x4f60);
+    CHECK(message<unsigned short>(text, "characterAtIndex:", 4UL) == 0xdc36);
+    CHECK(NSEqualRanges(message<NSRange>(text, "rangeOfString:", String("🐶")), {3, 2}));
+    CHECK(message<NSRange>(text, "rangeOfString:", String("")).location == NSNotFound);
+    CHECK(ask("a你好🐶z", "substringWithRange:", NSRange{2, 3}) == "好🐶");
+    CHECK(ask("a你好🐶z", "substringFromIndex:", 4UL) == "\uFFFDz");
+    CHECK(ask("a你好🐶z", "substringToIndex:", 2UL) == "a你");
+    CHECK(
+        contains(errorFrom(ErrorKind::OutOfRange, [] { ask("你好", "substringFromIndex:", 3UL); }),
+                 "out of bounds; string length 2"));
+    errorFrom(ErrorKind::OutOfRange, [] { ask("ab", "substringWithRange:", NSRange{1, ~0UL}); });
+}
+
+TEST_CASE("text that is not UTF-8 makes no string", "[values]") {
+    for (const char* bytes : {"\xff", "\xe4\xbd", "\xc0\x80", "\xed\xa0\x80"}) {
+        errorFrom(ErrorKind::InvalidArgument, [&] { return String(bytes); });
+        CHECK_FALSE(message(objc_getClass("NSString"), "stringWithUTF8String:", bytes));
+    }
+}
+
+TEST_CASE("a literal as clang lays it out is a string that never dies", "[values]") {
+    static struct {
+        Class isa;
+        const char* bytes;
+        unsigned size;
+    } literal{objc_getClass("NSConstantString"), "你好", 6};
+    const String text = String::from(reinterpret_cast<id>(&literal));
+    for (int count = 0; count < 3; ++count) {
+        message<void>(text, "release");
+    }
+    CHECK(text.length() == 2);
+    CHECK(isEqual(text, "你好"));
+    CHECK(hashOf(text) == hashOf(String("你好")));
+    CHECK(message(text, "copy") == text);
+    CHECK(message<const char*>(text, "UTF8String") == literal.bytes);
+}
+
+TEST_CASE("strings compare, split and parse as Apple's do", "[values]") {
+    CHECK(compare(String("B"), String("a")) == -1);
+    CHECK(message<NSInteger>(String("É"), "caseInsensitiveCompare:", String("é")) == 0);
+    CHECK(ask("aé", "uppercaseString") == "AÉ");
+    CHECK(message<bool>(String("abc"), "hasPrefix:", String("ab")));
+    CHECK_FALSE(message<bool>(String("abc"), "hasPrefix:", String("")));
+    CHECK(message<bool>(String("abc"), "hasSuffix:", String("bc")));
+    CHECK(isEqual(message(String(",a,,b"), "componentsSeparatedByString:", String(",")),
+                  Array{"", "a", "", "b"}));
+    CHECK(message<int>(String(" -12.9x"), "intValue") == -12);
+    CHECK(message<int>(String("99999999999"), "intValue") == INT_MAX);
+    CHECK(message<double>(String(" 2.5e1m"), "doubleValue") == 25);
+    CHECK(message<double>(String("inf"), "doubleValue") == 0);
+    CHECK(message<bool>(String(" yes"), "boolValue"));
+    CHECK(message<bool>(String("007"), "boolValue"));
+    CHECK_FALSE(message<bool>(String("no"), "boolValue"));
+    errorFrom(ErrorKind::WrongClass, [] { compare(String("1"), Number(1)); });
+}
+
+TEST_CASE("only a mutable string changes, and an error leaves it alone", "[values]") {
+    const AutoreleasePool pool;
+    const MutableString text("你🐶");
+    const char* before = message<const char*>(text, "UTF8String");
+    message<void>(text, "appendString:", text);
+    message<void>(text, "insertString:atIndex:", String("-"), 3UL);
+    message<void>(text, "deleteCharactersInRange:", NSRange{0, 1});
+    errorFrom(ErrorKind::OutOfRange, [&] {
+        message<void>(text, "deleteCharactersInRange:", NSRange{5, 2});
+    });
+    errorFrom(ErrorKind::InvalidArgument, [&] { message<void>(text, "appendString:", String()); });
+    CHECK(text.str() == "🐶-你🐶");
+    CHECK(text.length() == 6);
+    CHECK(std::string(before) == "你🐶");
+
+    const String fixed = text.copy();
+    CHECK(message(fixed, "copy") == fixed);
+    CHECK_FALSE(MutableString::from(fixed));
+    CHECK(MutableString::from(message(fixed, "mutableCopy")));
+    CHECK(errorFrom(ErrorKind::InvalidArgument, [&] {
+              message<void>(fixed, "appendString:", fixed);
+          }) == "Attempt to mutate immutable object with appendString:");
+}
+
+TEST_CASE("a COPY association of a mutable string keeps an immutable snapshot", "[values]") {
+    static char key;
+    const Ref<Object> host = make<Object>();
+    const MutableString name("too long for a tag");
+    objc_setAssociatedObject(toId(host), &key, toId(name), OBJC_ASSOCIATION_COPY_NONATOMIC);
+    name.append("!");
+    id kept = objc_getAssociatedObject(toId(host), &key);
+    CHECK(String::from(kept).str() == "too long for a tag");
+    CHECK_FALSE(MutableString::from(kept));
+}
+
+TEST_CASE("a number keeps its type and its value", "[values]") {
+    checkLimits<bool>("Bool:", "boolValue", "B");
+    checkLimits<signed char>("Char:", "charValue", "c");
+    checkLimits<unsigned char>("UnsignedChar:", "unsignedCharValue", "C");
+    checkLimits<unsigned short>("UnsignedShort:", "unsignedShortValue", "S");
+    checkLimits<int>("Int:", "intValue", "i");
+    checkLimits<unsigned>("UnsignedInt:", "unsignedIntValue", "I");
+    checkLimits<long long>("LongLong:", "longLongValue", "q");
+    checkLimits<NSUInteger>("UnsignedInteger:", "unsignedIntegerValue", "Q");
+    checkLimits<float>("Float:", "floatValue", "f");
+    checkLimits<double>("Double:", "doubleValue", "d");
+    CHECK(Number(3.9).as<int>() == 3);
+    CHECK(Number(0.5).as<bool>());
+    CHECK(Number(1e300).as<long>() == LONG_MAX);
+    CHECK(Number(NAN).as<int>() == 0);
+    CHECK(description(Number(0.1F)) == "0.1");
+    CHECK(description(Number(ULONG_MAX)) == "18446744073709551615");
+}
+
+TEST_CASE("numbers are equal by value, whatever their types", "[values]") {
+    const std::pair<Number, Number> pairs[] = {{1, 1.0},    {true, 1UL},        {0, -0.0},
+                                               {.5F, .5},   {NAN, -NAN},        {1UL << 63, 0x1p63},
+                                               {-1L, -1.0}, {1L << 60, 0x1p60F}};
+    for (const auto& [one, other] : pairs) {
+        CHECK(isEqual(one, other));
+        CHECK(hashOf(one) == hashOf(other));
+    }
+    CHECK(compare(Number(-1), Number(ULONG_MAX)) == -1);
+    CHECK(compare(Number((1L << 60) + 1), Number(0x1p60)) == 1);
+    CHECK_FALSE(isEqual(1, "1"));
+}
+
+TEST_CASE("there is one NSNull, and every object has a description", "[values]") {
+    CHECK(message(objc_getClass("NSNull"), "new") == null());
+    CHECK(description(null()) == "<null>");
+    CHECK(description(nullptr) == "(null)");
+    CHECK(description(objc_getClass("NSArray")) == "NSArray");
+    const Ref<Object> object = make<Object>();
+    extendObject(object);  // Its real class is now another.
+    CHECK(description(object).starts_with("<NSObject: 0x"));
+    CHECK(message<String>(object, "debugDescription").str() == description(object));
+}
+
+TEST_CASE("the value classes adopt Apple's protocols", "[values]") {
+    const auto conforms = [](const Ref<Object>& object, const char* name) {
+        return message<bool>(object, "conformsToProtocol:", objc_getProtocol(name));
+    };
+    CHECK(conforms(make<Object>(), "NSObject"));
+    CHECK(conforms(Number(1), "NSCopying"));
+    CHECK_FALSE(conforms(Number(1), "NSMutableCopying"));
+    CHECK(conforms(String("a"), "NSMutableCopying"));
+    CHECK(conforms(MutableSet{1}, "NSFastEnumeration"));
+}
+
+TEST_CASE("handles are properties, and their class is checked on the way in", "[values]") {
+    struct Label : Object {
+        String text;
+        CGRect frame{};
+    };
+    const ClassHandle cls = defineClass<Label>("ValueLabel")
+                                .property<&Label::text>("text")
+                                .property<&Label::frame>("frame");
+    const Ref<Label> label = make<Label>();
+    message<void>(label, "setText:", String("Hello, world"));
+    errorFrom(ErrorKind::WrongClass, [&] { message<void>(label, "setText:", Number(1)); });
+    CHECK(message<String>(label, "text").str() == "Hello, world");
+    CHECK(
+        contains(property_getAttributes(class_getProperty(cls.get(), "text")), "T@\"NSString\",&"));
+    CHECK(contains(property_getAttributes(class_getProperty(cls.get(), "frame")),
+                   "T{CGRect={CGPoint=dd}{CGSize=dd}}"));
+}
