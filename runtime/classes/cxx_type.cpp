@@ -47,7 +47,7 @@ bool isPrivateToItsFile(std::string_view name) {
 
 void replaceAll(std::string& text, std::string_view from, std::string_view to) {
     for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
+        text = text.substr(0, at).append(to).append(text, at + from.size());
     }
 }
 
@@ -105,8 +105,12 @@ std::string_view foundationEncoding(const detail::TypeInfo& type) {
 std::string encodingOf(const detail::TypeInfo& type) {
     if (type.code == '^') {
         const bool isString = type.pointee->code == 'c' || type.pointee->code == 'C';
-        return (type.pointee->isConst ? "r" : "") +
-               (isString ? "*" : "^" + std::string(withoutQualifiers(encodingOf(*type.pointee))));
+        std::string encoding = type.pointee->isConst ? "r" : "";
+        encoding += isString ? '*' : '^';
+        if (!isString) {
+            encoding += withoutQualifiers(encodingOf(*type.pointee));
+        }
+        return encoding;
     }
     if (type.code == '{' || type.code == '(') {
         if (const std::string_view full = foundationEncoding(type); !full.empty()) {
