@@ -16,7 +16,8 @@ public_includes = include_directories('include')
 install_subdir('include', install_dir: get_option('includedir') / header_dir, strip_directory: true)
 
 subdir('runtime')
-installed_targets = [miniobjc_lib]  # What must be built before `meson install` can be tested.
+subdir('runtime/clang')
+installed_targets = [miniobjc_lib, miniobjc_clang_lib, miniobjc_start_lib]  # What must be built before `meson install` can be tested.
 if not meson.is_subproject()
   subdir('docs/examples')
 endif

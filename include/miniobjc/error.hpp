@@ -6,6 +6,8 @@
 
 #include <miniobjc/detail/visibility.hpp>
 
+struct objc_object;
+
 namespace miniobjc {
 
 enum class ErrorKind {
@@ -24,21 +26,35 @@ enum class ErrorKind {
     WrongType,        ///< A value is not of the type that is needed, and does not convert to it.
     OutOfRange,       ///< An index past the end, or an observer that is not registered.
     Inconsistency,    ///< A class contradicts itself, as an observer with no callback does.
+    MutatedCollection,  ///< A collection changed during a for-in loop over it.
     InvalidArgument,  ///< Any other bad argument, such as a null one.
 };
+
+class Error;
+
+namespace detail {
+/// Where @catch keeps the NSException that it has made of an Error, which owns it.
+MINIOBJC_EXPORT objc_object*& exceptionSlot(const Error& error) noexcept;
+}
 
 /// The message names the class, the selector and the likely cause.
 class MINIOBJC_EXPORT Error : public std::runtime_error {
 public:
-    Error(ErrorKind kind, const std::string& message) : runtime_error(message), kind_(kind) {}
-    Error(const Error&) = default;
-    Error& operator=(const Error&) = default;
+    Error(ErrorKind kind, const std::string& message, objc_object* userInfo = nullptr);
+    Error(const Error& other);
+    Error& operator=(const Error& other);
     ~Error() override;
 
     ErrorKind kind() const noexcept { return kind_; }
+    /// The dictionary that Apple's exception for the case would carry, or null. The Error owns it.
+    objc_object* userInfo() const noexcept { return userInfo_; }
 
 private:
+    friend objc_object*& detail::exceptionSlot(const Error& error) noexcept;
+
     ErrorKind kind_;
+    objc_object* userInfo_;
+    mutable objc_object* exception_ = nullptr;
 };
 
 using ErrorHandler = void (*)(const Error& error);

@@ -20,7 +20,8 @@ OBJC_EXPORT id objc_retainAutorelease(id object);
 /// Retains `object`, stores it and releases the old value. Not atomic.
 OBJC_EXPORT void objc_storeStrong(id* location, id object);
 
-// The two halves of returning an object. They always go through the pool.
+// The two halves of returning an object. The first autoreleases it; if the second
+// follows at once, it takes the object back out of the pool.
 OBJC_EXPORT id objc_autoreleaseReturnValue(id object);
 OBJC_EXPORT id objc_retainAutoreleaseReturnValue(id object);
 OBJC_EXPORT id objc_retainAutoreleasedReturnValue(id object);

@@ -68,6 +68,22 @@ OBJC_EXPORT size_t class_getInstanceSize(Class cls);
 OBJC_EXPORT int class_getVersion(Class cls);
 OBJC_EXPORT void class_setVersion(Class cls, int version);
 
+/// objc_getClass, but not objc_lookUpClass, asks the hook about a name that it does not know.
+/// A hook should end by calling the former one, which is stored before the hook can be called.
+typedef BOOL (*objc_hook_getClass)(const char* name, Class* outClass);
+OBJC_EXPORT void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer);
+
+// ---- Images: the executable and its shared objects. Link miniobjc-clang for these
+
+/// NULL for a class that was made at run time.
+OBJC_EXPORT const char* class_getImageName(Class cls);
+/// Those that have classes.
+OBJC_EXPORT const char** objc_copyImageNames(unsigned int* outCount);
+OBJC_EXPORT const char** objc_copyClassNamesForImage(const char* image, unsigned int* outCount);
+
+typedef BOOL (*objc_hook_getImageName)(Class cls, const char** outName);
+OBJC_EXPORT void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageName* outFormer);
+
 // ---- Making classes
 
 /// Begins a class and its metaclass; Nil if the name is taken. A Nil superclass makes a root.
@@ -130,6 +146,14 @@ OBJC_EXPORT Ivar class_getInstanceVariable(Class cls, const char* name);
 OBJC_EXPORT Ivar class_getClassVariable(Class cls, const char* name);
 /// The class's own ivars, in declaration order.
 OBJC_EXPORT Ivar* class_copyIvarList(Class cls, unsigned int* outCount);
+
+/// Which words of the class's own ivars ARC holds strongly or weakly. In each byte, the high four
+/// bits count words to skip and the low four words that are held. Setting one, which only a class
+/// under construction allows, changes no ivar's ownership.
+OBJC_EXPORT const uint8_t* class_getIvarLayout(Class cls);
+OBJC_EXPORT const uint8_t* class_getWeakIvarLayout(Class cls);
+OBJC_EXPORT void class_setIvarLayout(Class cls, const uint8_t* layout);
+OBJC_EXPORT void class_setWeakIvarLayout(Class cls, const uint8_t* layout);
 
 OBJC_EXPORT const char* ivar_getName(Ivar ivar);
 OBJC_EXPORT const char* ivar_getTypeEncoding(Ivar ivar);
@@ -222,6 +246,12 @@ OBJC_EXPORT void objc_setAssociatedObject(id object, const void* key, id value,
 /// Under RETAIN and COPY the result is autoreleased, and so survives another thread's set.
 OBJC_EXPORT id objc_getAssociatedObject(id object, const void* key);
 OBJC_EXPORT void objc_removeAssociatedObjects(id object);
+
+// ---- Fast enumeration. Link miniobjc-clang for these
+
+/// A for-in loop calls this if its collection has changed. With no handler, that is an error.
+OBJC_EXPORT void objc_enumerationMutation(id collection);
+OBJC_EXPORT void objc_setEnumerationMutationHandler(void (*handler)(id collection));
 
 // ---- Weak references (the rest are in <objc/objc-arc.h>)
 

@@ -8,17 +8,9 @@
 #include <string_view>
 
 #include "base/errors.hpp"
+#include "base/startup_stage.hpp"
 
 namespace miniobjc::runtime {
-
-/// Priorities for [[gnu::constructor]]. Those up to 100 are set aside for language runtimes.
-enum StartupStage {
-    StartupRootClass = 50,
-    StartupBuiltinClasses = 60,
-    StartupBuiltinSubclasses = 61,
-    StartupBuiltinCategories = 70,
-    StartupTracing = 90,  // Last, so that a trace leaves out the runtime's own start-up.
-};
 
 /// A static that is built on first use, without allocating, and never destroyed.
 template <class T>

@@ -40,6 +40,9 @@ Class duplicateClass(Class original, std::string_view name, std::size_t extraByt
     data->cxxType = source.cxxType;
     data->cxxFields = source.cxxFields;
     data->ivars = source.ivars;
+    data->ownedWords = source.ownedWords;
+    data->strongLayout = source.strongLayout;
+    data->weakLayout = source.weakLayout;
     data->properties = source.properties;
     data->protocols = source.protocols;
     MethodList methods;

@@ -4,6 +4,7 @@
 
 #include <objc/objc-arc.h>
 
+#include "base/errors.hpp"
 #include "base/malloc_list.hpp"
 #include "classes/encoding.hpp"
 #include "classes/registry.hpp"
@@ -25,6 +26,19 @@ void storeInIvar(id object, Ivar ivar, id value, Ownership ifUnknown) {
         default:
             *ivar->in(object) = value;
     }
+}
+
+void setLayout(Class cls, const std::uint8_t* ClassData::*which, const std::uint8_t* layout) {
+    if (cls == Nil) {
+        return;
+    }
+    const LockedClass locked(cls);
+    if (!cls->hasAny(ClassFlag::UnderConstruction)) {
+        log("cannot set the ivar layout of class '{}', which is registered already", cls->name());
+        return;
+    }
+    // A layout is a C string, and interning makes a copy that lasts.
+    cls->data->*which = reinterpret_cast<const std::uint8_t*>(sel_registerName(reinterpret_cast<const char*>(layout)));
 }
 
 Ivar ivarOfObject(id object, const char* name) {
@@ -91,6 +105,22 @@ Ivar class_getClassVariable(Class cls, const char* name) {
 Ivar* class_copyIvarList(Class cls, unsigned int* outCount) {
     return cls != Nil ? mallocListOfAddresses(LockedClass(cls)->ivars, outCount)
                       : emptyList<Ivar>(outCount);
+}
+
+const uint8_t* class_getIvarLayout(Class cls) {
+    return cls != Nil ? LockedClass(cls)->strongLayout : nullptr;
+}
+
+const uint8_t* class_getWeakIvarLayout(Class cls) {
+    return cls != Nil ? LockedClass(cls)->weakLayout : nullptr;
+}
+
+void class_setIvarLayout(Class cls, const uint8_t* layout) {
+    setLayout(cls, &ClassData::strongLayout, layout);
+}
+
+void class_setWeakIvarLayout(Class cls, const uint8_t* layout) {
+    setLayout(cls, &ClassData::weakLayout, layout);
 }
 
 const char* ivar_getName(Ivar ivar) {

@@ -12,6 +12,12 @@ namespace miniobjc::runtime {
 /// How an ivar holds its object. ARC and the C++ door tell us; class_addIvar cannot.
 enum class Ownership { Unknown, Strong, Weak, Unretained };
 
+/// A word of each instance, in an ivar or deep in a struct, that ARC holds strongly or weakly.
+struct OwnedWord {
+    std::size_t offset;
+    Ownership ownership;
+};
+
 }  // namespace miniobjc::runtime
 
 struct objc_ivar {

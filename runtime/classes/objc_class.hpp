@@ -87,6 +87,9 @@ struct ClassData : boost::intrusive::list_base_hook<> {
     std::size_t instanceAlignment = alignof(id);
     CxxType* cxxType = nullptr;  // If the class was defined for a C++ type.
     std::vector<CxxField> cxxFields;
+    std::vector<OwnedWord> ownedWords;
+    const std::uint8_t* strongLayout = nullptr;  // The same, as the compiler wrote it.
+    const std::uint8_t* weakLayout = nullptr;
     /// The same for two classes exactly when their instances have the same C++ members.
     const void* cxxMembers = nullptr;
     std::size_t countSlot = 0;  // See instance_count.hpp.

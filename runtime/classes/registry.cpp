@@ -12,8 +12,11 @@
 namespace miniobjc::runtime {
 
 constinit Lock runtimeLock{LockRank::Runtime};
+constinit std::atomic<void (*)()> afterClassIsDefined{[] {}};
 
 namespace {
+
+constinit std::atomic<objc_hook_getClass> getClassHook{[](const char*, Class*) { return false; }};
 
 struct Registry {
     HashIndex<std::string_view, Class> byName;
@@ -48,8 +51,12 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
     requireKnownClass(cls);
 }
 
+bool isKnownClass(Class cls) noexcept {
+    return registry().byAddress.find(cls) != nullptr;
+}
+
 void requireKnownClass(Class cls) noexcept {
-    if (registry().byAddress.find(cls) == nullptr) {
+    if (!isKnownClass(cls)) {
         fatal("Attempt to use unknown class {}. Was the object freed, or its class disposed of?",
               static_cast<void*>(cls));
     }
@@ -143,7 +150,14 @@ Class objc_lookUpClass(const char* name) {
 }
 
 Class objc_getClass(const char* name) {
-    return objc_lookUpClass(name);
+    Class cls = objc_lookUpClass(name);
+    return cls != Nil || name == nullptr || getClassHook.load()(name, &cls) ? cls : Nil;
+}
+
+void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer) {
+    *outFormer = getClassHook;
+    while (!getClassHook.compare_exchange_weak(*outFormer, hook)) {
+    }
 }
 
 Class objc_getMetaClass(const char* name) {

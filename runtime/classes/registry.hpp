@@ -23,13 +23,18 @@ private:
     Class cls_;
 };
 
+/// Lets the loader go on with compiled classes that were waiting for one that C++ has just defined.
+/// Called with no lock held.
+MINIOBJC_EXPORT extern std::atomic<void (*)()> afterClassIsDefined;
+
 // Locking: the caller of each function below holds Runtime.
 
+MINIOBJC_EXPORT bool isKnownClass(Class cls) noexcept;
 void requireKnownClass(Class cls) noexcept;
 
 MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
 /// Classes and metaclasses, registered or not.
-std::vector<Class> allClasses();
+MINIOBJC_EXPORT std::vector<Class> allClasses();
 
 /// Brings `cls` to life, with no methods yet, in five words that the caller provides. It inherits
 /// the layout of `superclass`, which may be null.

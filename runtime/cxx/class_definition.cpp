@@ -54,7 +54,7 @@ void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType
 }  // namespace
 
 objc_class* defineClass(std::string_view name, const ClassInfo& info) {
-    return reportingErrors([&] {
+    Class defined = reportingErrors([&] {
         CxxType& type = cxxTypeOf(*info.type);
         Class superclass = definedClass(cxxTypeOf(*info.superType));
         const std::lock_guard guard(runtimeLock);
@@ -65,6 +65,8 @@ objc_class* defineClass(std::string_view name, const ClassInfo& info) {
         type.cls = cls;
         return cls;
     });
+    afterClassIsDefined.load()();
+    return defined;
 }
 
 Site beginCategory(objc_class* cls, TypeName& type, std::string_view category) {
@@ -102,10 +104,12 @@ objc_class* finishDraft(objc_class* draft) {
         registerClass(draft);
         return draft;
     };
-    return reportingErrors(registerDraft, [&](const Error& error) {
+    Class defined = reportingErrors(registerDraft, [&](const Error& error) {
         disposeClassPair(draft);
         report(error);
     });
+    afterClassIsDefined.load()();
+    return defined;
 }
 
 }  // namespace miniobjc::detail

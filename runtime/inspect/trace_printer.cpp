@@ -133,6 +133,8 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("pop {}", pool());
         case Trace::Autoreleased:
             return format("autorelease {}", object);
+        case Trace::TakenBack:
+            return format("the caller takes {} back out of the pool", object);
         case Trace::Dealloc:
             return format("dealloc {}", object);
         case Trace::RootDealloc:

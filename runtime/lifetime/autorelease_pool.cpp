@@ -59,6 +59,14 @@ public:
         top_->entries[top_->count++] = entry;
     }
 
+    bool removeIfNewest(PoolEntry entry) noexcept {
+        const bool isNewest = top_ != nullptr && top_->count != 0 && top_->entries[top_->count - 1] == entry;
+        if (isNewest) {
+            --top_->count;
+        }
+        return isNewest;
+    }
+
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
 
     void popPool(PoolEntry mark) {
@@ -140,6 +148,37 @@ private:
 
 constinit thread_local PoolStack pools;
 
+// Under ARC, a function autoreleases its result by a tail call, and its caller's next act is to
+// retain it. The two can cancel out, so that the object dies with its last owner, as on a Mac, and
+// not with the pool. But a caller without ARC relies on the pool, and some later retain of the same
+// object must not rob it. So we note where the function will return to, and cancel only if the
+// retain is called from just after that place.
+struct ReturnedObject {
+    id object;
+    std::uintptr_t returnAddress;
+};
+constinit thread_local ReturnedObject lastReturned{};
+
+id autoreleaseResult(id object, void* returnAddress) {
+    object = objc_autorelease(object);
+    lastReturned = {object, reinterpret_cast<std::uintptr_t>(returnAddress)};
+    return object;
+}
+
+/// On success the caller owns the reference that the pool had.
+bool takeBackResult(id object, void* returnAddress) noexcept {
+    constexpr std::uintptr_t fewInstructions = 32;
+    const ReturnedObject returned = std::exchange(lastReturned, {});
+    const bool isTaken =
+        detail::isInMemory(object) && object == returned.object &&
+        reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <= fewInstructions &&
+        !object->getIsa()->hasAny(ClassFlag::CustomRR) && pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
+    if (isTaken) {
+        trace({.kind = Trace::TakenBack, .object = object});
+    }
+    return isTaken;
+}
+
 bool reportsMissingPools() {
     static const bool isSet = isOptionSet("OBJC_DEBUG_MISSING_POOLS");
     return isSet;
@@ -174,5 +213,24 @@ id _objc_rootAutorelease(id object) {
     }
     pools.add(reinterpret_cast<PoolEntry>(object));
     trace({.kind = Trace::Autoreleased, .object = object});
+    return object;
+}
+
+id objc_autoreleaseReturnValue(id object) {
+    return autoreleaseResult(object, __builtin_return_address(0));
+}
+
+id objc_retainAutoreleaseReturnValue(id object) {
+    return autoreleaseResult(objc_retain(object), __builtin_return_address(0));
+}
+
+id objc_retainAutoreleasedReturnValue(id object) {
+    return takeBackResult(object, __builtin_return_address(0)) ? object : objc_retain(object);
+}
+
+id objc_unsafeClaimAutoreleasedReturnValue(id object) {
+    if (takeBackResult(object, __builtin_return_address(0))) {
+        objc_release(object);
+    }
     return object;
 }

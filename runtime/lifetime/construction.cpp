@@ -162,13 +162,12 @@ Class classToMake(CxxType& type, Class wanted) {
 /// Bytes alone would share the strong ivars' references, and leave the weak ones unregistered.
 void fixUpCopiedIvars(id copy, id original, Class cls) {
     for (; cls != Nil; cls = cls->superclass) {
-        for (const objc_ivar& ivar : cls->data->ivars) {  // Fixed by the time there are instances.
-            for (std::size_t index = 0; index < ivar.size / sizeof(id); ++index) {
-                if (ivar.ownership == Ownership::Strong) {
-                    objc_retain(ivar.in(copy)[index]);
-                } else if (ivar.ownership == Ownership::Weak) {
-                    objc_copyWeak(ivar.in(copy) + index, ivar.in(original) + index);
-                }
+        for (const OwnedWord& word : cls->data->ownedWords) {
+            const std::size_t index = word.offset / sizeof(id);
+            if (word.ownership == Ownership::Strong) {
+                objc_retain(reinterpret_cast<id*>(copy)[index]);
+            } else {
+                objc_copyWeak(reinterpret_cast<id*>(copy) + index, reinterpret_cast<id*>(original) + index);
             }
         }
     }

@@ -226,22 +226,6 @@ void objc_storeStrong(id* location, id object) {
     });
 }
 
-id objc_autoreleaseReturnValue(id object) {
-    return objc_autorelease(object);
-}
-
-id objc_retainAutoreleaseReturnValue(id object) {
-    return objc_retainAutorelease(object);
-}
-
-id objc_retainAutoreleasedReturnValue(id object) {
-    return objc_retain(object);
-}
-
-id objc_unsafeClaimAutoreleasedReturnValue(id object) {
-    return object;
-}
-
 id _objc_rootRetain(id object) {
     return isInMemory(object) ? object->rootRetain() : object;
 }

@@ -1,0 +1,71 @@
+#include "clang/backtrace.hpp"
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <unwind.h>
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "classes/registry.hpp"
+#include "dispatch/send_errors.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// The runtime knows every method's address, so this works in a stripped program too.
+std::string methodAt(const void* function) {
+    const std::lock_guard guard(runtimeLock);
+    for (Class cls : allClasses()) {
+        for (const objc_method& method : cls->data->methods) {
+            if (reinterpret_cast<const void*>(method.imp.load()) == function) {
+                return methodName(cls, method.name());
+            }
+        }
+    }
+    return {};
+}
+
+std::string demangled(const char* symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        std::string_view(symbol).starts_with("_Z") ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
+                                                   : nullptr,
+        &std::free);
+    return text != nullptr ? text.get() : symbol;
+}
+
+}  // namespace
+
+Backtrace captureBacktrace() {
+    constexpr int maxFrames = 128;
+    Backtrace frames(maxFrames);
+    frames.resize(backtrace(frames.data(), maxFrames));
+    return frames;
+}
+
+std::string describe(const Backtrace& frames) {
+    std::string text;
+    for (std::size_t index = 0; index < frames.size(); ++index) {
+        char* address = static_cast<char*>(frames[index]);
+        Dl_info info{};
+        dladdr(address - 1, &info);  // A return address may be just past the end of its function.
+        std::string_view image = info.dli_fname != nullptr ? info.dli_fname : "???";
+        image.remove_prefix(image.rfind('/') + 1);
+
+        const void* start = _Unwind_FindEnclosingFunction(address);
+        std::string name = methodAt(start);
+        if (name.empty()) {
+            name = info.dli_sname != nullptr ? demangled(info.dli_sname) : std::string(image);
+            start = info.dli_sname != nullptr ? info.dli_saddr : info.dli_fbase;
+        }
+        text += fmt::format("\t{:<3} {:<27} {:#018x} {} + {}\n", index, image,
+                            reinterpret_cast<std::uintptr_t>(address), name,
+                            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start));
+    }
+    return text;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,16 @@
+// The call stack, with methods under their Objective-C names.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace miniobjc::runtime {
+
+using Backtrace = std::vector<void*>;
+
+Backtrace captureBacktrace();
+
+/// A line for each frame, in the columns of a Mac's crash report.
+std::string describe(const Backtrace& frames);
+
+}  // namespace miniobjc::runtime

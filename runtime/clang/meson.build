@@ -1,0 +1,58 @@
+clang_sources = files(
+  'backtrace.cpp',
+  'class_loading.cpp',
+  'enumeration.cpp',
+  'exceptions.cpp',
+  'images.cpp',
+  'loader.cpp',
+)
+
+miniobjc_clang_lib = library('miniobjc-clang', clang_sources,
+  include_directories: [public_includes, runtime_includes],
+  dependencies: [miniobjc_dep, boost_dep, fmt_dep, dependency('dl')],
+  cpp_args: runtime_args,
+  c_args: assembly_args,
+  link_args: '-Wl,-z,nodelete',
+  gnu_symbol_visibility: 'inlineshidden',
+  version: meson.project_version(),
+  install_rpath: '$ORIGIN',
+  install: true,
+)
+
+# Linked into each executable and shared object that has Objective-C in it.
+miniobjc_start_lib = static_library('miniobjc-start', 'start_image.cpp',
+  include_directories: [public_includes, runtime_includes],
+  cpp_args: runtime_args,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  install: true,
+)
+
+# These make clang write Apple's metadata into ELF. Add -fobjc-arc for ARC.
+objc_flags = [
+  '-fPIC',
+  '-fobjc-runtime=macosx-10.15',
+  '-fblocks',
+  '-fobjc-exceptions',
+  '-fexceptions',
+  '-fno-constant-cfstrings',
+  '-fconstant-string-class=NSConstantString',
+]
+# -rdynamic lets a backtrace name a program's functions, and a plugin use the program's classes.
+objc_link_flags = ['-Wl,-u,miniobjc_startImage', '-rdynamic']
+
+miniobjc_clang_dep = declare_dependency(
+  link_args: objc_link_flags,
+  link_with: [miniobjc_start_lib, miniobjc_clang_lib],
+  dependencies: miniobjc_dep,
+  variables: {'objcflags': ' '.join(objc_flags)},
+)
+meson.override_dependency('miniobjc-clang', miniobjc_clang_dep)
+
+import('pkgconfig').generate(
+  name: 'miniobjc-clang',
+  description: 'Runs Objective-C that clang has compiled on miniobjc',
+  libraries: objc_link_flags + ['-L${libdir}', '-lminiobjc-start', '-lminiobjc-clang'],
+  requires: 'miniobjc',
+  unescaped_variables: {'objcflags': ' '.join(objc_flags)},
+)
