@@ -40,4 +40,5 @@ if not meson.is_cross_build()
   endif
   subdir('compile_errors')
   subdir('warm_send')
+  subdir('clang')
 endif

@@ -23,11 +23,11 @@ enum class ErrorKind {
     MissingMethod,         ///< A class lacks a method that its protocol requires.
     BadEncoding,           ///< A malformed type string.
     UndefinedKey,          ///< The object has no accessor and no ivar for the key.
-    WrongType,        ///< A value is not of the type that is needed, and does not convert to it.
-    OutOfRange,       ///< An index past the end, or an observer that is not registered.
-    Inconsistency,    ///< A class contradicts itself, as an observer with no callback does.
+    WrongType,          ///< A value is not of the type that is needed, and does not convert to it.
+    OutOfRange,         ///< An index past the end, or an observer that is not registered.
+    Inconsistency,      ///< A class contradicts itself, as an observer with no callback does.
     MutatedCollection,  ///< A collection changed during a for-in loop over it.
-    InvalidArgument,  ///< Any other bad argument, such as a null one.
+    InvalidArgument,    ///< Any other bad argument, such as a null one.
 };
 
 class Error;
@@ -35,7 +35,7 @@ class Error;
 namespace detail {
 /// Where @catch keeps the NSException that it has made of an Error, which owns it.
 MINIOBJC_EXPORT objc_object*& exceptionSlot(const Error& error) noexcept;
-}
+}  // namespace detail
 
 /// The message names the class, the selector and the likely cause.
 class MINIOBJC_EXPORT Error : public std::runtime_error {

@@ -8,6 +8,7 @@
 #include <miniobjc/collections.hpp>
 #include <miniobjc/error.hpp>
 #include <miniobjc/make.hpp>
+#include <miniobjc/objc_bridge.hpp>
 #include <miniobjc/object.hpp>
 #include <miniobjc/protocol.hpp>
 #include <miniobjc/ref.hpp>

@@ -81,14 +81,14 @@ __attribute__((objc_root_class, visibility("default")))
 
 /// Put this after the @interface of a class that C++ defines with defineClass. Objective-C can then
 /// message it, subclass it and add categories to it, from the moment that defineClass has run.
-#define MINIOBJC_CXX_CLASS(Name)                                             \
-    __asm__(".pushsection .data\n"                                           \
-            ".weak OBJC_CLASS_$_" #Name ", OBJC_METACLASS_$_" #Name "\n"     \
-            ".balign 8\n"                                                    \
-            "OBJC_CLASS_$_" #Name ":\n"                                      \
-            "OBJC_METACLASS_$_" #Name ":\n"                                  \
-            ".quad 0, 0, 0, 0, 1f\n"                                         \
-            "1: .asciz \"" #Name "\"\n"                                      \
+#define MINIOBJC_CXX_CLASS(Name)                                         \
+    __asm__(".pushsection .data\n"                                       \
+            ".weak OBJC_CLASS_$_" #Name ", OBJC_METACLASS_$_" #Name "\n" \
+            ".balign 8\n"                                                \
+            "OBJC_CLASS_$_" #Name ":\n"                                  \
+            "OBJC_METACLASS_$_" #Name ":\n"                              \
+            ".quad 0, 0, 0, 0, 1f\n"                                     \
+            "1: .asciz \"" #Name "\"\n"                                  \
             ".popsection")
 
 #endif

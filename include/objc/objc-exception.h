@@ -21,6 +21,8 @@ typedef int (*objc_exception_matcher)(Class cls, id exception);
 typedef void (*objc_uncaught_exception_handler)(id exception);
 
 /// Each returns the former function.
-OBJC_EXPORT objc_exception_preprocessor objc_setExceptionPreprocessor(objc_exception_preprocessor function);
+OBJC_EXPORT objc_exception_preprocessor
+objc_setExceptionPreprocessor(objc_exception_preprocessor function);
 OBJC_EXPORT objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function);
-OBJC_EXPORT objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler handler);
+OBJC_EXPORT objc_uncaught_exception_handler
+objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler handler);

@@ -82,7 +82,8 @@ OBJC_EXPORT const char** objc_copyImageNames(unsigned int* outCount);
 OBJC_EXPORT const char** objc_copyClassNamesForImage(const char* image, unsigned int* outCount);
 
 typedef BOOL (*objc_hook_getImageName)(Class cls, const char** outName);
-OBJC_EXPORT void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageName* outFormer);
+OBJC_EXPORT void objc_setHook_getImageName(objc_hook_getImageName hook,
+                                           objc_hook_getImageName* outFormer);
 
 // ---- Making classes
 

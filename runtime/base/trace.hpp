@@ -52,7 +52,7 @@ enum class Trace : std::uint8_t {
     PoolPushed,          // address: the token
     PoolPopped,          // address: the token
     Autoreleased,        // object
-    TakenBack,  // object: out of the pool, by the caller that it was returned to
+    TakenBack,           // object: out of the pool, by the caller that it was returned to
     // Teardown: object
     Dealloc,
     RootDealloc,  // also number: the isa word, text: "fast" or "slow"
@@ -80,8 +80,8 @@ struct TraceEvent {
 using TraceListener = void (*)(const TraceEvent& event, int depth) noexcept;
 
 /// Set once, at start-up.
-MINIOBJC_EXPORT inline constinit TraceListener traceListener = nullptr;
-MINIOBJC_EXPORT inline constinit thread_local int traceDepth = 0;
+inline constinit TraceListener traceListener = nullptr;
+inline constinit thread_local int traceDepth = 0;
 
 inline bool isTracing() noexcept {
     return traceListener != nullptr;

@@ -31,8 +31,9 @@ std::string methodAt(const void* function) {
 
 std::string demangled(const char* symbol) {
     const std::unique_ptr<char, decltype(&std::free)> text(
-        std::string_view(symbol).starts_with("_Z") ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-                                                   : nullptr,
+        std::string_view(symbol).starts_with("_Z")
+            ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
+            : nullptr,
         &std::free);
     return text != nullptr ? text.get() : symbol;
 }
@@ -48,8 +49,9 @@ Backtrace captureBacktrace() {
 
 std::string describe(const Backtrace& frames) {
     std::string text;
-    for (std::size_t index = 0; index < frames.size(); ++index) {
-        char* address = static_cast<char*>(frames[index]);
+    int number = 0;
+    for (void* frame : frames) {
+        char* address = static_cast<char*>(frame);
         Dl_info info{};
         dladdr(address - 1, &info);  // A return address may be just past the end of its function.
         std::string_view image = info.dli_fname != nullptr ? info.dli_fname : "???";
@@ -58,12 +60,22 @@ std::string describe(const Backtrace& frames) {
         const void* start = _Unwind_FindEnclosingFunction(address);
         std::string name = methodAt(start);
         if (name.empty()) {
+            const std::string_view symbol = info.dli_sname != nullptr ? info.dli_sname : "";
+            if (symbol == "__cxa_throw") {  // The frames so far only report the exception.
+                text.clear();
+                number = 0;
+            }
+            if (symbol == "__cxa_throw" || (image.starts_with("libminiobjc") &&
+                                            (symbol.empty() || symbol.starts_with("_Z")))) {
+                continue;
+            }
             name = info.dli_sname != nullptr ? demangled(info.dli_sname) : std::string(image);
             start = info.dli_sname != nullptr ? info.dli_saddr : info.dli_fbase;
         }
-        text += fmt::format("\t{:<3} {:<27} {:#018x} {} + {}\n", index, image,
-                            reinterpret_cast<std::uintptr_t>(address), name,
-                            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start));
+        text += fmt::format(
+            "\t{:<3} {:<27} {:#018x} {} + {}\n", number++, image,
+            reinterpret_cast<std::uintptr_t>(address), name,
+            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start));
     }
     return text;
 }

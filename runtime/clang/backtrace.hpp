@@ -10,7 +10,8 @@ using Backtrace = std::vector<void*>;
 
 Backtrace captureBacktrace();
 
-/// A line for each frame, in the columns of a Mac's crash report.
+/// A line for each frame, in the columns of a Mac's crash report. The runtime's inner
+/// functions are left out.
 std::string describe(const Backtrace& frames);
 
 }  // namespace miniobjc::runtime

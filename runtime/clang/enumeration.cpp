@@ -19,8 +19,9 @@ void objc_enumerationMutation(id collection) {
         return;
     }
     // As Foundation's handler does. The loop cannot go on, whatever an error handler may wish.
-    const std::string text = fmt::format("*** Collection <{}: {}> was mutated while being enumerated.",
-                                         object_getClassName(collection), static_cast<void*>(collection));
+    const std::string text =
+        fmt::format("*** Collection <{}: {}> was mutated while being enumerated.",
+                    object_getClassName(collection), static_cast<void*>(collection));
     report({miniobjc::ErrorKind::MutatedCollection, text});
     fatalLine(text);
 }

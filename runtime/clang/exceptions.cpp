@@ -10,12 +10,13 @@
 #include <cstdio>
 #include <typeinfo>
 
-#include <miniobjc/values.hpp>
 #include <objc/objc-exception.h>
+#include <miniobjc/values.hpp>
 
 #include "base/startup.hpp"
 #include "clang/backtrace.hpp"
 #include "clang/ns_exception.hpp"
+#include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
 
@@ -41,7 +42,8 @@ std::string summaryOf(id object) {
     if (isOfClass(objc_getRequiredClass("NSException"), object) == 0) {
         return fmt::format("of class '{}'", object_getClassName(object));
     }
-    return fmt::format("'{}', reason: '{}'", answerOf(object, "name"_sel), answerOf(object, "reason"_sel));
+    return fmt::format("'{}', reason: '{}'", answerOf(object, "name"_sel),
+                       answerOf(object, "reason"_sel));
 }
 
 /// What @throw throws. To C++ it is a std::exception.
@@ -75,8 +77,10 @@ id exceptionFor(const Error& error) {
         handler(object);
     }
     std::fflush(stdout);
-    fmt::print(stderr, "*** Terminating app due to uncaught exception {}\n*** First throw call stack:\n(\n{})\n",
-               summaryOf(object), describe(frames));
+    fmt::print(
+        stderr,
+        "*** Terminating app due to uncaught exception {}\n*** First throw call stack:\n(\n{})\n",
+        summaryOf(object), describe(frames));
     std::abort();
 }
 
@@ -109,7 +113,8 @@ struct MINIOBJC_EXPORT CatchClause : std::type_info {
     Class cls = Nil;  // Null for `id`. May be a placeholder, so we go by the name.
 };
 
-bool CatchClause::__do_catch(const std::type_info* thrownType, void** thrown, unsigned /*outer*/) const {
+bool CatchClause::__do_catch(const std::type_info* thrownType, void** thrown,
+                             unsigned /*outer*/) const {
     id object = nil;
     if (const auto* holder = asCaught<ThrownObject>(thrownType, *thrown)) {
         object = toId(holder->object);
@@ -137,11 +142,13 @@ MINIOBJC_EXPORT Undying<CatchClause> catchAnyObject asm("OBJC_EHTYPE_id");
 
 extern "C" _Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions,
                                                     _Unwind_Exception_Class kind,
-                                                    _Unwind_Exception* exception, _Unwind_Context* context);
+                                                    _Unwind_Exception* exception,
+                                                    _Unwind_Context* context);
 
 OBJC_EXPORT _Unwind_Reason_Code __objc_personality_v0(int version, _Unwind_Action actions,
                                                       _Unwind_Exception_Class kind,
-                                                      _Unwind_Exception* exception, _Unwind_Context* context) {
+                                                      _Unwind_Exception* exception,
+                                                      _Unwind_Context* context) {
     return __gxx_personality_v0(version, actions, kind, exception, context);
 }
 
@@ -173,6 +180,7 @@ objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function)
     return matcher.exchange(function);
 }
 
-objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(objc_uncaught_exception_handler handler) {
+objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(
+    objc_uncaught_exception_handler handler) {
     return uncaughtHandler.exchange(handler);
 }

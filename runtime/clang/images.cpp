@@ -31,7 +31,8 @@ constinit std::atomic<objc_hook_getImageName> imageNameHook{imageNameFromLoader}
 template <class Visit>
 void forEachClassInImage(const Visit& visit) {
     unsigned int count = 0;
-    const std::unique_ptr<Class[], decltype(&std::free)> classes(objc_copyClassList(&count), &std::free);
+    const std::unique_ptr<Class[], decltype(&std::free)> classes(objc_copyClassList(&count),
+                                                                 &std::free);
     for (unsigned int index = 0; index < count; ++index) {
         if (const char* image = imageContaining(classes[index])) {
             visit(classes[index], image);

@@ -72,8 +72,10 @@ public:
         {
             const std::lock_guard guard(runtimeLock);
             std::erase_if(classes_, [&](Class cls) { return realize(cls) != Nil; });
-            std::erase_if(categories_, [&](const compiled::Category* each) { return attach(*each); });
-            std::erase_if(references_, [&](const auto& each) { return bind(*each.first, each.second); });
+            std::erase_if(categories_,
+                          [&](const compiled::Category* each) { return attach(*each); });
+            std::erase_if(references_,
+                          [&](const auto& each) { return bind(*each.first, each.second); });
         }
         callLoadMethods();
     }
@@ -89,7 +91,8 @@ private:
             return findClass(nameOfUnloaded(cls));
         }
         Class superclass = realize(cls->superclass);
-        if (superclass == Nil && (descriptionOf(cls).flags & compiled::ClassDescription::Root) == 0) {
+        if (superclass == Nil &&
+            (descriptionOf(cls).flags & compiled::ClassDescription::Root) == 0) {
             return Nil;
         }
         queueLoadMethod(classLoads_, cls, descriptionOf(cls->getIsa()).methods);
@@ -130,8 +133,9 @@ private:
             while (!isPlaceholder(awaited)) {
                 awaited = awaited->superclass;
             }
-            standIn = allocateClassPair(Nil, fmt::format("{}(before C++ has defined {})",
-                                                         nameOfUnloaded(unloaded), nameOfUnloaded(awaited)));
+            standIn = allocateClassPair(
+                Nil, fmt::format("{}(before C++ has defined {})", nameOfUnloaded(unloaded),
+                                 nameOfUnloaded(awaited)));
         }
         return standIn;
     }
@@ -146,7 +150,8 @@ private:
         withCleanup(
             [&] {
                 while (!classLoads_.empty() || !categoryLoads_.empty()) {
-                    std::deque<LoadMethod>& queue = classLoads_.empty() ? categoryLoads_ : classLoads_;
+                    std::deque<LoadMethod>& queue =
+                        classLoads_.empty() ? categoryLoads_ : classLoads_;
                     const LoadMethod next = queue.front();
                     queue.pop_front();
                     callImp(next.imp, next.cls, "load"_sel);

@@ -5,6 +5,7 @@ clang_sources = files(
   'exceptions.cpp',
   'images.cpp',
   'loader.cpp',
+  'ns_exception.cpp',
 )
 
 miniobjc_clang_lib = library('miniobjc-clang', clang_sources,

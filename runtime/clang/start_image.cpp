@@ -8,10 +8,11 @@
 #include "clang/metadata.hpp"
 
 // Weak, since an image need not have every section; hidden, so that it never sees another's.
-#define DECLARE_SECTION(Type, name)                                    \
+#define DECLARE_SECTION(Type, name)                                 \
     extern "C" [[gnu::weak]] MINIOBJC_HIDDEN Type __start_##name[]; \
     extern "C" [[gnu::weak]] MINIOBJC_HIDDEN Type __stop_##name[]
-#define SECTION(name) {__start_##name, __stop_##name}
+#define SECTION(name) \
+    { __start_##name, __stop_##name }
 
 DECLARE_SECTION(const char*, objc_selrefs);
 DECLARE_SECTION(const miniobjc::compiled::Protocol*, objc_protolist);
@@ -20,7 +21,8 @@ DECLARE_SECTION(Class, objc_classlist);
 DECLARE_SECTION(Class, objc_classrefs);
 DECLARE_SECTION(const miniobjc::compiled::Category*, objc_catlist);
 
-extern "C" [[gnu::constructor(miniobjc::runtime::StartupCompiledImage)]] void miniobjc_startImage() {
+extern "C" [[gnu::constructor(miniobjc::runtime::StartupCompiledImage)]] void
+miniobjc_startImage() {
     static constinit const miniobjc::compiled::Image image{
         &image,
         SECTION(objc_selrefs),

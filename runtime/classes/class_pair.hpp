@@ -10,7 +10,8 @@
 namespace miniobjc::runtime {
 
 /// A pair on the heap, under construction. Locking: the caller holds Runtime.
-MINIOBJC_EXPORT Class allocateClassPair(Class superclass, std::string_view name, std::size_t extraBytes = 0);
+MINIOBJC_EXPORT Class allocateClassPair(Class superclass, std::string_view name,
+                                        std::size_t extraBytes = 0);
 
 /// Makes the instances of `cls`, which has none yet and no subclasses, values of a C++ type.
 /// Locking: the caller holds Runtime.

@@ -38,7 +38,8 @@ void setLayout(Class cls, const std::uint8_t* ClassData::*which, const std::uint
         return;
     }
     // A layout is a C string, and interning makes a copy that lasts.
-    cls->data->*which = reinterpret_cast<const std::uint8_t*>(sel_registerName(reinterpret_cast<const char*>(layout)));
+    cls->data->*which = reinterpret_cast<const std::uint8_t*>(
+        sel_registerName(reinterpret_cast<const char*>(layout)));
 }
 
 Ivar ivarOfObject(id object, const char* name) {

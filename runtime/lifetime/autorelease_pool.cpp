@@ -60,7 +60,8 @@ public:
     }
 
     bool removeIfNewest(PoolEntry entry) noexcept {
-        const bool isNewest = top_ != nullptr && top_->count != 0 && top_->entries[top_->count - 1] == entry;
+        const bool isNewest =
+            top_ != nullptr && top_->count != 0 && top_->entries[top_->count - 1] == entry;
         if (isNewest) {
             --top_->count;
         }
@@ -169,10 +170,11 @@ id autoreleaseResult(id object, void* returnAddress) {
 bool takeBackResult(id object, void* returnAddress) noexcept {
     constexpr std::uintptr_t fewInstructions = 32;
     const ReturnedObject returned = std::exchange(lastReturned, {});
-    const bool isTaken =
-        detail::isInMemory(object) && object == returned.object &&
-        reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <= fewInstructions &&
-        !object->getIsa()->hasAny(ClassFlag::CustomRR) && pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
+    const bool isTaken = detail::isInMemory(object) && object == returned.object &&
+                         reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <=
+                             fewInstructions &&
+                         !object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+                         pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
     if (isTaken) {
         trace({.kind = Trace::TakenBack, .object = object});
     }

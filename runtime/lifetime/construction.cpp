@@ -167,7 +167,8 @@ void fixUpCopiedIvars(id copy, id original, Class cls) {
             if (word.ownership == Ownership::Strong) {
                 objc_retain(reinterpret_cast<id*>(copy)[index]);
             } else {
-                objc_copyWeak(reinterpret_cast<id*>(copy) + index, reinterpret_cast<id*>(original) + index);
+                objc_copyWeak(reinterpret_cast<id*>(copy) + index,
+                              reinterpret_cast<id*>(original) + index);
             }
         }
     }

@@ -5,7 +5,8 @@ in the order of their names. Each is built with every clang given, at -O0 and at
 compile with no warning, print NAME.out (stdout and stderr together) and exit with 0.
 
 In the expected output, `0x...` stands for any address and a line of just `...` for any lines. The
-date and process that NSLog puts before a line are left out.
+date and process that NSLog or the runtime puts before a line are left out, and a line of a backtrace is cut
+down to its function's name.
 
 Comments in a source file change how it is treated:
 
@@ -26,11 +27,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
-from expected_output import Failure, check_output  # noqa: E402
+sys.path.insert(0, str(Path(__file__).parent.parent / "docs"))
+from check_docs import Failure, check_output  # noqa: E402
 
 STANDARDS = {".m": "gnu11", ".c": "gnu11", ".mm": "gnu++20", ".cpp": "gnu++20"}
-LOG_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+\S* .*?\[\d+:\w+\] ", re.MULTILINE)
+LOG_PREFIX = re.compile(r"^(\d{4}-\d\d-\d\d \S+ .*?\[\d+:\w+\]|objc\[\d+\]:) ", re.MULTILINE)
+FRAME = re.compile(r"^\t\d+ +\S+ +0x[0-9a-f]{16} (.*) \+ \d+$", re.MULTILINE)
 
 
 @dataclass
@@ -81,7 +83,8 @@ class Build:
         self.link(objects, scratch / "program", *(["-Wl,--gc-sections"] * (self.optimization != "-O0")))
 
         result = subprocess.run(
-            ["./program"],
+            ["stdbuf", "-oL", "./program"],  # Keeps stdout and stderr in order.
+            env=os.environ | {"ASAN_OPTIONS": "verify_asan_link_order=0"},
             cwd=scratch,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -90,7 +93,7 @@ class Build:
             timeout=120,
             check=False,
         )
-        printed = LOG_PREFIX.sub("", result.stdout)
+        printed = FRAME.sub(r"\1", LOG_PREFIX.sub("", result.stdout))
         aborts = any(directive(source, "aborts") for source in sources)
         if result.returncode != (-signal.SIGABRT if aborts else 0):
             raise Failure(f"it ended with status {result.returncode}:\n{printed}")

@@ -113,6 +113,14 @@ def pattern_for(text: str, indent: str = "") -> str:
     return pattern
 
 
+def check_output(expected: str, printed: str) -> None:
+    if not re.fullmatch(pattern_for(expected), tidy(printed)):
+        difference = difflib.unified_diff(
+            tidy(expected).splitlines(True), tidy(printed).splitlines(True), "expected", "printed"
+        )
+        raise Failure("".join(difference))
+
+
 def check_excerpt(excerpt: Excerpt) -> None:
     original = tidy(read(excerpt.original))
     patterns = ("^" + pattern_for(excerpt.text, " " * width) for width in range(17))
@@ -166,12 +174,9 @@ def check_program(program: Program, toolchain: Toolchain) -> None:
     variables["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
 
     executable = toolchain.build(program)
-    printed = tidy(run(["stdbuf", "-oL", str(executable)], toolchain.scratch, variables))
-    if expected is not None and not re.fullmatch(pattern_for(expected), printed):
-        difference = difflib.unified_diff(
-            tidy(expected).splitlines(True), printed.splitlines(True), "documented", "printed"
-        )
-        raise Failure("".join(difference))
+    printed = run(["stdbuf", "-oL", str(executable)], toolchain.scratch, variables)
+    if expected is not None:
+        check_output(expected, printed)
 
 
 def problem_with(example: Program | Excerpt, toolchain: Toolchain) -> str | None:
