@@ -17,6 +17,8 @@ OBJC_EXPORT id objc_retain(id object);
 OBJC_EXPORT void objc_release(id object);
 OBJC_EXPORT id objc_autorelease(id object);
 OBJC_EXPORT id objc_retainAutorelease(id object);
+/// _Block_copy by another name. It is in the library miniobjc-clang.
+OBJC_EXPORT id objc_retainBlock(id block);
 /// Retains `object`, stores it and releases the old value. Not atomic.
 OBJC_EXPORT void objc_storeStrong(id* location, id object);
 

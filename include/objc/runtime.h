@@ -254,6 +254,33 @@ OBJC_EXPORT void objc_removeAssociatedObjects(id object);
 OBJC_EXPORT void objc_enumerationMutation(id collection);
 OBJC_EXPORT void objc_setEnumerationMutationHandler(void (*handler)(id collection));
 
+// ---- Blocks (in the library miniobjc-clang)
+
+/// A method made from a copy of `block`, which takes (self, arguments...) and no _cmd.
+OBJC_EXPORT IMP imp_implementationWithBlock(id block);
+/// nil unless `imp` came from imp_implementationWithBlock.
+OBJC_EXPORT id imp_getBlock(IMP imp);
+/// Releases the block. `imp` must not be called again.
+OBJC_EXPORT BOOL imp_removeBlock(IMP imp);
+
+#ifdef __BLOCKS__
+typedef void (^objc_class_visitor_t)(Class cls, BOOL* stop);
+#else
+typedef const void* objc_class_visitor_t;
+#endif
+#define OBJC_DYNAMIC_CLASSES ((const void*)-1)
+
+/// Visits the classes of `image` that pass each filter which is not NULL. `image` is a handle from
+/// dlopen, a base address from dladdr, NULL for the caller's own, or OBJC_DYNAMIC_CLASSES for the
+/// classes made at run time. A class is not its own subclass.
+OBJC_EXPORT void objc_enumerateClasses(const void* image, const char* namePrefix,
+                                       Protocol* conformingTo, Class subclassing,
+                                       objc_class_visitor_t visitor)
+#ifdef __clang__
+    __attribute__((not_tail_called))  // The return address tells whose image is meant.
+#endif
+    ;
+
 // ---- Weak references (the rest are in <objc/objc-arc.h>)
 
 /// `*location` must hold nil or a weak reference. Fatal if `object` is deallocating.

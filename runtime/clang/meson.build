@@ -1,5 +1,9 @@
 clang_sources = files(
   'backtrace.cpp',
+  'block.cpp',
+  'block_api.cpp',
+  'block_entry.S',
+  'block_methods.cpp',
   'class_loading.cpp',
   'enumeration.cpp',
   'exceptions.cpp',
