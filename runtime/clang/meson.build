@@ -10,6 +10,9 @@ clang_sources = files(
   'images.cpp',
   'loader.cpp',
   'ns_exception.cpp',
+  'queue.cpp',
+  'waiting.cpp',
+  'workers.cpp',
 )
 
 miniobjc_clang_lib = library('miniobjc-clang', clang_sources,
