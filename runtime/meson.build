@@ -6,6 +6,7 @@ if meson.is_cross_build()  # So that no library need be built for the other mach
     dependencies: fmt_dep.partial_dependency(compile_args: true, includes: true),
   )
 endif
+ffi_dep = dependency('libffi', include_type: 'system')
 threads_dep = dependency('threads')
 
 runtime_includes = include_directories('.')
@@ -30,7 +31,7 @@ endforeach
 
 miniobjc_lib = library('miniobjc', runtime_sources,
   include_directories: [public_includes, runtime_includes],
-  dependencies: [boost_dep, fmt_dep, threads_dep],
+  dependencies: [boost_dep, ffi_dep, fmt_dep, threads_dep],
   cpp_args: runtime_args,
   c_args: assembly_args,
   link_args: '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.

@@ -5,12 +5,12 @@ set -euo pipefail
 CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
 declare -A debian_packages=(
-    [build]='g++ meson ninja-build pkg-config libboost-dev libfmt-dev'
+    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev'
     [test]='catch2'
     [bench]='libbenchmark-dev'
     [clang]='clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
-    [aarch64]='g++-aarch64-linux-gnu qemu-user'
+    [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64'
 )
 
 fail() {

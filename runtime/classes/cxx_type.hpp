@@ -17,6 +17,14 @@ inline CxxType& cxxTypeOf(detail::TypeName& name) {
     return static_cast<CxxType&>(detail::recordOf(name));
 }
 
+/// If `type` can copy its values, every signature that names the type can from now on.
+inline void rememberCopy(const detail::TypeInfo& type) {
+    if (type.copy != nullptr) {
+        const detail::TypeInfo* none = nullptr;
+        cxxTypeOf(*type.name).copyable.compare_exchange_strong(none, &type);
+    }
+}
+
 /// C++ cannot list a struct's fields, so a struct is encoded by its name alone: {Point}. The
 /// exceptions are NSRange, CGPoint, CGSize and CGRect.
 std::string encodingOf(const detail::TypeInfo& type);

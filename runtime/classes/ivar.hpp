@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <objc/runtime.h>
+#include <miniobjc/detail/type_info.hpp>
 
 namespace miniobjc::runtime {
 
@@ -26,6 +27,7 @@ struct objc_ivar {
     std::size_t offset = 0;
     std::size_t size = 0;
     miniobjc::runtime::Ownership ownership = miniobjc::runtime::Ownership::Unknown;
+    const miniobjc::detail::TypeInfo* cxxType = nullptr;  // If it came from C++.
 
     template <class T = id>
     T* in(id object) const noexcept {

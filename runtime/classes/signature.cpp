@@ -66,7 +66,7 @@ const Signature& internSignature(const detail::SignatureInfo& info) {
     if (const Signature* const* known = signatures().lock()->byCxxType.find(&type)) {
         return **known;  // An entry is never changed or removed once it can be seen.
     }
-    Signature signature{encodingOf(info), &type};  // Takes the type table's lock.
+    Signature signature{encodingOf(info), &type, &info};  // Takes the type table's lock.
 
     const auto table = signatures().lock();
     if (const Signature* const* known = table->byCxxType.find(&type)) {

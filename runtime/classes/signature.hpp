@@ -14,6 +14,8 @@ namespace miniobjc::runtime {
 struct Signature {
     std::string encoding;
     const CxxType* cxxType = nullptr;  // The function type, if the signature came from C++.
+    const detail::SignatureInfo* cxxInfo = nullptr;  // Likewise.
+    mutable const void* shape = nullptr;  // For invocations to fill in, through std::atomic_ref.
 };
 
 /// Lays the arguments out as clang does: "v20@0:8i16".

@@ -173,7 +173,8 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         description.emplace_back(property.name, attributesOf(property));
         std::list<objc_ivar> ivar{{fmt::format("_{}", property.name), typeOf(property),
                                    property.offset, property.type->size,
-                                   ownershipOf(property.storage)}};
+                                   ownershipOf(property.storage), property.type}};
+        rememberCopy(*property.type);
         cls->cxxFields.reserve(cls->cxxFields.size() + (field != nullptr ? 1 : 0));
         MethodList accessors;
         synthesize(site, setter, accessors);

@@ -5,8 +5,11 @@
 // a reference, that is a pointer to a pointer.
 #pragma once
 
+#include <memory>
 #include <span>
+#include <vector>
 
+#include "base/lock.hpp"
 #include "classes/signature.hpp"
 #include "values/value_type.hpp"
 
@@ -16,14 +19,18 @@ namespace miniobjc::runtime {
 /// from.
 using CallHandler = void (*)(id self, SEL selector, void* result, void* const* arguments);
 
+class ForeignCall;
+
 /// Interned, like the Signature that it is made from.
 class MethodShape {
 public:
+    /// Takes no lock after the first time.
     static const MethodShape& of(const Signature& signature);
+    ~MethodShape();
 
-    const Signature& signature() const noexcept;
-    const ValueType& result() const noexcept;
-    std::span<const ValueType> arguments() const noexcept;
+    const Signature& signature() const noexcept { return signature_; }
+    const ValueType& result() const noexcept { return types_.front(); }
+    std::span<const ValueType> arguments() const noexcept { return std::span(types_).subspan(1); }
 
     /// False if the encoding does not tell how its values are passed. The two below then refuse.
     bool isCallable() const noexcept;
@@ -34,6 +41,19 @@ public:
     /// An IMP of this shape that hands its arguments to `handler`. It is made once for each
     /// handler. Locking: the caller holds no lock.
     IMP impFor(CallHandler handler) const;
+
+private:
+    explicit MethodShape(const Signature& signature);
+    void requireCallable() const;
+
+    struct Receiver : detail::PackedCallReceiver {
+        IMP imp = nullptr;
+    };
+
+    const Signature& signature_;
+    std::vector<ValueType> types_;          // The result, then the arguments.
+    std::unique_ptr<ForeignCall> foreign_;  // For an encoding that libffi can describe.
+    mutable Guarded<std::vector<std::unique_ptr<Receiver>>> receivers_{LockRank::Runtime};
 };
 
 }  // namespace miniobjc::runtime

@@ -19,13 +19,14 @@ public:
     static ValueType ofIvar(Ivar ivar);
 
     /// Without qualifiers; `code` is its first letter.
-    std::string_view encoding() const noexcept;
-    char code() const noexcept;
+    std::string_view encoding() const noexcept { return encoding_; }
+    char code() const noexcept { return encoding_.front(); }
     bool isObject() const noexcept { return code() == '@' || code() == '#'; }
     /// For an error message: `int`, `std::string`, `CGPoint`.
     std::string name() const;
 
-    /// For C++'s `const T&` and `T&&`, T. For any other type, itself.
+    /// For C++'s `const T&` and `T&&`, T. For any other type, itself. A T that may be incomplete
+    /// counts as a value only once it has been a property or has been boxed.
     ValueType referent() const;
     bool isReferenceToValue() const noexcept;
 
@@ -34,12 +35,28 @@ public:
     /// Objects, numbers, structs and copyable C++ types; not pointers, unions or long double.
     bool isBoxable() const noexcept;
 
-    std::size_t size() const noexcept;
-    std::size_t alignment() const noexcept;
+    bool isNumber() const noexcept;
+    bool isCopyable() const noexcept;
+    /// Null if only the encoding is known.
+    const detail::TypeInfo* cxxType() const noexcept { return cxx_; }
+
+    /// 0 for void, and where the encoding does not tell.
+    std::size_t size() const noexcept { return size_; }
+    std::size_t alignment() const noexcept { return alignment_; }
     /// Into uninitialised memory. Refuses a type that cannot be copied.
     void copyConstruct(void* to, const void* from) const;
     void moveConstruct(void* to, void* from) const;
     void destroy(void* value) const noexcept;
+
+private:
+    ValueType(std::string_view encoding, std::size_t size, std::size_t alignment,
+              const detail::TypeInfo* cxx) noexcept
+        : encoding_(encoding), size_(size), alignment_(alignment), cxx_(cxx) {}
+
+    std::string_view encoding_;
+    std::size_t size_;
+    std::size_t alignment_;
+    const detail::TypeInfo* cxx_;
 };
 
 /// Room for one value, on the stack if it is small. Destroys the value, once it has been filled.
@@ -51,9 +68,22 @@ public:
 
     /// `construct(void* memory)` builds the value. If it throws, the buffer stays empty.
     template <class Construct>
-    void fill(Construct&& construct);
+    void fill(Construct&& construct) {
+        clear();
+        construct(data_);
+        isFilled_ = true;
+    }
+    void clear() noexcept;
+    bool isFilled() const noexcept { return isFilled_; }
 
-    void* data() noexcept;
+    void* data() noexcept { return data_; }
+    const ValueType& type() const noexcept { return type_; }
+
+private:
+    alignas(std::max_align_t) std::byte small_[48];
+    ValueType type_;
+    void* data_ = small_;
+    bool isFilled_ = false;
 };
 
 }  // namespace miniobjc::runtime

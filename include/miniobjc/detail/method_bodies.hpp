@@ -132,7 +132,7 @@ PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place p
     using Value = typename Stored<T>::Value;
     static_assert(std::is_copy_constructible_v<Value> && !std::is_array_v<T>,
                   "a property's getter returns a copy, so its type must be copyable");
-    PropertyInfo property{name, &typeInfo<WireType<Value>>, Stored<T>::storage, offset};
+    PropertyInfo property{name, &copiedTypeInfo<WireType<Value>>, Stored<T>::storage, offset};
     if constexpr (CrossesAsId<Value>) {
         property.objectType = &typeName<std::remove_const_t<typename Wire<Value>::Class>>;
     }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <miniobjc/detail/erased.hpp>
 #include <miniobjc/detail/layout.hpp>
 
 namespace miniobjc {
@@ -39,9 +40,12 @@ MINIOBJC_HIDDEN const char* mangledName() {
     return name;
 }
 
+struct TypeInfo;
+
 /// The one record of a type in the whole process. Its address is the type's identity.
 struct TypeRecord {
-    std::atomic<objc_class*> cls{nullptr};  // Set by defineClass.
+    std::atomic<objc_class*> cls{nullptr};           // Set by defineClass.
+    std::atomic<const TypeInfo*> copyable{nullptr};  // Set once it is a property, or is boxed.
 };
 
 /// One library's way to a type's record.
@@ -60,7 +64,7 @@ inline TypeRecord& recordOf(TypeName& name) {
     return record != nullptr ? *record : internType(name);
 }
 
-/// Enough to write a type's Objective-C encoding.
+/// Enough to write a type's Objective-C encoding, and to keep a value of it.
 struct TypeInfo {
     char code;         // The encoding's first letter.
     bool isConst;      // Of a pointee.
@@ -69,6 +73,15 @@ struct TypeInfo {
     std::size_t alignment;
     TypeName* name;           // For a class or an enum.
     const TypeInfo* pointee;  // For a pointer or a reference.
+
+    bool isReferenceToValue = false;     // `const T&` or `T&&`.
+    const TypeInfo* referent = nullptr;  // That T in full, if it is safe to look into.
+
+    // Null where bytes will do, or where it is not known to compile.
+    void (*copy)(void* to, const void* from) = nullptr;
+    void (*move)(void* to, void* from) = nullptr;
+    void (*destroy)(void* value) = nullptr;
+    bool copiesAsBytes = true;
 };
 
 template <class T>
@@ -127,6 +140,14 @@ constexpr TypeInfo describeType() {
     }
     if constexpr (std::is_reference_v<T>) {
         info.pointee = &typeInfo<std::remove_reference_t<T>, true>;
+        using Referent = std::remove_reference_t<T>;
+        if constexpr (std::is_const_v<Referent> != std::is_rvalue_reference_v<T> &&
+                      !std::is_array_v<Referent> && !std::is_function_v<Referent>) {
+            info.isReferenceToValue = true;
+            if constexpr (isSurelyCopyable<std::remove_cv_t<Referent>>()) {
+                info.referent = &typeInfo<std::remove_cv_t<Referent>>;
+            }
+        }
         info.size = info.alignment = sizeof(void*);
     } else if constexpr (code == '^') {
         info.pointee = &typeInfo<std::remove_pointer_t<Plain>, true>;
@@ -136,15 +157,38 @@ constexpr TypeInfo describeType() {
             std::is_trivially_move_constructible_v<T> && std::is_trivially_destructible_v<T>;
         info.size = sizeof(T);
         info.alignment = alignof(T);
+        info.copiesAsBytes = CopiesAsBytes<Plain>;
+        if constexpr (!CopiesAsBytes<Plain> && std::is_class_v<T> && std::is_destructible_v<T>) {
+            info.destroy = &destroyValue<Plain>;
+            if constexpr (isSurelyCopyable<Plain>()) {
+                info.copy = &copyValue<Plain>;
+            }
+            if constexpr (std::is_nothrow_move_constructible_v<Plain>) {
+                info.move = &moveValue<Plain>;
+            }
+        }
     }
     return info;
 }
+
+/// For a type that the user's own code copies, so that its copy constructor must compile.
+template <class T>
+MINIOBJC_HIDDEN inline constexpr TypeInfo copiedTypeInfo = [] {
+    TypeInfo info = typeInfo<T>;
+    if constexpr (!CopiesAsBytes<T> && std::is_class_v<T> && std::is_copy_constructible_v<T>) {
+        info.copy = &copyValue<std::remove_cv_t<T>>;
+    }
+    return info;
+}();
 
 /// A method's result and arguments as they cross an IMP, without self and _cmd.
 struct SignatureInfo {
     TypeName* name;                // Of the whole function type.
     const TypeInfo* const* types;  // The result, then each argument.
     std::size_t argumentCount;
+    // See ErasedCall.
+    void (*call)(Imp imp, objc_object* self, objc_selector*, void* result, void* const* arguments);
+    Imp (*packer)();
 };
 
 template <class... Types>
@@ -152,6 +196,7 @@ MINIOBJC_HIDDEN inline constexpr const TypeInfo* typeList[] = {&typeInfo<Types>.
 
 template <class Result, class... Arguments>
 MINIOBJC_HIDDEN inline constexpr SignatureInfo signatureInfo{
-    &typeName<Result(Arguments...)>, typeList<Result, Arguments...>, sizeof...(Arguments)};
+    &typeName<Result(Arguments...)>, typeList<Result, Arguments...>, sizeof...(Arguments),
+    &ErasedCall<Result, Arguments...>::call, &ErasedCall<Result, Arguments...>::packer};
 
 }  // namespace miniobjc::detail

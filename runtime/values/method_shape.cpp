@@ -1,0 +1,86 @@
+#include "values/method_shape.hpp"
+
+#include <atomic>
+
+#include "base/errors.hpp"
+#include "classes/encoding.hpp"
+#include "dispatch/trampoline.hpp"
+#include "values/foreign_call.hpp"
+
+namespace miniobjc::runtime {
+
+const MethodShape& MethodShape::of(const Signature& signature) {
+    const std::atomic_ref<const void*> slot(signature.shape);
+    const void* known = slot.load();
+    if (known == nullptr) {
+        std::unique_ptr<MethodShape> shape(new MethodShape(signature));
+        if (slot.compare_exchange_strong(known, shape.get())) {
+            known = shape.release();
+        }
+    }
+    return *static_cast<const MethodShape*>(known);
+}
+
+MethodShape::MethodShape(const Signature& signature) : signature_(signature) {
+    if (const detail::SignatureInfo* info = signature.cxxInfo) {
+        for (const detail::TypeInfo* type : std::span(info->types, info->argumentCount + 1)) {
+            types_.push_back(ValueType::ofCxx(*type));
+        }
+        return;
+    }
+    const std::vector<std::string_view> types = splitMethodTypes(signature.encoding);
+    types_.push_back(ValueType::ofEncoding(types.empty() ? "v" : types[0]));
+    for (std::size_t index = 3; index < types.size(); ++index) {
+        const bool isArray =
+            withoutQualifiers(types[index]).front() == '[';  // C passes its address.
+        types_.push_back(ValueType::ofEncoding(isArray ? "^v" : types[index]));
+    }
+    if (types.size() >= 3) {
+        foreign_ = ForeignCall::describe(types_);
+    }
+}
+
+MethodShape::~MethodShape() = default;
+
+bool MethodShape::isCallable() const noexcept {
+    return signature_.cxxInfo != nullptr || foreign_ != nullptr;
+}
+
+void MethodShape::requireCallable() const {
+    if (!isCallable()) {
+        refuse(ErrorKind::BadEncoding,
+               "the signature {} does not tell how its values are passed: it needs self and _cmd, "
+               "and no union, bitfield, vector, complex number, 128-bit integer or struct without "
+               "its fields",
+               describe(signature_));
+    }
+}
+
+void MethodShape::call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const {
+    requireCallable();
+    if (foreign_ != nullptr) {
+        foreign_->call(imp, self, selector, result, arguments);
+    } else {
+        signature_.cxxInfo->call(reinterpret_cast<detail::Imp>(imp), self, selector, result,
+                                 arguments);
+    }
+}
+
+IMP MethodShape::impFor(CallHandler handler) const {
+    requireCallable();
+    const auto receivers = receivers_.lock();
+    for (const auto& receiver : *receivers) {
+        if (receiver->handler == handler) {
+            return receiver->imp;
+        }
+    }
+    auto receiver = std::make_unique<Receiver>();
+    receiver->handler = handler;
+    receiver->imp = foreign_ != nullptr
+                        ? foreign_->makeImp(*receiver)
+                        : makeClosureTrampoline(reinterpret_cast<IMP>(signature_.cxxInfo->packer()),
+                                                receiver.get());
+    return receivers->emplace_back(std::move(receiver))->imp;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,170 @@
+#include "values/value_type.hpp"
+
+#include <cstring>
+#include <deque>
+#include <new>
+
+#include "base/errors.hpp"
+#include "base/hash_map.hpp"
+#include "base/lock.hpp"
+#include "classes/encoding.hpp"
+#include "classes/ivar.hpp"
+#include "classes/signature.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+constexpr struct {
+    std::string_view encoding;
+    std::string_view name;
+} simpleTypes[] = {
+    {"@", "id"},           {"i", "int"},           {"d", "double"},         {"q", "long"},
+    {"B", "bool"},         {"f", "float"},         {"c", "char"},           {"s", "short"},
+    {"l", "int"},          {"C", "unsigned char"}, {"S", "unsigned short"}, {"I", "unsigned int"},
+    {"L", "unsigned int"}, {"Q", "unsigned long"}, {"D", "long double"},    {"v", "void"},
+    {"#", "Class"},        {":", "SEL"},           {"*", "char*"}};
+
+/// Lives for ever.
+std::string_view internedEncoding(const detail::TypeInfo& type) {
+    for (const auto& simple : simpleTypes) {
+        if (simple.encoding.front() == type.code) {
+            return simple.encoding;
+        }
+    }
+    struct Table {
+        std::deque<std::string> all;
+        HashMap<std::string_view, const std::string*> byText;
+    };
+    static auto& encodings = *new Guarded<Table>;
+    std::string encoding(withoutQualifiers(encodingOf(type)));
+    const auto table = encodings.lock();
+    if (const std::string* const* known = table->byText.find(encoding)) {
+        return **known;
+    }
+    const std::string& stored = table->all.emplace_back(std::move(encoding));
+    return *(table->byText[stored] = &stored);
+}
+
+/// The description of `type` that can copy it, if there is one.
+const detail::TypeInfo* copierOf(const detail::TypeInfo& type) {
+    if (type.copy != nullptr) {
+        return &type;
+    }
+    return type.name != nullptr ? cxxTypeOf(*type.name).copyable.load() : nullptr;
+}
+
+const detail::TypeInfo* referentOf(const detail::TypeInfo* type) {
+    if (type == nullptr || !type->isReferenceToValue) {
+        return nullptr;
+    }
+    return type->referent != nullptr ? type->referent : copierOf(*type->pointee);
+}
+
+}  // namespace
+
+ValueType ValueType::ofEncoding(std::string_view encoding) {
+    std::string_view rest = encoding;
+    const std::string_view type = withoutQualifiers(takeType(rest));
+    if (!rest.empty()) {
+        refuse(ErrorKind::BadEncoding, "\"{}\" is more than one type", encoding);
+    }
+    const TypeLayout layout =
+        type == "v" ? TypeLayout{0, 1} : layoutOf(type).value_or(TypeLayout{0, 1});
+    return {type, layout.size, layout.alignment, nullptr};
+}
+
+ValueType ValueType::ofCxx(const detail::TypeInfo& type) {
+    rememberCopy(type);
+    return {internedEncoding(type), type.size, type.alignment, &type};
+}
+
+ValueType ValueType::ofIvar(Ivar ivar) {
+    return ivar->cxxType != nullptr ? ofCxx(*ivar->cxxType) : ofEncoding(ivar->type);
+}
+
+std::string ValueType::name() const {
+    if (cxx_ != nullptr && cxx_->name != nullptr) {
+        return cxxTypeOf(*cxx_->name).name;
+    }
+    for (const auto& simple : simpleTypes) {
+        if (simple.encoding.front() == code()) {
+            return std::string(simple.name);
+        }
+    }
+    const bool isNamed = (code() == '{' || code() == '(') && aggregateName(encoding_) != "?";
+    return isNamed ? std::string(aggregateName(encoding_)) : fmt::format("\"{}\"", encoding_);
+}
+
+ValueType ValueType::referent() const {
+    const detail::TypeInfo* type = referentOf(cxx_);
+    return type != nullptr ? ofCxx(*type) : *this;
+}
+
+bool ValueType::isReferenceToValue() const noexcept {
+    return referentOf(cxx_) != nullptr;
+}
+
+bool ValueType::is(const detail::TypeInfo& type) const {
+    if (cxx_ != nullptr && cxx_->name != nullptr && type.name != nullptr) {
+        return &cxxTypeOf(*cxx_->name) == &cxxTypeOf(*type.name);
+    }
+    return size_ == type.size && isSameType(encoding_, type);
+}
+
+bool ValueType::isNumber() const noexcept {
+    return std::string_view("idqBfcslCSILQ").find(code()) != std::string_view::npos;
+}
+
+bool ValueType::isCopyable() const noexcept {
+    return cxx_ == nullptr ? size_ != 0 : cxx_->copiesAsBytes || copierOf(*cxx_) != nullptr;
+}
+
+bool ValueType::isBoxable() const noexcept {
+    return isObject() || isNumber() || (code() == '{' && isCopyable());
+}
+
+void ValueType::copyConstruct(void* to, const void* from) const {
+    if (!isCopyable()) {
+        refuse(ErrorKind::CannotConstruct, "a value of type {} cannot be copied", name());
+    }
+    if (cxx_ == nullptr || cxx_->copiesAsBytes) {
+        std::memcpy(to, from, size_);
+    } else {
+        copierOf(*cxx_)->copy(to, from);
+    }
+}
+
+void ValueType::moveConstruct(void* to, void* from) const {
+    if (cxx_ != nullptr && cxx_->move != nullptr) {
+        cxx_->move(to, from);
+    } else {
+        copyConstruct(to, from);
+    }
+}
+
+void ValueType::destroy(void* value) const noexcept {
+    if (cxx_ != nullptr && cxx_->destroy != nullptr) {
+        cxx_->destroy(value);
+    }
+}
+
+ValueBuffer::ValueBuffer(const ValueType& type) : type_(type) {
+    if (type.size() > sizeof(small_) || type.alignment() > alignof(std::max_align_t)) {
+        data_ = ::operator new(type.size(), std::align_val_t(type.alignment()));
+    }
+}
+
+ValueBuffer::~ValueBuffer() {
+    clear();
+    if (data_ != small_) {
+        ::operator delete(data_, std::align_val_t(type_.alignment()));
+    }
+}
+
+void ValueBuffer::clear() noexcept {
+    if (std::exchange(isFilled_, false)) {
+        type_.destroy(data_);
+    }
+}
+
+}  // namespace miniobjc::runtime
