@@ -15,7 +15,15 @@ typedef unsigned long NSUInteger;
 /// The index of something that is not there.
 static const NSInteger NSNotFound = NSIntegerMax;
 
-typedef struct _NSRange {  // NOLINT(readability-identifier-naming): encodings show Apple's name.
+/// Lets @(...) put a struct in an NSValue.
+#ifdef __OBJC__
+#define OBJC_BOXABLE __attribute__((objc_boxable))
+#else
+#define OBJC_BOXABLE
+#endif
+
+// NOLINTNEXTLINE(readability-identifier-naming): encodings show Apple's name.
+typedef struct OBJC_BOXABLE _NSRange {
     NSUInteger location;
     NSUInteger length;
 } NSRange;
@@ -36,4 +44,18 @@ static inline BOOL NSLocationInRange(NSUInteger location, NSRange range) {
 
 static inline BOOL NSEqualRanges(NSRange one, NSRange other) {
     return one.location == other.location && one.length == other.length;
+}
+
+/// The smallest range that covers both.
+static inline NSRange NSUnionRange(NSRange one, NSRange other) {
+    const NSUInteger start = one.location < other.location ? one.location : other.location;
+    const NSUInteger end = NSMaxRange(NSMaxRange(one) > NSMaxRange(other) ? one : other);
+    return NSMakeRange(start, end - start);
+}
+
+/// {0, 0} if they share no index.
+static inline NSRange NSIntersectionRange(NSRange one, NSRange other) {
+    const NSUInteger start = one.location > other.location ? one.location : other.location;
+    const NSUInteger end = NSMaxRange(NSMaxRange(one) < NSMaxRange(other) ? one : other);
+    return start < end ? NSMakeRange(start, end - start) : NSMakeRange(0, 0);
 }

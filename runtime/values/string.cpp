@@ -2,7 +2,6 @@
 // can be mistaken for a part of another.
 #include "values/string.hpp"
 
-#include <clocale>
 #include <cstdlib>
 #include <cwctype>
 
@@ -14,15 +13,6 @@ namespace {
 constexpr NSUInteger asciiEncoding = 1;  // NSASCIIStringEncoding
 constexpr NSUInteger utf8Encoding = 4;   // NSUTF8StringEncoding
 
-/// Case and decimal points must not depend on what the program has given to setlocale.
-locale_t neutralLocale() {
-    static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    if (locale == nullptr) {
-        fatal("the C library has no C.UTF-8 locale");
-    }
-    return locale;
-}
-
 std::string lowercase(std::string_view text) {
     return mapCodePoints(
         text, [](char32_t point) -> char32_t { return towlower_l(point, neutralLocale()); });
@@ -31,6 +21,21 @@ std::string lowercase(std::string_view text) {
 std::string uppercase(std::string_view text) {
     return mapCodePoints(
         text, [](char32_t point) -> char32_t { return towupper_l(point, neutralLocale()); });
+}
+
+std::string capitalized(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t space = text.find_first_of(" \t\r\n");
+        const std::string_view word = text.substr(0, space == text.npos ? space : space + 1);
+        std::size_t first = 1;
+        while (first < word.size() && (word[first] & 0xc0) == 0x80) {  // The rest of its bytes.
+            ++first;
+        }
+        result += uppercase(word.substr(0, first)) + lowercase(word.substr(first));
+        text.remove_prefix(word.size());
+    }
+    return result;
 }
 
 id newString(std::string_view text) {
@@ -189,6 +194,8 @@ void addDerivedStrings(BuiltinClass& string) {
                     }
                     return autoreleased(makeCollection(NSArrayClass, components));
                 })
+        .method("capitalizedString",
+                [](id self, SEL) { return newString(capitalized(Text(self).bytes())); })
         .method("lowercaseString",
                 [](id self, SEL) { return newString(lowercase(Text(self).bytes())); })
         .method("uppercaseString",
@@ -263,4 +270,13 @@ void addMutation(BuiltinClass& string) {
 }
 
 }  // namespace
+
+locale_t neutralLocale() {
+    static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    if (locale == nullptr) {
+        fatal("the C library has no C.UTF-8 locale");
+    }
+    return locale;
+}
+
 }  // namespace miniobjc::runtime

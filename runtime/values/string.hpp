@@ -4,6 +4,8 @@
 // string_storage.cpp knows the three. string.cpp has the methods, and sees only Text.
 #pragma once
 
+#include <clocale>
+
 #include "values/value_class.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSString);
@@ -11,6 +13,13 @@ MINIOBJC_DECLARE_BUILTIN_CLASS(NSMutableString);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSConstantString);
 
 namespace miniobjc::runtime {
+
+/// What clang emits for @"...". The bytes end with a NUL, which `size` does not count.
+struct ConstantString {
+    Class isa;
+    const char* bytes;
+    std::uint32_t size;
+};
 
 /// The contents of any NSString, for as long as that lives unchanged.
 class MINIOBJC_EXPORT Text {
@@ -50,6 +59,9 @@ void checkReplacement(MethodCall call, NSRange range, id replacement);
 MINIOBJC_EXPORT std::string describeObject(id object);
 /// "<Dog: 0x5581f0a2c2b0>", by what the object says that its class is.
 MINIOBJC_EXPORT std::string describeByAddress(id object);
+
+/// Case and decimal points must not depend on what the program has given to setlocale.
+MINIOBJC_EXPORT locale_t neutralLocale();
 
 MINIOBJC_EXPORT bool isUtf8(std::string_view text);
 MINIOBJC_EXPORT NSUInteger utf16Length(std::string_view text);

@@ -38,13 +38,6 @@ void append(std::basic_string<Unit>& text, char32_t point) {
 constinit objc_class heapClass{};
 constinit objc_class heapMetaclass{};
 
-/// What clang emits for @"...". The bytes end with a NUL, which `size` does not count.
-struct ConstantString {
-    Class isa;
-    const char* bytes;
-    std::uint32_t size;
-};
-
 struct HeapString : classes::NSMutableString {
     std::string bytes;
     NSUInteger length = 0;

@@ -1,0 +1,46 @@
+// As much of Foundation as programs about the runtime need. Whatever is declared is implemented.
+// Link miniobjc-clang. C and C++ get only the C library, the structs and dispatch from it.
+#pragma once
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+// The GNU C library has a parameter named __block, which is a keyword once there are blocks.
+#pragma push_macro("__block")
+#undef __block
+#include <unistd.h>
+#pragma pop_macro("__block")
+
+#include <Block.h>
+#include <Foundation/NSGeometry.h>
+#include <Foundation/NSRange.h>
+#include <dispatch/dispatch.h>
+
+#ifdef __OBJC__
+#include <Foundation/NSArray.h>
+#include <Foundation/NSAutoreleasePool.h>
+#include <Foundation/NSDictionary.h>
+#include <Foundation/NSError.h>
+#include <Foundation/NSException.h>
+#include <Foundation/NSIndexSet.h>
+#include <Foundation/NSInvocation.h>
+#include <Foundation/NSKeyValueCoding.h>
+#include <Foundation/NSKeyValueObserving.h>
+#include <Foundation/NSObjCRuntime.h>
+#include <Foundation/NSObject.h>
+#include <Foundation/NSProxy.h>
+#include <Foundation/NSSet.h>
+#include <Foundation/NSString.h>
+#include <Foundation/NSThread.h>
+#include <Foundation/NSValue.h>
+#endif

@@ -1,0 +1,90 @@
+// Arrays. They retain their elements, and hold no nil.
+#pragma once
+
+#include <Foundation/NSObject.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@class NSIndexSet;
+
+@interface NSArray<__covariant ObjectType>
+    : NSObject <NSCopying, NSMutableCopying, NSFastEnumeration>
+
++ (instancetype)array;
++ (instancetype)arrayWithObject:(ObjectType)object;
++ (instancetype)arrayWithObjects:(nullable ObjectType)first, ... NS_REQUIRES_NIL_TERMINATION;
++ (instancetype)arrayWithObjects:(const ObjectType _Nonnull[_Nullable])objects
+                           count:(NSUInteger)count;
++ (instancetype)arrayWithArray:(nullable NSArray<ObjectType>*)array;
+- (instancetype)initWithObjects:(nullable ObjectType)first, ... NS_REQUIRES_NIL_TERMINATION;
+- (instancetype)initWithObjects:(const ObjectType _Nonnull[_Nullable])objects
+                          count:(NSUInteger)count;
+- (instancetype)initWithArray:(nullable NSArray<ObjectType>*)array;
+
+@property (readonly) NSUInteger count;
+@property (nullable, nonatomic, readonly) ObjectType firstObject;
+@property (nullable, nonatomic, readonly) ObjectType lastObject;
+- (ObjectType)objectAtIndex:(NSUInteger)index;
+- (ObjectType)objectAtIndexedSubscript:(NSUInteger)index;
+- (BOOL)isEqualToArray:(NSArray<ObjectType>*)array;
+
+- (BOOL)containsObject:(ObjectType)object;
+- (NSUInteger)indexOfObject:(ObjectType)object;
+- (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object;
+- (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                            BOOL* stop))test;
+- (NSIndexSet*)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                                BOOL* stop))test;
+
+- (NSArray<ObjectType>*)arrayByAddingObject:(ObjectType)object;
+- (NSArray<ObjectType>*)arrayByAddingObjectsFromArray:(NSArray<ObjectType>*)array;
+- (NSArray<ObjectType>*)subarrayWithRange:(NSRange)range;
+- (NSArray<ObjectType>*)objectsAtIndexes:(NSIndexSet*)indexes;
+- (NSArray<ObjectType>*)sortedArrayUsingSelector:(SEL)comparator;
+- (NSArray<ObjectType>*)sortedArrayUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (NSString*)componentsJoinedByString:(NSString*)separator;
+
+- (NSEnumerator<ObjectType>*)objectEnumerator;
+- (NSEnumerator<ObjectType>*)reverseObjectEnumerator;
+- (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                        BOOL* stop))block;
+- (void)makeObjectsPerformSelector:(SEL)selector;
+- (void)makeObjectsPerformSelector:(SEL)selector withObject:(nullable id)argument;
+
+@end
+
+@interface NSMutableArray<ObjectType> : NSArray <ObjectType>
+
++ (instancetype)arrayWithCapacity:(NSUInteger)capacity;
+- (instancetype)initWithCapacity:(NSUInteger)capacity;
+
+- (void)addObject:(ObjectType)object;
+- (void)addObjectsFromArray:(NSArray<ObjectType>*)array;
+- (void)insertObject:(ObjectType)object atIndex:(NSUInteger)index;
+- (void)insertObjects:(NSArray<ObjectType>*)objects atIndexes:(NSIndexSet*)indexes;
+
+- (void)removeLastObject;
+- (void)removeAllObjects;
+- (void)removeObject:(ObjectType)object;
+- (void)removeObjectIdenticalTo:(ObjectType)object;
+- (void)removeObjectAtIndex:(NSUInteger)index;
+- (void)removeObjectsAtIndexes:(NSIndexSet*)indexes;
+- (void)removeObjectsInArray:(NSArray<ObjectType>*)array;
+- (void)removeObjectsInRange:(NSRange)range;
+
+- (void)setArray:(NSArray<ObjectType>*)array;
+- (void)setObject:(ObjectType)object atIndexedSubscript:(NSUInteger)index;
+- (void)replaceObjectAtIndex:(NSUInteger)index withObject:(ObjectType)object;
+- (void)replaceObjectsAtIndexes:(NSIndexSet*)indexes withObjects:(NSArray<ObjectType>*)objects;
+- (void)exchangeObjectAtIndex:(NSUInteger)one withObjectAtIndex:(NSUInteger)other;
+- (void)sortUsingSelector:(SEL)comparator;
+- (void)sortUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+
+@end
+
+@interface NSEnumerator <ObjectType>(NSArray)
+/// Those that are left.
+@property (readonly, copy) NSArray<ObjectType>* allObjects;
+@end
+
+NS_ASSUME_NONNULL_END

@@ -1,0 +1,40 @@
+// Sets of array indexes. A query with no answer gives NSNotFound.
+#pragma once
+
+#include <Foundation/NSObject.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@interface NSIndexSet : NSObject <NSCopying, NSMutableCopying>
+
++ (instancetype)indexSet;
++ (instancetype)indexSetWithIndex:(NSUInteger)index;
++ (instancetype)indexSetWithIndexesInRange:(NSRange)range;
+- (instancetype)initWithIndex:(NSUInteger)index;
+- (instancetype)initWithIndexesInRange:(NSRange)range;
+- (instancetype)initWithIndexSet:(NSIndexSet*)indexes;
+
+@property (readonly) NSUInteger count;
+@property (readonly) NSUInteger firstIndex;
+@property (readonly) NSUInteger lastIndex;
+- (NSUInteger)indexGreaterThanIndex:(NSUInteger)index;
+- (NSUInteger)indexLessThanIndex:(NSUInteger)index;
+- (BOOL)containsIndex:(NSUInteger)index;
+- (BOOL)isEqualToIndexSet:(NSIndexSet*)indexes;
+- (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))block;
+
+@end
+
+@interface NSMutableIndexSet : NSIndexSet
+
+- (void)addIndex:(NSUInteger)index;
+- (void)addIndexes:(NSIndexSet*)indexes;
+- (void)addIndexesInRange:(NSRange)range;
+- (void)removeIndex:(NSUInteger)index;
+- (void)removeIndexes:(NSIndexSet*)indexes;
+- (void)removeIndexesInRange:(NSRange)range;
+- (void)removeAllIndexes;
+
+@end
+
+NS_ASSUME_NONNULL_END

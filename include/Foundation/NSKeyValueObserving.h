@@ -1,0 +1,63 @@
+// Key-value observing: being told when a property changes.
+#pragma once
+
+#include <Foundation/NSIndexSet.h>
+#include <Foundation/NSKeyValueCoding.h>
+#include <Foundation/NSSet.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+typedef NS_OPTIONS(NSUInteger, NSKeyValueObservingOptions) {
+    NSKeyValueObservingOptionNew = 1,
+    NSKeyValueObservingOptionOld = 2,
+    NSKeyValueObservingOptionInitial = 4,
+    NSKeyValueObservingOptionPrior = 8,
+};
+
+typedef NS_ENUM(NSUInteger, NSKeyValueChange) {
+    NSKeyValueChangeSetting = 1,
+    NSKeyValueChangeInsertion,
+    NSKeyValueChangeRemoval,
+    NSKeyValueChangeReplacement,
+};
+
+typedef NSString* NSKeyValueChangeKey;
+
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeKindKey;
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNewKey;
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeOldKey;
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeIndexesKey;
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorKey;
+
+@interface NSObject (NSKeyValueObserving)
+
+- (void)addObserver:(NSObject*)observer
+         forKeyPath:(NSString*)keyPath
+            options:(NSKeyValueObservingOptions)options
+            context:(nullable void*)context;
+- (void)removeObserver:(NSObject*)observer forKeyPath:(NSString*)keyPath;
+- (void)removeObserver:(NSObject*)observer
+            forKeyPath:(NSString*)keyPath
+               context:(nullable void*)context;
+
+/// An observer overrides this.
+- (void)observeValueForKeyPath:(nullable NSString*)keyPath
+                      ofObject:(nullable id)object
+                        change:(nullable NSDictionary<NSKeyValueChangeKey, id>*)change
+                       context:(nullable void*)context;
+
+// For a change that goes through no setter.
+- (void)willChangeValueForKey:(NSString*)key;
+- (void)didChangeValueForKey:(NSString*)key;
+- (void)willChange:(NSKeyValueChange)kind
+    valuesAtIndexes:(NSIndexSet*)indexes
+             forKey:(NSString*)key;
+- (void)didChange:(NSKeyValueChange)kind valuesAtIndexes:(NSIndexSet*)indexes forKey:(NSString*)key;
+
+// For an observed class to override.
++ (BOOL)automaticallyNotifiesObserversForKey:(NSString*)key;
++ (NSSet<NSString*>*)keyPathsForValuesAffectingValueForKey:(NSString*)key;
+
+@end
+
+NS_ASSUME_NONNULL_END

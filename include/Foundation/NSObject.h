@@ -1,0 +1,60 @@
+// The protocols that go with the root class, and counting by hand where ARC forbids -retain.
+#pragma once
+
+#include <Foundation/NSObjCRuntime.h>
+#include <objc/NSObject.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@protocol NSCopying
+- (id)copyWithZone:(nullable NSZone*)zone;
+@end
+
+@protocol NSMutableCopying
+- (id)mutableCopyWithZone:(nullable NSZone*)zone;
+@end
+
+/// The state of a for-in loop.
+typedef struct {
+    unsigned long state;
+    id __unsafe_unretained _Nullable* _Nullable itemsPtr;
+    unsigned long* _Nullable mutationsPtr;
+    unsigned long extra[5];
+} NSFastEnumerationState;
+
+@protocol NSFastEnumeration
+- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
+                                  objects:(id __unsafe_unretained _Nullable[_Nonnull])buffer
+                                    count:(NSUInteger)room;
+@end
+
+@interface NSEnumerator<ObjectType> : NSObject <NSFastEnumeration>
+- (nullable ObjectType)nextObject;
+@end
+
+/// Any object, as a pointer that ARC does not count.
+typedef const void* CFTypeRef;
+typedef long CFIndex;
+
+FOUNDATION_EXPORT CFTypeRef CFRetain(CFTypeRef object);
+FOUNDATION_EXPORT void CFRelease(CFTypeRef object);
+FOUNDATION_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
+
+/// The caller owns the result, until CFRelease or CFBridgingRelease.
+NS_INLINE CFTypeRef _Nullable CFBridgingRetain(id _Nullable object) {
+#if __has_feature(objc_arc)
+    return (__bridge_retained CFTypeRef)object;
+#else
+    return (CFTypeRef)[object retain];
+#endif
+}
+
+NS_INLINE id _Nullable CFBridgingRelease(CFTypeRef _Nullable __attribute__((cf_consumed)) object) {
+#if __has_feature(objc_arc)
+    return (__bridge_transfer id)object;
+#else
+    return [(id)object autorelease];
+#endif
+}
+
+NS_ASSUME_NONNULL_END
