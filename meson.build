@@ -16,8 +16,19 @@ public_includes = include_directories('include')
 install_subdir('include', install_dir: get_option('includedir') / header_dir, strip_directory: true)
 
 subdir('runtime')
-subdir('runtime/clang')
-installed_targets = [miniobjc_lib, miniobjc_clang_lib, miniobjc_start_lib]  # What must be built before `meson install` can be tested.
+installed_targets = [miniobjc_lib]  # What must be built before `meson install` can be tested.
+with_objc = get_option('objective_c')
+if with_objc
+  subdir('runtime/clang')
+  installed_targets += [miniobjc_clang_lib, miniobjc_start_lib]
+endif
+# The command links programs to the shared libraries, and is of no use to a parent project.
+with_command = with_objc and get_option('command') and not (
+  meson.is_subproject() or get_option('default_library') == 'static'
+)
+if with_command
+  subdir('tools/command')
+endif
 if not meson.is_subproject()
   subdir('docs/examples')
 endif

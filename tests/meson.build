@@ -34,11 +34,21 @@ if not meson.is_cross_build()
     'c': meson.get_compiler('c').cmd_array() + ['-std=c11'] + user_args,
     'cpp': cpp.cmd_array() + ['-std=c++20'] + user_args,
   }
+  any_clang = find_program(
+    'clang', 'clang-19', 'clang-18', 'clang-17', 'clang-16', 'clang-15', 'clang-14',
+    required: false,
+  )
+  can_run_objc = with_command and any_clang.found()
   subdir('docs')
   if not (sanitized or meson.is_subproject() or get_option('default_library') == 'static')
     subdir('packaging')
   endif
   subdir('compile_errors')
   subdir('warm_send')
-  subdir('clang')
+  if with_objc
+    subdir('clang')
+  endif
+  if can_run_objc
+    subdir('command')
+  endif
 endif

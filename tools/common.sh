@@ -5,10 +5,11 @@ set -euo pipefail
 CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
 declare -A debian_packages=(
-    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev'
-    [test]='catch2'
+    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev libcli11-dev'
+    [objc]='clang'
+    [test]='catch2 cmake'
     [bench]='libbenchmark-dev'
-    [clang]='clang-19 libclang-rt-19-dev llvm-19'
+    [clang]='clang-14 clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
     [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64'
 )

@@ -3,6 +3,7 @@
 In a page:
 
 - A ```cpp or ```c block is a whole program. It must compile with no warning and exit with 0.
+- So is an ```objc (.m) or ```objcpp (.mm) block, which `miniobjc build` compiles, with ARC.
 - If the next block under the same heading is a ```text block, that is what the program prints,
   stdout and stderr together. Give a picture or a command any other language, or none.
 - A comment on the line before a block changes how it is checked:
@@ -13,7 +14,8 @@ docs/examples/NAME.cpp must print NAME.out, if there is one. A first line such a
 `$ MINIOBJC_TRACE=stderr ./NAME` in any expected output also sets variables.
 
 In expected output and in excerpts, `0x...` stands for any address and a line of just `...` (or
-`// ...`) for any lines. An excerpt may drop the indentation that its lines share.
+`// ...`) for any lines. An excerpt may drop the indentation that its lines share. Expected output
+leaves out the time and the process with which NSLog begins a line.
 """
 
 import argparse
@@ -30,6 +32,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TIMEOUT_SECONDS = 300
+OBJC_SUFFIXES = {"objc": "m", "objcpp": "mm"}
+LOG_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d [\d:.+-]+ \S+\[\d+:\w+\] ", re.MULTILINE)
 BLOCK = re.compile(
     r"^(?: *<!-- *(?P<directive>excerpt|environment): *(?P<argument>[^\n]*?) *-->\s*\n)?"
     r"(?P<indent> *)(?P<fence>```+)(?P<language>[^\s`]*)[^\n`]*\n"
@@ -150,12 +154,18 @@ class Toolchain:
     compilers: dict[str, list[str]]  # By the language that a block names.
     library: Path
     scratch: Path
+    command: Path | None  # `miniobjc`, where it can compile Objective-C.
 
     def build(self, program: Program) -> Path:
         # A lasting name and a separate link step let ccache serve a program that has not changed.
         stem = hashlib.sha256(program.name.encode()).hexdigest()[:16]
-        source = self.scratch / f"{stem}.{program.language}"
+        source = self.scratch / f"{stem}.{OBJC_SUFFIXES.get(program.language, program.language)}"
         source.write_text(program.source, encoding="utf-8")
+        if program.language in OBJC_SUFFIXES:
+            build = [str(self.command), "build", "-I", str(program.directory), source.name]
+            if warnings := run([*build, "-o", stem], self.scratch):
+                raise Failure(warnings)
+            return self.scratch / stem
         compiler = self.compilers[program.language]
         includes = ["-iquote", str(program.directory)]
         run([*compiler, *includes, "-c", source.name, "-o", f"{stem}.o"], self.scratch)
@@ -176,7 +186,7 @@ def check_program(program: Program, toolchain: Toolchain) -> None:
     executable = toolchain.build(program)
     printed = run(["stdbuf", "-oL", str(executable)], toolchain.scratch, variables)
     if expected is not None:
-        check_output(expected, printed)
+        check_output(expected, LOG_PREFIX.sub("", printed))
 
 
 def problem_with(example: Program | Excerpt, toolchain: Toolchain) -> str | None:
@@ -195,14 +205,17 @@ def main() -> int:
     parser.add_argument("--root", type=Path, required=True, help="holds README.md and docs/")
     parser.add_argument("--scratch", type=Path, required=True, help="where to build")
     parser.add_argument("--library", type=Path, required=True)
+    parser.add_argument("--miniobjc", type=Path, help="without it, Objective-C is not checked")
     parser.add_argument("--c", action="append", required=True, help="a word of the C command")
     parser.add_argument("--cpp", action="append", required=True, help="a word of the C++ command")
     options = parser.parse_args()
 
     options.scratch.mkdir(parents=True, exist_ok=True)
     compilers = {"c": options.c, "cpp": options.cpp}
-    toolchain = Toolchain(compilers, options.library.resolve(), options.scratch.resolve())
-    examples = list(find_examples(options.root.resolve(), list(compilers)))
+    command = options.miniobjc and options.miniobjc.resolve()
+    toolchain = Toolchain(compilers, options.library.resolve(), options.scratch.resolve(), command)
+    languages = [*compilers, *(OBJC_SUFFIXES if command else [])]
+    examples = list(find_examples(options.root.resolve(), languages))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         problems = list(pool.map(lambda example: problem_with(example, toolchain), examples))
 

@@ -3,6 +3,9 @@ docs_args = [
   '--scratch', meson.current_build_dir() / 'programs',
   '--library', miniobjc_lib,
 ]
+if can_run_objc
+  docs_args += ['--miniobjc', miniobjc_command]
+endif
 foreach language, command : user_commands
   foreach word : command + ['-I' + meson.project_source_root() / 'include']
     docs_args += '--@0@=@1@'.format(language, word)
@@ -11,6 +14,7 @@ endforeach
 
 test('examples in the manual', find_program('python3'),
   args: [files('check_docs.py'), docs_args],
+  depends: installed_targets,
   protocol: 'tap',
   suite: 'docs',
   timeout: 900,

@@ -1,0 +1,276 @@
+"""Uses the `miniobjc` command as a person would, and reports in TAP.
+
+Usage: command_test.py COMMAND [PART OF A TEST'S NAME]
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+TIMEOUT_SECONDS = 120
+HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
+DOG_HEADER = "#import <objc/NSObject.h>\n@interface Dog : NSObject\n- (int)legs;\n@end\n"
+DOG = '#import "Dog.h"\n@implementation Dog\n- (int)legs { return 4; }\n@end\n'
+
+
+class Desk:
+    """An empty folder to work in, with a TMPDIR of its own."""
+
+    def __init__(self, command: Path, root: Path) -> None:
+        self.command = command
+        self.folder = root / "my work, 作业"
+        self.temporary = root / "tmp, 临时"
+        self.folder.mkdir()
+        self.temporary.mkdir()
+        self.environment = os.environ | {"TMPDIR": str(self.temporary)}
+        self.environment.pop("LD_LIBRARY_PATH", None)  # Meson sets it; a user has not.
+
+    def write(self, name: str, text: str) -> Path:
+        file = self.folder / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(text.encode())
+        return file
+
+    def files(self) -> dict[Path, bytes | None]:
+        everything = self.folder.parent.rglob("*")
+        return {path: path.read_bytes() if path.is_file() else None for path in everything}
+
+    def start(self, *words: str) -> subprocess.Popen[str]:
+        return subprocess.Popen(
+            [self.command, *words],
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def call(self, *words: str, status: int = 0, stdin: str = "") -> tuple[str, str]:
+        """Returns stdout and stderr. Only a build that succeeds may change any file."""
+        before = self.files()
+        process = self.start(*words)
+        output, errors = process.communicate(stdin, TIMEOUT_SECONDS)
+        assert process.returncode == status, f"{words} gave {process.returncode}: {errors}"
+        if status != 0 or "build" not in words:
+            assert self.files() == before, f"{words} left its mark"
+        return output, errors
+
+    def prints(self, expected: str, *words: str, stdin: str = "") -> None:
+        result = self.call(*words, stdin=stdin)
+        assert result == (expected, ""), result
+
+    def refuses(self, reason: str, *words: str, status: int = 1) -> None:
+        output, errors = self.call(*words, status=status)
+        assert output == "" and reason in errors, (output, errors)
+
+    def offer_only(self, *programs: str) -> Path:
+        folder = self.folder / "bin"
+        folder.mkdir()
+        for name in programs:
+            (folder / name).symlink_to(shutil.which(name) or name)
+        self.environment["PATH"] = str(folder)
+        self.environment.pop("MINIOBJC_CLANG", None)
+        return folder
+
+
+def test_four_languages_make_one_program(desk: Desk) -> None:
+    desk.write("Dog.h", DOG_HEADER)
+    desk.write("Dog.m", DOG)
+    desk.write("a/part.c", "int fromC(void) { int class = 1; return class; }")
+    desk.write("b/part.cpp", "consteval int two() { return 2; } int fromCxx() { return two(); }")
+    desk.write(
+        "main.mm",
+        """#import "Dog.h"
+        #include <stdio.h>
+        extern "C" int fromC();
+        int fromCxx();
+        int main() { printf("%d %d %d", fromC(), fromCxx(), [[Dog new] legs]); }""",
+    )
+    desk.prints("1 2 4", "run", "Dog.h", "Dog.m", "a/part.c", "b/part.cpp", "main.mm", "./Dog.m")
+
+
+def test_arguments_and_input_reach_the_program_untouched(desk: Desk) -> None:
+    desk.write(
+        "echo.c",
+        """#include <stdio.h>
+        int main(int count, char** words) {
+            for (int i = 0; i < count; ++i) printf("<%s>", words[i]);
+            for (int c; (c = getchar()) != EOF;) putchar(c);
+        }""",
+    )
+    words = ["a b", "", "--help", "-O", "--", "$HOME;*", "[1,2]", "狗"]
+    expected = "".join(f"<{word}>" for word in ["echo", *words]) + "typed\n"
+    desk.prints(expected, "run", "echo.c", "--", *words, stdin="typed\n")
+
+
+def test_the_exit_status_and_a_fatal_signal_are_passed_on(desk: Desk) -> None:
+    desk.write("end.c", "#include <signal.h>\nint main(void) { return END; }")
+    desk.call("run", "-DEND=42", "end.c", status=42)
+    desk.call("run", "-DEND=raise(SIGTERM)", "end.c", status=-signal.SIGTERM)
+    desk.call("run", "-DEND=raise(SIGKILL)", "end.c", status=-signal.SIGKILL)
+
+
+def test_arc_is_on_unless_turned_off(desk: Desk) -> None:
+    desk.write("arc.m", "int main(void) { return __has_feature(objc_arc) ? 10 : 20; }")
+    desk.call("run", "arc.m", status=10)
+    desk.call("run", "--no-arc", "arc.m", status=20)
+
+
+def test_compiler_options_are_passed_on(desk: Desk) -> None:
+    desk.write("-one, 一/one.h", "#define ONE 1")
+    desk.write("[a,b]/two.h", "#define TWO 2")
+    desk.write(
+        "main.m",
+        """#include <one.h>
+        #include <stdio.h>
+        #include <two.h>
+        int main(int seenByDebuggers, char** words) {
+            printf("%d %d %s %d %d", ONE, TWO, TEXT, FLAG, __OPTIMIZE__);
+        }""",
+    )
+    options = ["-I-one, 一", "-I", "[a,b]", '-DTEXT="a, $b"', "-D", "FLAG"]
+    desk.prints("1 2 a, $b 1 1", "run", "-O0", *options, "-O", "main.m")
+    desk.call("build", *options, "-O2", "-g", "main.m", "-o", "with")
+    desk.call("build", *options, "-Os", "main.m", "-o", "without")
+    assert b"seenByDebuggers" in (desk.folder / "with").read_bytes()
+    assert b"seenByDebuggers" not in (desk.folder / "without").read_bytes()
+
+
+def test_any_name_and_any_line_ending_will_do(desk: Desk) -> None:
+    desk.write("at.m", "what a compiler would take for the options in @at.m")
+    names = ["-dash.m", "-g.m", "@at.m", "a b,c;$(d)'\".m", "小狗.m", "x/same.m", "y/same.m"]
+    for number, name in enumerate(names):
+        text = f"\ufeff#define N \\\n {number}\nint f{number}(void) {{ return N; }}\n"
+        desk.write(name, text.replace("\n", "\r\n"))
+    declarations = "".join(f"int f{number}(void);" for number in range(len(names)))
+    total = "+".join(f"f{number}()" for number in range(len(names)))
+    desk.write("main.c", f"{declarations} int main(void) {{ return {total}; }}")
+    desk.call("run", *names, "main.c", status=sum(range(len(names))))
+
+
+def test_a_built_program_runs_anywhere_and_keeps_its_symbols(desk: Desk) -> None:
+    desk.write("Dog.h", DOG_HEADER)
+    desk.write("Dog.m", DOG + "int main(void) { return [[Dog new] legs]; }")
+    before = set(desk.files())
+    for _ in range(2):  # The second replaces the first.
+        desk.prints("", "build", "Dog.m", "-o", "-my 狗")
+    assert set(desk.files()) - before == {desk.folder / "-my 狗"}
+    moved = (desk.folder / "-my 狗").rename(desk.temporary / "dog")
+    assert subprocess.run([moved], cwd="/", env={}, timeout=TIMEOUT_SECONDS).returncode == 4
+    assert b"-[Dog legs]\0" in moved.read_bytes()
+
+
+def test_a_backtrace_names_methods(desk: Desk) -> None:
+    desk.write("Dog.h", DOG_HEADER)
+    desk.write("Dog.m", DOG.replace("return 4", "@throw self") + "int main() { [[Dog new] legs]; }")
+    desk.refuses("-[Dog legs]", "run", "Dog.m", status=-signal.SIGABRT)
+
+
+def test_the_output_never_replaces_a_source(desk: Desk) -> None:
+    source = desk.write("main.c", HELLO)
+    desk.write("table.inc", "1, 2, 3")
+    (desk.folder / "link").symlink_to(source)
+    for output in ["main.c", str(source), "other.h"]:
+        desk.refuses("name of a source", "build", "main.c", "-o", output)
+    for output in ["link", "table.inc"]:
+        desk.refuses("not a program", "build", "main.c", "-o", output)
+    for output in [".", "new/", ""]:
+        desk.refuses("name of a file", "build", "main.c", "-o", output)
+    desk.refuses("cannot write in 'missing'", "build", "main.c", "-o", "missing/program")
+
+
+def test_a_failed_build_says_why_and_keeps_the_old_program(desk: Desk) -> None:
+    desk.write("good.c", HELLO)
+    desk.write("bad.m", "int main(void) {\n  return oops;\n}")
+    desk.write("lonely.c", "int absent(void); int main(void) { return absent(); }")
+    desk.call("build", "good.c", "-o", "program")
+    desk.refuses("bad.m:2:10: error", "build", "bad.m", "-o", "program")
+    desk.refuses("'bad.m' did not compile", "run", "bad.m")
+    desk.refuses("absent", "build", "lonely.c", "-o", "program")
+
+
+def test_mistakes_on_the_command_line_are_named(desk: Desk) -> None:
+    desk.write("main.c", HELLO)
+    desk.write("notes.txt", "")
+    desk.write("sources/Dog.h", "")
+    desk.refuses("cannot read 'gone.m': No such file", "run", "main.c", "gone.m")
+    desk.refuses("cannot compile 'notes.txt'", "run", "notes.txt")
+    desk.refuses("'sources' is a folder", "run", "sources")
+    desk.refuses("only headers", "run", "sources/Dog.h")
+    desk.refuses("FILE is required", "run", status=2)
+    desk.refuses("-o is required", "build", "main.c", status=2)
+    desk.refuses("nothing may follow --", "build", "main.c", "-o", "x", "--", "y", status=2)
+    desk.refuses("--fast", "run", "--fast", "main.c", status=2)
+    desk.refuses("walk", "walk", status=2)
+    desk.refuses("Usage", status=2)
+    assert "--no-arc" in desk.call("run", "--help")[0]
+
+
+def test_only_objective_c_needs_clang(desk: Desk) -> None:
+    desk.write("hello.m", HELLO)
+    desk.write("hello.c", HELLO)
+    desk.write("more.cpp", "#include <objc/runtime.h>\nClass root = objc_getClass(\"NSObject\");")
+    desk.offer_only("cc", "c++", "as", "ld")
+    desk.refuses("apt install clang", "run", "hello.m")
+    desk.prints("hello\n", "run", "hello.c", "more.cpp")
+
+
+def test_clang_is_found_by_its_version_or_by_a_variable(desk: Desk) -> None:
+    desk.write("hello.m", HELLO)
+    folder = desk.offer_only()
+    for name in ["clang-15", "clang-17", "mine"]:
+        desk.write(f"bin/{name}", f"#!/bin/sh\necho I am {name} >&2; exit 1").chmod(0o755)
+    desk.refuses("I am clang-17", "run", "hello.m")
+    desk.environment["MINIOBJC_CLANG"] = str(folder / "mine")
+    desk.refuses("I am mine", "run", "hello.m")
+    desk.environment["MINIOBJC_CLANG"] = "clang-99"
+    desk.refuses("MINIOBJC_CLANG is 'clang-99'", "run", "hello.m")
+
+
+def test_an_interrupted_compile_leaves_nothing(desk: Desk) -> None:
+    desk.write("hello.m", HELLO)
+    slow = desk.write("slow", '#!/bin/sh\n: >"$TMPDIR/litter"; echo started; exec sleep 100')
+    slow.chmod(0o755)
+    desk.environment["MINIOBJC_CLANG"] = str(slow)
+    before = desk.files()
+    for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
+        signal.signal(number, signal.SIG_DFL)  # In case this test was started with it ignored.
+        for words in [["run"], ["build", "-o", "program"]]:
+            process = desk.start(*words, "hello.m")
+            assert process.stdout and process.stdout.readline() == "started\n"
+            process.send_signal(number)
+            process.communicate(timeout=30)  # The pipes close only if the compiler has ended too.
+            assert process.returncode == -number
+            assert desk.files() == before
+
+
+def passes(test: Callable[[Desk], None], command: Path) -> bool:
+    with tempfile.TemporaryDirectory() as root:
+        try:
+            test(Desk(command, Path(root)))
+        except (AssertionError, OSError, subprocess.TimeoutExpired):
+            traceback.print_exc()
+            return False
+    return True
+
+
+def main(command: str, wanted: str = "") -> int:
+    names = [name for name in globals() if name.startswith("test_") and wanted in name]
+    print(f"1..{len(names)}")
+    failures = 0
+    for number, name in enumerate(names, 1):
+        passed = passes(globals()[name], Path(command).resolve())
+        failures += not passed
+        print(f"{'ok' if passed else 'not ok'} {number} - {name[5:].replace('_', ' ')}", flush=True)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,41 @@
+command_sources = files(
+  'build.cpp',
+  'compile.cpp',
+  'main.cpp',
+  'process.cpp',
+  'run.cpp',
+  'toolchain.cpp',
+)
+
+sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanitize')
+sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
+
+command_configuration = configuration_data({
+  'objc_flags': '"' + '", "'.join(objc_flags) + '"',
+  'link_flags': '"' + '", "'.join(objc_link_flags) + '"',
+  'sanitizer_flags': sanitizers == '' ? '' : '"-fsanitize=@0@"'.format(sanitizers),
+})
+foreach name, text : {
+  'version': meson.project_version(),
+  'sanitizing_clang': cpp.get_id() == 'clang' ? sanitizing_compiler : '',
+  'sanitizing_gcc': cpp.get_id() == 'gcc' ? sanitizing_compiler : '',
+  'source_headers': meson.project_source_root() / 'include',
+  'installed_command': get_option('prefix') / get_option('bindir'),
+  'installed_headers': get_option('prefix') / get_option('includedir') / header_dir,
+  'installed_libraries': get_option('prefix') / get_option('libdir'),
+}
+  command_configuration.set_quoted(name, text)
+endforeach
+configure_file(
+  input: 'configuration.hpp.in',
+  output: 'configuration.hpp',
+  configuration: command_configuration,
+)
+
+miniobjc_command = executable('miniobjc', command_sources,
+  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
+  # Its time is spent waiting for the compiler, and optimising CLI11 takes long.
+  override_options: ['optimization=0'],
+  install: true,
+)
+installed_targets += miniobjc_command

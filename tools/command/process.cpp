@@ -1,0 +1,155 @@
+#include "process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <sstream>
+
+#include "failure.hpp"
+
+namespace miniobjc::command {
+namespace {
+
+/// The form that exec wants. The pointers are into `words`.
+std::vector<char*> nullTerminated(const Words& words) {
+    std::vector<char*> pointers;
+    for (const std::string& word : words) {
+        pointers.push_back(const_cast<char*>(word.c_str()));
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+Words environmentWith(const std::string& name, const std::string& value) {
+    const std::string prefix = name + "=";
+    Words variables{prefix + value};
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        if (!std::string_view(*variable).starts_with(prefix)) {
+            variables.emplace_back(*variable);
+        }
+    }
+    return variables;
+}
+
+bool isExecutable(const Path& file) {
+    return access(file.c_str(), X_OK) == 0 && is_regular_file(file);
+}
+
+/// The signals that would end us, less those that we were started to ignore, as by nohup.
+sigset_t endingSignals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM}) {
+        struct sigaction action = {};
+        sigaction(number, nullptr, &action);
+        if (action.sa_handler != SIG_IGN) {
+            sigaddset(&signals, number);
+        }
+    }
+    return signals;
+}
+
+}  // namespace
+
+Path findProgram(const std::string& name) {
+    if (name.find('/') != std::string::npos) {
+        return isExecutable(name) ? Path(name) : Path();
+    }
+    const char* searchPath = std::getenv("PATH");
+    std::istringstream folders(searchPath != nullptr ? searchPath : "/usr/bin:/bin");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        if (const Path file = Path(folder) / name; isExecutable(file)) {
+            return absolute(file);
+        }
+    }
+    return {};
+}
+
+Path Workspace::temporaryFolder() {
+    const char* chosen = std::getenv("TMPDIR");
+    return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
+
+Workspace::Workspace(const Path& parent) : heldSignals_(endingSignals()) {
+    std::string name = absolute(parent) / ".miniobjc-XXXXXX";
+    std::signal(SIGCHLD, SIG_DFL);  // If our parent ignored it, no child could be waited for.
+    sigaddset(&heldSignals_, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &heldSignals_, &originalMask_);
+    if (mkdtemp(name.data()) == nullptr) {
+        const int error = errno;
+        sigprocmask(SIG_SETMASK, &originalMask_, nullptr);
+        fail("cannot write in '{}': {}", parent.string(), std::strerror(error));
+    }
+    folder_ = name;
+}
+
+Workspace::~Workspace() {
+    std::error_code ignored;
+    remove_all(folder_, ignored);
+    sigprocmask(SIG_SETMASK, &originalMask_, nullptr);  // A signal that was held ends us here.
+}
+
+bool Workspace::runTool(const Words& command) const {
+    const Words environment = environmentWith("TMPDIR", folder_);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &originalMask_);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+    pid_t child = 0;
+    const int error =
+        posix_spawn(&child, command[0].c_str(), &files, &attributes, nullTerminated(command).data(),
+                    nullTerminated(environment).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    if (error != 0) {
+        fail("cannot run '{}': {}", command[0], std::strerror(error));
+    }
+
+    const int status = waitFor(child);
+    if (WIFSIGNALED(status)) {
+        fail("'{}' was stopped: {}", command[0], strsignal(WTERMSIG(status)));
+    }
+    return WEXITSTATUS(status) == 0;
+}
+
+int Workspace::waitFor(pid_t child) const {
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        const int received = sigwaitinfo(&heldSignals_, nullptr);
+        if (received > 0 && received != SIGCHLD) {
+            kill(child, received);
+            waitpid(child, nullptr, 0);
+            raise(received);  // Held again, until the destructor has tidied up.
+            fail("interrupted");
+        }
+    }
+    return status;
+}
+
+OpenProgram::OpenProgram(const Path& file) : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) {
+        fail("cannot open '{}': {}", file.string(), std::strerror(errno));
+    }
+}
+
+OpenProgram::~OpenProgram() {
+    close(descriptor_);
+}
+
+void OpenProgram::replaceThisProcess(const Words& arguments) const {
+    fexecve(descriptor_, nullTerminated(arguments).data(), environ);
+    const int error = errno;
+    fail("cannot start the program: {}{}", std::strerror(error),
+         error == EACCES ? ". Set TMPDIR to a folder from which programs may run" : "");
+}
+
+}  // namespace miniobjc::command

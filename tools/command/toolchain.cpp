@@ -1,0 +1,95 @@
+#include "toolchain.hpp"
+
+#include <cstdlib>
+
+#include "configuration.hpp"
+#include "failure.hpp"
+
+namespace miniobjc::command {
+namespace {
+
+constexpr const char* howToGetClang =
+    "Install clang 14 or later (Debian, Ubuntu: sudo apt install clang; Fedora: sudo dnf install "
+    "clang; Arch: sudo pacman -S clang), or set MINIOBJC_CLANG to the path of one";
+
+RuntimeFiles runtimeIn(const Path& headers, const Path& coreFolder, const Path& clangFolder) {
+    return {headers, clangFolder / "libminiobjc-start.a", clangFolder / "libminiobjc-clang.so",
+            coreFolder / "libminiobjc.so"};
+}
+
+RuntimeFiles expectedRuntime() {
+    const Path here = std::filesystem::canonical("/proc/self/exe").parent_path();
+    if (here.filename() == "command" && exists(here / "configuration.hpp")) {  // Not installed.
+        const Path runtime = here.parent_path().parent_path() / "runtime";
+        return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime, runtime / "clang");
+    }
+    const auto relocated = [&](const Path& folder) {
+        return (here / folder.lexically_relative(MINIOBJC_INSTALLED_COMMAND)).lexically_normal();
+    };
+    const Path libraries = relocated(MINIOBJC_INSTALLED_LIBRARIES);
+    return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries, libraries);
+}
+
+Path findFirst(const Words& names) {
+    for (const std::string& name : names) {
+        if (Path found = findProgram(name); !found.empty()) {
+            return found;
+        }
+    }
+    return {};
+}
+
+Path findClang() {
+    if (const char* chosen = std::getenv("MINIOBJC_CLANG"); chosen != nullptr && *chosen != '\0') {
+        Path found = findProgram(chosen);
+        if (found.empty()) {
+            fail("MINIOBJC_CLANG is '{}', but there is no such program", chosen);
+        }
+        return found;
+    }
+    return findFirst({MINIOBJC_SANITIZING_CLANG, "clang", "clang-19", "clang-18", "clang-17",
+                      "clang-16", "clang-15", "clang-14"});
+}
+
+}  // namespace
+
+RuntimeFiles findRuntime() {
+    RuntimeFiles files = expectedRuntime();
+    for (const Path& part :
+         {files.headers, files.startLibrary, files.clangLibrary, files.coreLibrary}) {
+        if (!exists(part)) {
+            fail(
+                "'{}' is missing. This command works only from where it was built or installed: "
+                "make a symbolic link to it, not a copy",
+                part.string());
+        }
+    }
+    // The loader splits a search path at each colon, and has no way to quote one.
+    if (files.coreLibrary.string().find(':') != std::string::npos) {
+        fail("programs cannot load '{}', because its path has a colon", files.coreLibrary.string());
+    }
+    return files;
+}
+
+Compilers findCompilers(bool needsClang) {
+    Compilers compilers;
+    if (const Path clang = findClang(); !clang.empty()) {
+        compilers.c = {clang, "--driver-mode=gcc"};
+        compilers.cxx = {clang, "--driver-mode=g++"};
+        compilers.isClang = true;
+    } else if (needsClang) {
+        fail("Objective-C needs clang, and none was found. {}", howToGetClang);
+    } else {
+        compilers.c = {findFirst({"cc", "gcc"})};
+        compilers.cxx = {findFirst({"c++", "g++"})};
+        if (compilers.c[0].empty() || compilers.cxx[0].empty()) {
+            fail("no C and C++ compiler was found. {}", howToGetClang);
+        }
+    }
+    // A process can have only one sanitizer runtime, and that must be the library's.
+    const Path gcc = findProgram(MINIOBJC_SANITIZING_GCC);
+    compilers.linker = gcc.empty() ? compilers.cxx : Words{gcc};
+    return compilers;
+}
+
+}  // namespace miniobjc::command
