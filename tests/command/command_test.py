@@ -163,7 +163,7 @@ def test_a_built_program_runs_anywhere_and_keeps_its_symbols(desk: Desk) -> None
         desk.prints("", "build", "Dog.m", "-o", "-my 狗")
     assert set(desk.files()) - before == {desk.folder / "-my 狗"}
     moved = (desk.folder / "-my 狗").rename(desk.temporary / "dog")
-    assert subprocess.run([moved], cwd="/", env={}, timeout=TIMEOUT_SECONDS).returncode == 4
+    assert subprocess.call(["env", "-i", moved], cwd="/", timeout=TIMEOUT_SECONDS) == 4
     assert b"-[Dog legs]\0" in moved.read_bytes()
 
 

@@ -14,3 +14,28 @@ foreach user, command : installed_users
     timeout: 300,
   )
 endforeach
+
+if with_objc and any_clang.found()
+  ways = {'meson': 'a Meson project'}
+  if find_program('cmake', required: false).found()
+    ways += {'cmake': 'a CMake project'}
+  endif
+  if with_command
+    ways += {'command': 'the command, after a move'}
+  endif
+  foreach way, user : ways
+    test('installed Objective-C serves ' + user, find_program('use_installed_objc.sh'),
+      args: [
+        meson.project_build_root(),
+        get_option('prefix') / get_option('libdir'),
+        get_option('prefix') / get_option('bindir'),
+        any_clang.full_path(),
+        way,
+      ],
+      depends: installed_targets,
+      is_parallel: false,
+      suite: 'packaging',
+      timeout: 300,
+    )
+  endforeach
+endif

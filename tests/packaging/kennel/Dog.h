@@ -1,0 +1,6 @@
+#import <Foundation/Foundation.h>
+
+@interface Dog : NSObject
+@property (copy) NSString* name;
+- (NSString*)speak;
+@end
