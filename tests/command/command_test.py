@@ -96,6 +96,12 @@ def test_four_languages_make_one_program(desk: Desk) -> None:
     desk.prints("1 2 4", "run", "Dog.h", "Dog.m", "a/part.c", "b/part.cpp", "main.mm", "./Dog.m")
 
 
+def test_a_capital_extension_means_cxx_as_it_does_to_a_compiler(desk: Desk) -> None:
+    desk.write("part.C", "int part(int value = 0) { return value; }")
+    desk.write("main.M", "int part(int); int main() { return part(7 * __has_feature(objc_arc)); }")
+    desk.call("run", "main.M", "part.C", status=7)
+
+
 def test_arguments_and_input_reach_the_program_untouched(desk: Desk) -> None:
     desk.write(
         "echo.c",

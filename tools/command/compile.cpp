@@ -27,6 +27,9 @@ constexpr FileKind fileKinds[] = {
     {.extension = ".cpp", .language = "c++", .isCxx = true},
     {.extension = ".cc", .language = "c++", .isCxx = true},
     {.extension = ".cxx", .language = "c++", .isCxx = true},
+    // In capitals, these two mean C++ to every compiler.
+    {.extension = ".M", .language = "objective-c++", .isObjC = true, .isCxx = true},
+    {.extension = ".C", .language = "c++", .isCxx = true},
     {.extension = ".h", .language = nullptr},
     {.extension = ".hh", .language = nullptr},
     {.extension = ".hpp", .language = nullptr},

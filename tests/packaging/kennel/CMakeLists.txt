@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(kennel C OBJC) # Without C, CMake gives programs no path to their libraries.
+project(kennel C OBJC)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MINIOBJC REQUIRED IMPORTED_TARGET miniobjc-clang)
@@ -10,3 +10,5 @@ add_library(dogs SHARED Dog.m)
 target_link_libraries(dogs PUBLIC PkgConfig::MINIOBJC)
 add_executable(kennel main.m)
 target_link_libraries(kennel PRIVATE dogs)
+# On Linux, CMake gives what it links as Objective-C no search path for its libraries.
+set_target_properties(dogs kennel PROPERTIES LINKER_LANGUAGE C)
