@@ -14,6 +14,12 @@ struct objc_super {
     OBJC_UNRETAINED Class super_class;
 };
 
+// In Objective-C, clang has built-in declarations of these, with their old variadic types.
+#ifdef __OBJC__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#endif
+
 /// (id self, SEL _cmd, ...)
 OBJC_EXPORT void objc_msgSend(void);
 /// (struct objc_super*, SEL _cmd, ...): the search starts at `super_class`.
@@ -36,3 +42,7 @@ OBJC_EXPORT void _objc_msgForward_stret(void);
 // For `long double` and `_Complex long double` results, which x86-64 returns on the x87 stack.
 OBJC_EXPORT void objc_msgSend_fpret(void);
 OBJC_EXPORT void objc_msgSend_fp2ret(void);
+
+#ifdef __OBJC__
+#pragma clang diagnostic pop
+#endif

@@ -17,6 +17,12 @@ MINIOBJC_STRING_CONSTANT(NSCocoaErrorDomain, "NSCocoaErrorDomain");
 MINIOBJC_STRING_CONSTANT(NSLocalizedDescriptionKey, "NSLocalizedDescription");
 MINIOBJC_STRING_CONSTANT(NSUnderlyingErrorKey, "NSUnderlyingError");
 
+// What clang makes of @[] and @{}.
+extern "C" {
+MINIOBJC_EXPORT id emptyArray asm("__NSArray0__");
+MINIOBJC_EXPORT id emptyDictionary asm("__NSDictionary0__");
+}
+
 namespace miniobjc::runtime {
 namespace {
 
@@ -190,6 +196,10 @@ void installThread() {
     installError();
     installPool();
     installThread();
+    class_addProtocol(&NSErrorClass, objc_getProtocol("NSCopying"));
+    // Not by +alloc: no +initialize may run before the program's categories are loaded.
+    emptyArray = class_createInstance(objc_getRequiredClass("__NSArrayI"), 0);
+    emptyDictionary = class_createInstance(objc_getRequiredClass("__NSDictionaryI"), 0);
 }
 
 }  // namespace

@@ -81,6 +81,7 @@ void raiseVariadic(Class self, SEL /*cmd*/, id name, id format, ...) {
                          raiseFormatted(self, name, format, argumentsAt(arguments));
                      });
     addVariadicMethod(NSExceptionMetaclass, "raise:format:"_sel, raiseVariadic, "v32@0:8@16@24");
+    class_addProtocol(&NSExceptionClass, objc_getProtocol("NSCopying"));
 }
 
 }  // namespace
