@@ -1,4 +1,4 @@
-"""Compiles and runs the Objective-C programs in programs/, and reports in TAP.
+"""Compiles and runs the Objective-C programs in programs/ and docs/examples/objc/; reports in TAP.
 
 A program is NAME.m or NAME.mm, or a folder NAME/ of .m, .mm, .c and .cpp files, which are linked
 in the order of their names. Each is built with every clang given, at -O0 and at -O2. It must
@@ -115,29 +115,38 @@ def problem_with(build: Build) -> str:
     return ""
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     for option in ("--clang", "--flag", "--objc-flag", "--link"):
         parser.add_argument(option, action="append", default=[])
     parser.add_argument("--scratch", required=True)
     parser.add_argument("--quick", action="store_true", help="only the last clang, at -O0")
     parser.add_argument("names", nargs="*", help="only these programs")
-    options = parser.parse_args()
+    return parser.parse_args()
 
-    builds = [
-        Build(program, clang, optimization, options)
-        for program in sorted((Path(__file__).parent / "programs").iterdir())
-        if (program.is_dir() or program.suffix in (".m", ".mm"))
-        and (not options.names or program.stem in options.names)
-        for clang in (options.clang[-1:] if options.quick else options.clang)
-        for optimization in (["-O0"] if options.quick else ["-O0", "-O2"])
-    ]
+
+def report(builds: list[Build]) -> None:
     print(f"1..{len(builds)}")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for number, (build, problem) in enumerate(zip(builds, pool.map(problem_with, builds)), 1):
             print(f"{'not ok' if problem else 'ok'} {number} - {build.title}", flush=True)
             for line in problem.splitlines():
                 print(f"# {line}")
+
+
+def main() -> None:
+    options = parse_options()
+    here = Path(__file__).resolve().parent
+    folders = [here / "programs", here.parent.parent / "docs" / "examples" / "objc"]
+    builds = [
+        Build(program, clang, optimization, options)
+        for program in sorted(path for folder in folders for path in folder.iterdir())
+        if (program.is_dir() or program.suffix in (".m", ".mm"))
+        and (not options.names or program.stem in options.names)
+        for clang in (options.clang[-1:] if options.quick else options.clang)
+        for optimization in (["-O0"] if options.quick else ["-O0", "-O2"])
+    ]
+    report(builds)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,4 @@
+#import "Animal.h"
+
+@interface Dog : Animal
+@end

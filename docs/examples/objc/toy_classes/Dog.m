@@ -1,0 +1,9 @@
+#import "Dog.h"
+
+@implementation Dog
+
+- (NSString*)speak {
+    return [[super speak] stringByAppendingString:@" woof"];
+}
+
+@end
