@@ -210,6 +210,7 @@ id copyBlock(id self, SEL /*cmd*/) {
         .method("retainWeakReference", [](id self, SEL) { return tryRetain(*asBlock(self)); })
         .method("allowsWeakReference", [](id self, SEL) { return !isDeallocating(*asBlock(self)); })
         .method("invoke", [](id self, SEL) { callBlock(self); });
+    class_addProtocol(&NSBlockClass, objc_getProtocol("NSCopying"));
 
     static constinit objc_class metaclasses[3]{};
     BuiltinClass(_NSConcreteGlobalBlock, metaclasses[0], "__NSGlobalBlock__", &NSBlockClass);
