@@ -7,9 +7,11 @@
 #include <miniobjc/class_handle.hpp>
 #include <miniobjc/collections.hpp>
 #include <miniobjc/error.hpp>
+#include <miniobjc/key_value.hpp>
 #include <miniobjc/make.hpp>
 #include <miniobjc/objc_bridge.hpp>
 #include <miniobjc/object.hpp>
+#include <miniobjc/observe.hpp>
 #include <miniobjc/protocol.hpp>
 #include <miniobjc/ref.hpp>
 #include <miniobjc/scopes.hpp>

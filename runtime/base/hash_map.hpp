@@ -79,6 +79,9 @@ public:
     auto end() noexcept { return set_.end(); }
 
 protected:
+    void moveEntriesTo(HashIndex& other) noexcept {
+        set_.clear_and_dispose([&](Entry* entry) { other.link(*entry); });
+    }
     void deleteEntries() noexcept { set_.clear_and_dispose(std::default_delete<Entry>{}); }
 
 private:
@@ -135,6 +138,9 @@ public:
         this->link(*entry);
         return entry.release()->value;
     }
+
+    /// `other` must have none of our keys.
+    void moveAllTo(HashMap& other) noexcept { this->moveEntriesTo(other); }
 
     /// Removes the entry and hands it over; null if there is none.
     std::unique_ptr<Entry> take(Key key) noexcept {

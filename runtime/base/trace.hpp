@@ -53,6 +53,10 @@ enum class Trace : std::uint8_t {
     PoolPopped,          // address: the token
     Autoreleased,        // object
     TakenBack,           // object: out of the pool, by the caller that it was returned to
+    // Observing: object, selector: the key
+    WillChange,
+    DidChange,
+    Notify,  // in place of the key, text: the key path; other: the observer, if it is an object
     // Teardown: object
     Dealloc,
     RootDealloc,  // also number: the isa word, text: "fast" or "slow"

@@ -105,6 +105,11 @@ std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
 
 }  // namespace
 
+bool isUsersToDispose(Class cls) noexcept {
+    const LockedClass locked(cls);
+    return cls->hasAny(ClassFlag::Disposable) && !cls->hasAny(ClassFlag::GoesWithSuperclass);
+}
+
 void disposeClassPair(Class cls) {
     // A dying associated value may still message the class, so those go while it is whole. That
     // runs a user's code, after which everything has to be checked again.
@@ -141,7 +146,7 @@ using namespace miniobjc::runtime;
 void objc_disposeClassPair(Class cls) {
     reportingErrors([&] {
         requireNonNull(cls, "objc_disposeClassPair: the class");
-        if (!LockedClass(cls)->cls->hasAny(ClassFlag::Disposable)) {
+        if (!isUsersToDispose(cls)) {
             log("objc_disposeClassPair: class '{}' {}", cls->name(),
                 cls->isMeta() ? "is a metaclass" : "was not allocated with objc_allocateClassPair");
             return;

@@ -89,6 +89,7 @@ void reparent(Class cls, Class superclass) {
     }
     superclass->data->subclasses.push_back(*cls->data);
     setFlagsInSubtree(cls, superclass->flags & ClassFlag::Inherited);
+    ++classGeneration;
     flushCaches(cls);
 }
 

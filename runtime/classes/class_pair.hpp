@@ -28,6 +28,9 @@ std::string unusedClassName(const std::string& wanted);
 /// and is disposed of with `superclass`. Locking: the caller holds Runtime.
 Class allocateHiddenSubclass(Class superclass, const std::string& name);
 
+/// Whether a user may dispose of it: not a compiled class, nor one of the runtime's own.
+bool isUsersToDispose(Class cls) noexcept;
+
 /// Refuses if anything still needs the class. Locking: the caller holds no lock.
 void disposeClassPair(Class cls);
 

@@ -31,6 +31,10 @@ namespace miniobjc::runtime {
 /// Guards every class's members and relations, the registry, and changes to caches.
 MINIOBJC_EXPORT extern Lock runtimeLock;
 
+/// Grows whenever any class's methods, ancestry or existence change. Whoever remembers the result
+/// of a search keeps this beside it, to know when it is stale.
+inline constinit std::atomic<std::uint64_t> classGeneration{1};
+
 struct ClassFlag {
     enum : std::uintptr_t {
         // Any of the first three keeps retain and release off the inline path.
@@ -50,7 +54,8 @@ struct ClassFlag {
         Disposable = 1 << 12,          // Made at run time. It counts its instances.
         GoesWithSuperclass = 1 << 13,  // The runtime's own subclass, which keeps no class alive.
         OfOneObject = 1 << 14,         // Made by extendObject.
-        HasOddSizedInstances = 1 << 15,
+        Notifying = 1 << 15,  // Made by key-value observing.
+        HasOddSizedInstances = 1 << 16,
 
         Inherited = CustomRR | CustomAlloc | CustomDealloc | HasCxxCtor | HasCxxDtor | RawIsa |
                     Immortal | ForbidsAssociations,
@@ -76,8 +81,15 @@ struct CxxField {
     std::shared_ptr<const void> initial;
 };
 
+/// What a later layer, key-value observing, keeps for a class. It goes with the class.
+struct ClassExtension {
+    virtual ~ClassExtension() = default;
+};
+
 struct ClassData : boost::intrusive::list_base_hook<> {
     using Subclasses = boost::intrusive::list<ClassData>;
+
+    ~ClassData() { delete extension.load(); }
 
     // These never change once the class is registered, and are read without a lock.
     Class cls = nullptr;
@@ -113,6 +125,7 @@ struct ClassData : boost::intrusive::list_base_hook<> {
     std::atomic<Method> cxxConstruct{nullptr};
     std::atomic<Method> cxxDestruct{nullptr};
     std::atomic<int> version{0};
+    std::atomic<ClassExtension*> extension{nullptr};
 
     InitializeState initialize;
 };

@@ -79,12 +79,15 @@ std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned
     return text;
 }
 
-std::string setterName(std::string_view property) {
-    std::string name = fmt::format("set{}:", property);
-    if (char& initial = name[3]; initial >= 'a' && initial <= 'z') {
-        initial += 'A' - 'a';
+std::string capitalized(std::string name) {
+    if (!name.empty() && name[0] >= 'a' && name[0] <= 'z') {
+        name[0] += 'A' - 'a';
     }
     return name;
+}
+
+std::string setterName(std::string_view property) {
+    return "set" + capitalized(std::string(property)) + ":";
 }
 
 objc_property_t findProperty(std::list<objc_property>& properties, std::string_view name) noexcept {

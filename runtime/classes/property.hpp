@@ -31,6 +31,7 @@ std::vector<PropertyAttribute> parseAttributes(std::string_view text);
 /// Refuses an attribute that has no name.
 std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned int count);
 
+std::string capitalized(std::string name);
 /// "setAge:" for "age".
 std::string setterName(std::string_view property);
 

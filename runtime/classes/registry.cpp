@@ -130,6 +130,7 @@ void registerClass(Class cls) {
 }
 
 void unlinkClass(Class cls) noexcept {
+    ++classGeneration;
     ClassData& data = *cls->data;
     if (findClass(data.name) == cls) {
         registry().byName.unlink(data.nameEntry);

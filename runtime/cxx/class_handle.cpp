@@ -21,7 +21,7 @@ Ref<Object> ClassHandle::make() const {
 
 void ClassHandle::dispose() const {
     reportingErrors([&] {
-        if (cls_ == Nil || !LockedClass(cls_)->cls->hasAny(ClassFlag::Disposable)) {
+        if (cls_ == Nil || !isUsersToDispose(cls_)) {
             refuse(ErrorKind::InvalidArgument,
                    "{} cannot be disposed of: only a class from draftClass or "
                    "objc_allocateClassPair can",

@@ -4,6 +4,8 @@
 //
 // The object owns that class through an association, and so takes it along when it dies.
 #include <objc/objc-internal.h>
+#include "cxx/object_extension.hpp"
+
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/make.hpp>
 
@@ -73,11 +75,13 @@ Class ownClassOf(id object) {
     Class cls = findOwnClass(object);
     while (cls == Nil) {
         Class present = object->getIsa();
-        cls = makeSubclass(present);
+        const bool isObserved = present->hasAny(ClassFlag::Notifying);
+        cls = makeSubclass(isObserved ? present->superclass.load() : present);
         objc_setAssociatedObject(
             object, cls, toId(make<ClassOwnership>(object, cls)),
             OBJC_ASSOCIATION_RETAIN_NONATOMIC | _OBJC_ASSOCIATION_SYSTEM_OBJECT);
-        if (!changeClassIfStill(object, present, cls)) {  // Another thread has moved it meanwhile.
+        const auto move = isObserved ? moveBeneathObserving : changeClassIfStill;
+        if (!move(object, present, cls)) {  // Another thread has moved it meanwhile.
             objc_setAssociatedObject(object, cls, nil, OBJC_ASSOCIATION_ASSIGN);
             cls = findOwnClass(object);
         }

@@ -135,6 +135,13 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("autorelease {}", object);
         case Trace::TakenBack:
             return format("the caller takes {} back out of the pool", object);
+        case Trace::WillChange:
+            return format("{} of {} will change", selector, object);
+        case Trace::DidChange:
+            return format("{} of {} did change", selector, object);
+        case Trace::Notify:
+            return format("tell {} about {} of {}",
+                          event.other != nil ? names.of(event.other) : "a closure", event.text, object);
         case Trace::Dealloc:
             return format("dealloc {}", object);
         case Trace::RootDealloc:

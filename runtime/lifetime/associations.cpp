@@ -220,14 +220,19 @@ void checkSet(id object, objc_AssociationPolicy policy) {
     }
 }
 
-void _object_set_associative_reference(id object, const void* key, ObjcAssociation association) {
+enum class IfPresent { Replace, Keep };
+
+void _object_set_associative_reference(id object, const void* key, ObjcAssociation association, IfPresent ifPresent = IfPresent::Replace) {
     assertNoLocksHeld();
     if (association.value != nil) {
         checkSet(object, association.policy);
         association.acquireValue();
     }
     const ObjcAssociation former =
-        withRollback([&] { return AssociationsManager(object).exchange(key, association); },
+        withRollback([&] {
+ AssociationsManager manager(object);
+ const bool keeps = ifPresent == IfPresent::Keep && manager.get(key).value != nil;
+ return keeps ? association : manager.exchange(key, association); },
                      [&] { association.releaseValue(); });
     if (association.value != nil && !isTaggedPointer(object)) {
         markAssociated(object);
@@ -267,6 +272,10 @@ bool detachAndRelease(id object, bool system) {
 
 id copyAssociatedObject(id object, const void* key) {
     return _object_get_associative_reference(object, key, true).value;
+}
+
+void addAssociationIfAbsent(id object, const void* key, id value, objc_AssociationPolicy policy) {
+    _object_set_associative_reference(object, key, {policy, value}, IfPresent::Keep);
 }
 
 bool hasAssociations(id object) noexcept {

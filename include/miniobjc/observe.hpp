@@ -1,0 +1,181 @@
+// Key-value observing: a closure that is called whenever a property is set.
+//
+// It runs on the thread that sets the property, with no lock held, and may observe, cancel, set or
+// throw. Observing keeps nothing alive, and the object and the Observation may go in either order.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <miniobjc/detail/wire.hpp>
+#include <miniobjc/values.hpp>
+
+namespace miniobjc {
+
+/// Combine them with `|`. The values are those of NSKeyValueObservingOptions.
+enum class Observe : unsigned {
+    None = 0,
+    New = 1,      ///< Fill in Change::after.
+    Old = 2,      ///< Fill in Change::before.
+    Initial = 4,  ///< Call once at the start, too.
+    Prior = 8,    ///< Call before each change, too.
+};
+
+constexpr Observe operator|(Observe first, Observe second) noexcept {
+    return Observe{static_cast<unsigned>(first) | static_cast<unsigned>(second)};
+}
+
+enum class ChangeKind : unsigned { Setting = 1, Insertion, Removal, Replacement };
+
+/// For the last three kinds, `before` and `after` are arrays of the elements at `indexes`.
+struct Change {
+    ChangeKind kind = ChangeKind::Setting;
+    bool isPrior = false;
+    Ref<Object> before;  ///< Boxed; empty for nil.
+    Ref<Object> after;
+    IndexSet indexes;
+};
+
+namespace detail {
+
+/// A closure with its types erased. If it has a `valueType`, it gets values of that type, unboxed,
+/// with null where the path is broken; otherwise it gets objects, in the Change.
+struct Listener {
+    void (*notify)(Listener* self, const Change& change, const void* before, const void* after);
+    void (*destroy)(Listener* self);
+    const TypeInfo* valueType = nullptr;
+    TypeName* objectType = nullptr;  // If it wants whole values that are objects of this type.
+};
+
+template <class Function>
+struct ListenerOf : Listener {
+    Function function;
+};
+
+struct ObservationState;
+
+/// Takes over `listener`. Null after an error.
+MINIOBJC_EXPORT ObservationState* observe(objc_object* object, std::string_view keyPath,
+                                          Observe options, Listener* listener);
+MINIOBJC_EXPORT void willChange(objc_object* object, std::string_view key);
+MINIOBJC_EXPORT void didChange(objc_object* object, std::string_view key);
+
+template <class Function>
+Listener* makeListener(Function function) {
+    using Self = ListenerOf<Function>;
+    return new Self{{[](Listener* self, const Change& change, const void* before, const void* after) {
+                         static_cast<Self*>(self)->function(change, before, after);
+                     },
+                     [](Listener* self) { delete static_cast<Self*>(self); }},
+                    std::move(function)};
+}
+
+/// Calls `use` with one side of a change as a T. A broken path gives an empty T, if there is one.
+template <class T, class Use>
+void withValue(const Ref<Object>& object, const void* value, const Use& use) {
+    if constexpr (CrossesAsId<T>) {
+        use(HolderOf<T>::from(toId(object)));
+    } else if (value != nullptr) {
+        use(*static_cast<const T*>(value));
+    } else if constexpr (std::is_default_constructible_v<T>) {
+        use(T());
+    }
+}
+
+}  // namespace detail
+
+/// Ends the observation when it goes. It does not wait for a call that another thread has begun.
+class MINIOBJC_EXPORT Observation {
+public:
+    Observation() noexcept = default;
+    explicit Observation(detail::ObservationState* state) noexcept : state_(state) {}
+    Observation(Observation&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+    Observation& operator=(Observation other) noexcept {
+        std::swap(state_, other.state_);
+        return *this;
+    }
+    ~Observation() { cancel(); }
+
+    /// May be called again, and from the closure itself.
+    void cancel() noexcept;
+    /// Lets the observation last as long as its object.
+    void detach() noexcept;
+    /// False once it is cancelled or detached, or the object has died.
+    explicit operator bool() const noexcept;
+
+private:
+    detail::ObservationState* state_ = nullptr;
+};
+
+/// `closure` takes `(T before, T after)`, `(T after)` or nothing. T is the type that the property's
+/// getter returns, or Ref<Object> for any value, boxed. A wrong T or an unknown key is an Error.
+///
+/// Of the options, only Initial counts: that call gets the present value on both sides.
+template <class T, Receiver Of, class Closure>
+[[nodiscard]] Observation observe(Of&& object, std::string_view keyPath, Closure closure,
+                                  Observe options = Observe::None) {
+    constexpr bool takesBoth = std::is_invocable_v<Closure&, const T&, const T&>;
+    constexpr bool takesAfter = takesBoth || std::is_invocable_v<Closure&, const T&>;
+    static_assert(takesAfter || std::is_invocable_v<Closure&>,
+                  "observe<T>: the closure must take (T before, T after), (T after) or nothing");
+
+    detail::Listener* listener = detail::makeListener(
+        [closure = std::move(closure)]([[maybe_unused]] const Change& change,
+                                       [[maybe_unused]] const void* before,
+                                       [[maybe_unused]] const void* after) mutable {
+            if constexpr (takesBoth) {
+                detail::withValue<T>(change.before, before, [&](const T& first) {
+                    detail::withValue<T>(change.after, after,
+                                         [&](const T& second) { closure(first, second); });
+                });
+            } else if constexpr (takesAfter) {
+                detail::withValue<T>(change.after, after, [&](const T& value) { closure(value); });
+            } else if constexpr (std::is_invocable_v<Closure&>) {
+                closure();
+            }
+        });
+    if constexpr (detail::CrossesAsId<T>) {
+        listener->objectType = &detail::typeName<std::remove_const_t<typename detail::Wire<T>::Class>>;
+    } else {
+        static_assert(!std::is_same_v<T, ClassHandle>, "observe a class as a Ref<Object>");
+        listener->valueType = &detail::typeInfo<T>;
+    }
+    const Observe initial{static_cast<unsigned>(options) & static_cast<unsigned>(Observe::Initial)};
+    return Observation(detail::observe(toId(object), keyPath,
+                                       initial | (takesBoth ? Observe::Old : Observe::None) |
+                                           (takesAfter ? Observe::New : Observe::None),
+                                       listener));
+}
+
+/// The whole of Apple's change dictionary: `closure` takes a `const Change&`.
+template <Receiver Of, class Closure>
+[[nodiscard]] Observation observeChanges(Of&& object, std::string_view keyPath, Observe options,
+                                         Closure closure) {
+    return Observation(detail::observe(
+        toId(object), keyPath, options,
+        detail::makeListener([closure = std::move(closure)](const Change& change, const void*,
+                                                            const void*) mutable { closure(change); })));
+}
+
+/// For a change that does not go through a setter: call these two around it, on one thread.
+template <Receiver Of>
+void willChange(Of&& object, std::string_view key) {
+    detail::willChange(toId(object), key);
+}
+
+template <Receiver Of>
+void didChange(Of&& object, std::string_view key) {
+    detail::didChange(toId(object), key);
+}
+
+// Declare these before the key is first observed: the answers are remembered.
+
+/// Observers of `key` are told whenever one of `keyPaths` changes.
+MINIOBJC_EXPORT void declareDependentKey(ClassHandle cls, std::string_view key,
+                                         std::initializer_list<std::string_view> keyPaths);
+/// The setter of `key` does not notify by itself: only willChange and didChange do.
+MINIOBJC_EXPORT void declareManualKey(ClassHandle cls, std::string_view key);
+
+}  // namespace miniobjc

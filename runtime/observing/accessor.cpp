@@ -1,0 +1,237 @@
+#include "observing/accessor.hpp"
+
+#include <array>
+#include <optional>
+#include <set>
+
+#include <miniobjc/scopes.hpp>
+#include <objc/objc-arc.h>
+
+#include "base/per_thread.hpp"
+#include "base/spelling.hpp"
+#include "classes/registry.hpp"
+#include "dispatch/lookup.hpp"
+#include "observing/array_proxy.hpp"
+#include "values/boxing.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// Calls the method, and passes `use` the address of its result; for a `const T&`, of the T.
+template <class Use>
+void callAndUse(const DynamicMethod& function, id object, void* const* arguments, const Use& use) {
+    const ValueType& type = function.shape->result();
+    SEL name = function.method->name();
+    ValueBuffer result(type);
+    result.fill([&](void* memory) {
+        function.shape->call(function.method->imp, object, name, memory, arguments);
+    });
+    const Ref<Object> owned = detail::adoptId(
+        type.isObject() && returnsRetained(name) ? *static_cast<id*>(result.data()) : nil);
+    use(type.isReferenceToValue() ? *static_cast<void**>(result.data()) : result.data());
+}
+
+DynamicMethod firstMethod(Class cls, std::initializer_list<std::string_view> patterns, Key key,
+                          std::size_t arguments) {
+    for (const std::string_view pattern : patterns) {
+        if (const DynamicMethod found = DynamicMethod::find(cls, pattern, key, arguments)) {
+            return found;
+        }
+    }
+    return {};
+}
+
+/// A type that cannot be boxed makes the key undefined.
+Accessor ifBoxable(const Accessor& accessor) {
+    return accessor && accessor.type().isBoxable() ? accessor : Accessor{};
+}
+
+Accessor searchGetter(Class cls, Key key) {
+    if (key == "retain"_sel || key == "autorelease"_sel || key == "init"_sel) {
+        return {};  // They look like getters, but reading them would upset the object's count.
+    }
+    if (const auto getter = firstMethod(cls, {"get<Key>", "<key>", "is<Key>", "_<key>"}, key, 0)) {
+        return ifBoxable({getter});
+    }
+    if (hasIndexedGetters(cls, key)) {
+        return {.isArrayProxy = true};
+    }
+    return ifBoxable({.ivar = findIvarForKey(cls, key)});
+}
+
+Accessor searchSetter(Class cls, Key key) {
+    if (const DynamicMethod setter = findSetterMethod(cls, key)) {
+        return ifBoxable({setter});
+    }
+    Ivar ivar = findIvarForKey(cls, key);
+    return ifBoxable({.ivar = ivar != nullptr && !ivar->isConst ? ivar : nullptr});
+}
+
+/// A search costs several lookups under the runtime's lock, so each thread keeps its recent ones.
+template <Accessor (*Search)(Class, Key)>
+Accessor remembered(Class cls, Key key) {
+    struct Entry {
+        Class cls = nullptr;
+        Key key = nullptr;
+        std::uint64_t generation = 0;
+        Accessor accessor;
+    };
+    auto& entries = perThread<std::array<Entry, 128>>();
+    Entry& entry = entries[(KeyHash()(cls) ^ KeyHash()(key)) % entries.size()];
+    const std::uint64_t generation = classGeneration;
+    if (entry.cls != cls || entry.key != key || entry.generation != generation) {
+        const Accessor found = Search(cls, key);
+        entry = {cls, key, generation, found};
+    }
+    return entry.accessor;
+}
+
+void writeObjectIvar(id object, Ivar ivar, id value) {
+    if (value != nil && ivar->objectType != nullptr &&
+        !detail::isInstanceOf(value, *ivar->objectType)) {
+        refuse(ErrorKind::WrongClass, "the member {} of {} holds a {}, and cannot take a {}",
+               ivar->name, object_getClassName(object), ivar->objectType->name,
+               object_getClassName(value));
+    }
+    object_setIvarWithStrongDefault(object, ivar, value);
+}
+
+}  // namespace
+
+DynamicMethod DynamicMethod::find(Class cls, std::string_view pattern, Key key,
+                                  std::size_t arguments) {
+    Method method = class_getInstanceMethod(cls, selectorFor(pattern, key));
+    if (method == nullptr) {
+        return {};
+    }
+    const MethodShape& shape = MethodShape::of(*method->signature);
+    return shape.isCallable() && shape.arguments().size() == arguments
+               ? DynamicMethod{method, &shape}
+               : DynamicMethod{};
+}
+
+Ref<Object> DynamicMethod::call(id object, std::initializer_list<id> arguments) const {
+    std::array<std::optional<ValueBuffer>, 2> values;
+    std::array<void*, 2> addresses{};
+    std::array<void*, 2> passed{};
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const ValueType& declared = shape->arguments()[index];
+        values.at(index).emplace(declared.referent()).fill([&](void* memory) {
+            unbox(arguments.begin()[index], declared.referent(), memory, Conversion::Lenient);
+            addresses[index] = memory;
+        });
+        passed[index] = declared.isReferenceToValue() ? &addresses[index] : addresses[index];
+    }
+    const ValueType type = shape->result().referent();
+    std::optional<AutoreleasePool> pool;
+    if (type.isObject()) {
+        pool.emplace();
+    }
+    Ref<Object> boxed;
+    callAndUse(*this, object, passed.data(),
+               [&](const void* result) { boxed = type.isBoxable() ? box(type, result) : nullptr; });
+    return boxed;
+}
+
+ValueType Accessor::type() const {
+    if (function) {
+        const MethodShape& shape = *function.shape;
+        return (shape.arguments().empty() ? shape.result() : shape.arguments()[0]).referent();
+    }
+    return ivar != nullptr ? ValueType::ofIvar(ivar) : ValueType::ofEncoding("@");
+}
+
+Ref<Object> Accessor::read(id object, Key key) const {
+    if (function) {
+        return function.call(object);
+    }
+    if (isArrayProxy) {
+        return makeArrayProxy(object, key);
+    }
+    return ivar->ownership == Ownership::Weak
+               ? detail::adoptId(objc_loadWeakRetained(ivar->in(object)))
+               : box(type(), ivar->in<void>(object));
+}
+
+void Accessor::readInto(id object, void* value) const {
+    const auto copy = [&](const void* source) { type().copyConstruct(value, source); };
+    if (!function) {
+        copy(ivar->in<void>(object));
+    } else if (function.shape->result().isReferenceToValue()) {
+        callAndUse(function, object, nullptr, copy);
+    } else {
+        function.shape->call(function.method->imp, object, function.method->name(), value, nullptr);
+    }
+}
+
+void Accessor::write(id object, void* value) const {
+    if (function) {
+        void* passed = function.shape->arguments()[0].isReferenceToValue() ? &value : value;
+        callAndUse(function, object, &passed, [](const void* /*result*/) {});
+    } else if (type().code() == '@') {
+        writeObjectIvar(object, ivar, *static_cast<id*>(value));
+    } else {
+        type().destroy(ivar->in<void>(object));
+        type().moveConstruct(ivar->in<void>(object), value);
+    }
+}
+
+Accessor findGetter(Class cls, Key key) {
+    return remembered<searchGetter>(cls, key);
+}
+
+Accessor findSetter(Class cls, Key key) {
+    return remembered<searchSetter>(cls, key);
+}
+
+DynamicMethod findSetterMethod(Class cls, Key key) {
+    return firstMethod(cls, {"set<Key>:", "_set<Key>:", "setIs<Key>:"}, key, 1);
+}
+
+Ivar findIvarForKey(Class cls, Key key) {
+    SEL permission = "accessInstanceVariablesDirectly"_sel;
+    if (cls->isMeta() || !class_respondsToSelector(cls->getIsa(), permission) ||
+        !sendMessage<BOOL>(cls, permission)) {
+        return nullptr;
+    }
+    for (const std::string_view pattern : {"_<key>", "_is<Key>", "<key>", "is<Key>"}) {
+        Ivar ivar = class_getInstanceVariable(cls, nameFor(pattern, key).c_str());
+        if (ivar != nullptr && !ivar->type.empty()) {
+            // An ivar that was added by hand may not have the size that its type claims.
+            return ValueType::ofIvar(ivar).size() <= ivar->size ? ivar : nullptr;
+        }
+    }
+    return nullptr;
+}
+
+std::string describeKeys(Class cls, Key wanted) {
+    std::set<std::string> candidates;
+    {
+        const LockedClass locked(cls);
+        for (Class each = cls; each->data->nonMetaClass->superclass != Nil; each = each->superclass) {
+            for (const objc_method& method : each->data->methods) {
+                candidates.emplace(nameOf(method.name()));
+            }
+            for (const objc_ivar& ivar : each->data->ivars) {
+                candidates.emplace(ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0));
+            }
+        }
+    }
+    std::string list;
+    NearestWord nearest(nameOf(wanted));
+    for (const std::string& name : candidates) {
+        if (!name.empty() && name.find_first_of(".:") == std::string::npos && name[0] != '_' &&
+            name != "class" && findGetter(cls, internSelector(name))) {
+            list += (list.empty() ? "" : ", ") + name;
+            nearest.consider(name);
+        }
+    }
+    if (list.empty()) {
+        return "It has no keys.";
+    }
+    const bool isSlip = nearest.isClose() && nearest.word() != nameOf(wanted);
+    return fmt::format("{}Its keys are: {}.",
+                       isSlip ? fmt::format("Did you mean '{}'? ", nearest.word()) : "", list);
+}
+
+}  // namespace miniobjc::runtime

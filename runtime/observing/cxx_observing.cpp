@@ -1,0 +1,143 @@
+// Observing from C++, where a mistake in the path or the type is caught at registration.
+#include <miniobjc/class_builder.hpp>
+#include <miniobjc/observe.hpp>
+
+#include "classes/registry.hpp"
+#include "observing/accessor.hpp"
+#include "observing/key_value_coding.hpp"
+#include "observing/notification.hpp"
+#include "observing/observed_class.hpp"
+
+namespace miniobjc {
+
+using namespace runtime;
+
+struct detail::ObservationState {
+    std::shared_ptr<Registration> registration;
+};
+
+namespace {
+
+/// The class that a property says that it holds, as in T@"Person"; or null.
+Class declaredClass(Class cls, Key key) {
+    const LockedClass locked(cls);
+    if (objc_property_t property = findProperty(cls, nameOf(key))) {
+        for (const auto& [name, value] : parseAttributes(property->attributes.front())) {
+            if (name == "T" && value.starts_with("@\"")) {
+                return findClass(value.substr(2, value.find_first_of("\"<", 2) - 2));
+            }
+        }
+    }
+    return Nil;
+}
+
+bool hasSubclasses(Class cls) {
+    const LockedClass locked(cls);
+    return std::any_of(locked->subclasses.begin(), locked->subclasses.end(), [](const ClassData& each) {
+        return !each.cls->hasAny(ClassFlag::GoesWithSuperclass);
+    });
+}
+
+void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class cls, Key key) {
+    if (listener.valueType == nullptr && listener.objectType == nullptr) {
+        return;
+    }
+    const Accessor getter = findGetter(cls, key);
+    requireType(listener, getter.type(), cls, key);
+    if (listener.objectType == nullptr || !getter.type().isObject()) {
+        return;
+    }
+    Class declared = declaredClass(cls, key);
+    Class wanted = cxxTypeOf(*listener.objectType).cls;
+    if (declared != Nil && wanted != Nil && !declared->isSubclassOf(wanted) &&
+        !wanted->isSubclassOf(declared)) {
+        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} holds instances of {}, not of {}. {}",
+               nameOf(key), originalClass(cls)->name(), declared->name(), wanted->name(),
+               describeKeys(cls, key));
+    }
+    if (owner) {
+        requireClass(listener, toId(getter.read(toId(owner), key)), nameOf(key));
+    }
+}
+
+/// Follows the objects that are on the path now, and past a nil, the classes that are declared.
+void checkPath(const detail::Listener& listener, id root, const KeyPath& path) {
+    Ref<Object> owner = cast<Object>(root);
+    Class cls = realClass(root);
+    for (std::size_t index = 0; cls != Nil && !hasKeysOfItsOwn(cls); ++index) {
+        const Accessor getter = findGetter(cls, path[index]);
+        if (!getter && !owner && hasSubclasses(cls)) {
+            return;  // The object that comes may be of a subclass that has the key.
+        }
+        if (!getter) {
+            refuseUndefinedKey(toId(owner), cls, path[index], "observe");
+        }
+        if (index + 1 == path.size()) {
+            return checkLeaf(listener, owner, cls, path[index]);
+        }
+        owner = owner ? getter.read(toId(owner), path[index]) : nullptr;
+        cls = owner ? realClass(toId(owner)) : declaredClass(cls, path[index]);
+    }
+}
+
+}  // namespace
+
+detail::ObservationState* detail::observe(objc_object* object, std::string_view keyPath,
+                                          Observe options, Listener* listener) {
+    OwnedListener owned(listener);
+    return reportingErrors([&] {
+        if (object == nil) {
+            refuse(ErrorKind::InvalidArgument, "observe: the object for '{}' is nil", keyPath);
+        }
+        checkPath(*listener, object, parseKeyPath(keyPath));
+        auto state = std::make_unique<ObservationState>();
+        state->registration = Registration::add(object, keyPath, options, {std::move(owned)});
+        return state.release();
+    });
+}
+
+void Observation::cancel() noexcept {
+    if (const std::unique_ptr<detail::ObservationState> state{std::exchange(state_, nullptr)}) {
+        state->registration->cancel();
+    }
+}
+
+void Observation::detach() noexcept {
+    delete std::exchange(state_, nullptr);
+}
+
+Observation::operator bool() const noexcept {
+    return state_ != nullptr && state_->registration->isActive();
+}
+
+void detail::willChange(objc_object* object, std::string_view key) {
+    sendMessage(object, "willChangeValueForKey:"_sel, toId(String(key)));
+}
+
+void detail::didChange(objc_object* object, std::string_view key) {
+    sendMessage(object, "didChangeValueForKey:"_sel, toId(String(key)));
+}
+
+void declareDependentKey(ClassHandle cls, std::string_view key,
+                         std::initializer_list<std::string_view> keyPaths) {
+    reportingErrors([&] {
+        std::vector<Ref<Object>> paths;
+        for (const std::string_view path : keyPaths) {
+            parseKeyPath(path);
+            paths.emplace_back(String(path));
+        }
+        extendClass(cls, "DependentKey")
+            .classMethod(Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", internKey(key))),
+                         [set = Set(paths)](ClassHandle) { return set; });
+    });
+}
+
+void declareManualKey(ClassHandle cls, std::string_view key) {
+    reportingErrors([&] {
+        extendClass(cls, "ManualKey")
+            .classMethod(Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", internKey(key))),
+                         [](ClassHandle) { return false; });
+    });
+}
+
+}  // namespace miniobjc

@@ -1,0 +1,77 @@
+// A key names a property, and a key path is keys joined by dots. We intern a key as a selector.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <miniobjc/values.hpp>
+
+#include "base/errors.hpp"
+#include "classes/property.hpp"
+#include "classes/selector.hpp"
+
+namespace miniobjc::runtime {
+
+using Key = SEL;
+using KeyPath = std::vector<Key>;
+
+constexpr std::size_t maxKeyLength = 4096;
+constexpr std::size_t maxKeysInPath = 100;
+
+inline Key internKey(std::string_view name) {
+    if (name.size() > maxKeyLength || name.find('\0') != std::string_view::npos) {
+        refuse(ErrorKind::InvalidArgument, "a key cannot {}",
+               name.size() > maxKeyLength ? fmt::format("be longer than {} bytes", maxKeyLength)
+                                          : "contain a NUL character");
+    }
+    return internSelector(name);
+}
+
+inline void checkLengthOfPath(std::string_view path) {
+    if (static_cast<std::size_t>(std::count(path.begin(), path.end(), '.')) >= maxKeysInPath) {
+        refuse(ErrorKind::InvalidArgument, "a key path cannot have more than {} keys", maxKeysInPath);
+    }
+}
+
+inline KeyPath parseKeyPath(std::string_view text) {
+    checkLengthOfPath(text);
+    KeyPath path;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find('.', start), text.size());
+        if (end == start) {
+            refuse(ErrorKind::InvalidArgument, "the key path \"{}\" has an empty key", text);
+        }
+        path.push_back(internKey(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return path;
+}
+
+/// The text of a key or key path that came as an object.
+inline std::string textOfKey(id key) {
+    const String text = String::from(key);
+    if (!text) {
+        refuse(ErrorKind::InvalidArgument, "a key must be a string, not {}",
+               object_getClassName(key));
+    }
+    return text.str();
+}
+
+/// Fills in a pattern such as "insertObject:in<Key>AtIndex:" or "_<key>".
+inline std::string nameFor(std::string_view pattern, Key key) {
+    std::string name(pattern);
+    for (auto at = name.find('<'); at != std::string::npos;) {
+        const std::string word = name[at + 1] == 'K' ? capitalized(nameOf(key)) : nameOf(key);
+        name.replace(at, std::string_view("<key>").size(), word);
+        at = name.find('<', at + word.size());
+    }
+    return name;
+}
+
+inline SEL selectorFor(std::string_view pattern, Key key) {
+    return internSelector(nameFor(pattern, key));
+}
+
+}  // namespace miniobjc::runtime

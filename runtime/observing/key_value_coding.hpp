@@ -1,0 +1,35 @@
+// Key-value coding: properties by name. Each of these sends Apple's message, so overrides count.
+#pragma once
+
+#include <string_view>
+
+#include <miniobjc/scopes.hpp>
+#include <objc/objc-arc.h>
+
+#include "dispatch/lookup.hpp"
+#include "observing/key.hpp"
+
+namespace miniobjc::runtime {
+
+/// Sends a message that returns an object, and owns the result without leaving it in a pool.
+template <class... Arguments>
+Ref<Object> sendForObject(id receiver, SEL selector, Arguments... arguments) {
+    const AutoreleasePool pool;
+    return cast<Object>(sendMessage<id>(receiver, selector, arguments...));
+}
+
+/// Gives an object to the pool, as a method that returns one must.
+inline id autoreleased(Ref<Object> object) {
+    return objc_autorelease(toId(object.detach()));
+}
+
+inline Ref<Object> valueForKey(id object, Key key) {
+    return sendForObject(object, "valueForKey:"_sel, toId(String(nameOf(key))));
+}
+
+/// Whether the class answers for keys in a way of its own, as a dictionary does.
+bool hasKeysOfItsOwn(Class cls);
+
+[[noreturn]] void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,194 @@
+#include "observing/notification.hpp"
+
+#include <array>
+
+#include "base/trace.hpp"
+#include "observing/accessor.hpp"
+#include "observing/key_value_coding.hpp"
+#include "observing/observed_class.hpp"
+#include "values/boxing.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+bool isTyped(const Registration& registration) noexcept {
+    const detail::Listener* listener = registration.listener.get();
+    return listener != nullptr && (listener->valueType != nullptr || listener->objectType != nullptr);
+}
+
+/// The getter's result goes straight into the buffer: nothing is boxed.
+void readValue(const Registration& registration, id root, Reading& reading) {
+    Ref<Object> owner;
+    for (std::size_t index = 0; index + 1 < registration.path.size(); ++index) {
+        owner = valueForKey(root, registration.path[index]);
+        root = toId(owner);
+    }
+    if (root == nil) {
+        return;
+    }
+    Key key = registration.path.back();
+    Class cls = realClass(root);
+    if (const Accessor getter = findGetter(cls, key); getter && !hasKeysOfItsOwn(cls)) {
+        const ValueType type = getter.type();
+        requireType(*registration.listener, type, cls, key);
+        reading.value.emplace(type).fill([&](void* memory) { getter.readInto(root, memory); });
+    } else if (const Ref<Object> boxed = valueForKey(root, key)) {
+        const ValueType type = ValueType::ofCxx(*registration.listener->valueType);
+        reading.value.emplace(type).fill(
+            [&](void* memory) { unbox(toId(boxed), type, memory, Conversion::Exact); });
+    }
+}
+
+void readObject(const Registration& registration, id root, const Edit& edit, Reading& reading) {
+    reading.object = sendForObject(root, "valueForKeyPath:"_sel, toId(String(registration.pathText)));
+    if (edit.kind != ChangeKind::Setting) {
+        reading.object = sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(edit.indexes));
+    }
+    if (isTyped(registration)) {
+        requireClass(*registration.listener, toId(reading.object), registration.pathText);
+    }
+}
+
+void read(const Registration& registration, id root, const Edit& edit, Reading& reading) {
+    reading.hasFailed = !reportingErrors([&] {
+        if (isTyped(registration) && registration.listener->valueType != nullptr) {
+            readValue(registration, root, reading);
+        } else {
+            readObject(registration, root, edit, reading);
+        }
+        return true;
+    });
+}
+
+/// Which sides a change has: an insertion, for one, has no "old".
+struct Sides {
+    bool before;
+    bool after;
+};
+
+Sides sidesOf(const Registration& registration, const Edit& edit) noexcept {
+    return {registration.wants(Observe::Old) && edit.kind != ChangeKind::Insertion,
+            registration.wants(Observe::New) && edit.kind != ChangeKind::Removal};
+}
+
+Ref<Object> changeDictionary(const Change& change, Sides sides) {
+    std::array<Ref<Object>, 5> held;
+    std::array<id, 5> keys{};
+    std::array<id, 5> values{};
+    std::size_t count = 0;
+    const auto addIf = [&](bool isWanted, id key, const Ref<Object>& value) {
+        if (isWanted) {
+            held[count] = value ? value : null();
+            values[count] = toId(held[count]);
+            keys[count++] = key;
+        }
+    };
+    static const auto& names = *new std::array<String, 5>{
+        String("kind"), String("old"), String("new"), String("indexes"), String("notificationIsPrior")};
+    addIf(true, toId(names[0]), Number(static_cast<unsigned long>(change.kind)));
+    addIf(sides.before, toId(names[1]), change.before);
+    addIf(sides.after, toId(names[2]), change.after);
+    addIf(change.kind != ChangeKind::Setting, toId(names[3]), change.indexes);
+    addIf(change.isPrior, toId(names[4]), Number(true));
+    static Class dictionaryClass = objc_getRequiredClass("NSDictionary");
+    return sendForObject(dictionaryClass, "dictionaryWithObjects:forKeys:count:"_sel, values.data(),
+                         keys.data(), count);
+}
+
+/// A null reading is a side that the change does not have.
+void call(const Registration& registration, id root, const Edit& edit, bool isPrior, Reading* before,
+          Reading* after) {
+    const auto objectOf = [](Reading* side) { return side != nullptr ? side->object : nullptr; };
+    const auto valueOf = [](Reading* side) {
+        return side != nullptr && side->value ? side->value->data() : nullptr;
+    };
+    const auto hasFailed = [](Reading* side) { return side != nullptr && side->hasFailed; };
+    // Ours for the length of the call, so that another thread cannot destroy it meanwhile.
+    const Ref<Object> observer = registration.observer.lock();
+    if (!registration.isActive() || hasFailed(before) || hasFailed(after) ||
+        (!observer && registration.listener == nullptr)) {
+        return;
+    }
+    const TraceScope scope(
+        {.kind = Trace::Notify, .object = root, .other = toId(observer), .text = registration.pathText});
+    const Change change{edit.kind, isPrior, objectOf(before), objectOf(after), edit.indexes};
+    if (detail::Listener* listener = registration.listener.get()) {
+        listener->notify(listener, change, valueOf(before), valueOf(after));
+    } else {
+        sendMessage(toId(observer), "observeValueForKeyPath:ofObject:change:context:"_sel,
+                    toId(String(registration.pathText)), root,
+                    toId(changeDictionary(change, {before != nullptr, after != nullptr})),
+                    registration.context);
+    }
+}
+
+/// The object that the registration was made on, if there is still anyone to tell.
+Ref<Object> rootIfListening(const Registration& registration, id changed) {
+    const bool isListening =
+        registration.isActive() && (registration.listener != nullptr || registration.observer.lock());
+    return isListening ? registration.root(changed) : nullptr;
+}
+
+}  // namespace
+
+void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
+    registration_ = watcher.registration;
+    // Seen through a dependent key, or by a typed closure, an edit is a change of the whole value.
+    if (watcher.role.isLeaf && !isTyped(*registration_)) {
+        edit_ = edit;
+    }
+    const Ref<Object> root = rootIfListening(*registration_, changed);
+    const bool hasBefore = sidesOf(*registration_, edit_).before;
+    if (root && hasBefore) {
+        read(*registration_, toId(root), edit_, before_);
+    }
+    if (root && registration_->wants(Observe::Prior)) {
+        call(*registration_, toId(root), edit_, true, hasBefore ? &before_ : nullptr, nullptr);
+    }
+}
+
+void Notification::finish(id changed) {
+    const Ref<Object> root = rootIfListening(*registration_, changed);
+    if (!root) {
+        return;
+    }
+    const Sides sides = sidesOf(*registration_, edit_);
+    Reading after;
+    if (sides.after) {
+        read(*registration_, toId(root), edit_, after);
+    }
+    call(*registration_, toId(root), edit_, false, sides.before ? &before_ : nullptr,
+         sides.after ? &after : nullptr);
+}
+
+void notifyInitially(Registration& registration, id object) {
+    Reading present;
+    Reading* after = registration.wants(Observe::New) ? &present : nullptr;
+    if (after != nullptr) {
+        read(registration, object, {}, present);
+    }
+    call(registration, object, {}, false, isTyped(registration) ? after : nullptr, after);
+}
+
+void requireType(const detail::Listener& listener, const ValueType& type, Class cls, Key key) {
+    const bool takesAnything = listener.objectType != nullptr &&
+                               &cxxTypeOf(*listener.objectType) == &cxxTypeOf(detail::typeName<Object>);
+    if (listener.valueType != nullptr ? !type.is(*listener.valueType) : !type.isObject() && !takesAnything) {
+        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} is of type {}, not {}. {}", nameOf(key),
+               originalClass(cls)->name(), type.isObject() ? "Ref<...>" : type.name(),
+               listener.valueType != nullptr ? ValueType::ofCxx(*listener.valueType).name()
+                                             : "Ref<" + cxxTypeOf(*listener.objectType).name + ">",
+               describeKeys(cls, key));
+    }
+}
+
+void requireClass(const detail::Listener& listener, id value, std::string_view keyPath) {
+    const CxxType& wanted = cxxTypeOf(*listener.objectType);
+    if (value != nil && &wanted != &cxxTypeOf(detail::typeName<Object>) &&
+        !detail::isInstanceOf(value, wanted)) {
+        refuse(ErrorKind::WrongType, "observe: the value at '{}' is an instance of {}, not of {}",
+               keyPath, object_getClassName(value), wanted.name);
+    }
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,141 @@
+// An override must have the exact signature of the method that it stands in for. As in Apple's
+// Foundation, 18 common setter types each have one function, shared by every class and key; any
+// other signature gets one made at run time.
+#include "observing/notifying_setters.hpp"
+
+#include <Foundation/NSGeometry.h>
+#include <Foundation/NSRange.h>
+
+#include "dispatch/lookup.hpp"
+#include "dispatch/send_errors.hpp"
+#include "observing/change.hpp"
+#include "values/boxing.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// Calls `change(entry, callOriginal)`. The original is looked up afresh, so a swizzle is seen.
+template <class ChangeWith>
+void withOverride(id self, SEL selector, const ChangeWith& change) {
+    reportingErrors([&] {
+        // The last observer may have left since this call was looked up, and taken the class along.
+        Class cls = realClass(self);
+        Class notifying = notifyingClassIn(cls);
+        Class original = notifying != Nil ? notifying->superclass.load() : cls;
+        const Override* entry = original != Nil ? findOverride(original, selector) : nullptr;
+        if (entry == nullptr) {
+            refuse(ErrorKind::Inconsistency,
+                   "{}: an observed setter was called under this name, but it finds its key by its "
+                   "own name. A hook must pass the original selector on",
+                   methodName(cls, selector));
+        }
+        change(*entry, [&] { return lookUpImpOrForward({self, selector, original}); });
+    });
+}
+
+template <class T>
+void setAndNotify(id self, SEL selector, T value) {
+    withOverride(self, selector, [&](const Override& entry, const auto& original) {
+        change(self, entry.key, {}, [&] { callImp(original(), self, selector, value); });
+    });
+}
+
+IndexSet indexesIn(const ValueType& type, const void* argument) {
+    const Ref<Object> boxed = box(type, argument);
+    return type.isObject() ? IndexSet::from(boxed) : IndexSet({Number::from(boxed).as<std::size_t>()});
+}
+
+void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
+    withOverride(self, selector, [&](const Override& entry, const auto& original) {
+        Edit edit{entry.kind};
+        if (entry.kind != ChangeKind::Setting) {
+            edit.indexes = indexesIn(entry.shape->arguments()[entry.indexArgument],
+                                     arguments[entry.indexArgument]);
+        }
+        change(self, entry.key, edit,
+               [&] { entry.shape->call(original(), self, selector, result, arguments); });
+    });
+}
+
+}  // namespace
+}  // namespace miniobjc::runtime
+
+// Exported, so that a debugger or a backtrace shows these names even in a stripped library.
+#define NOTIFYING_SETTER(Name, Type)                                                   \
+    OBJC_EXPORT void _NSSet##Name##ValueAndNotify(id self, SEL selector, Type value) { \
+        miniobjc::runtime::setAndNotify<Type>(self, selector, value);                  \
+    }
+
+NOTIFYING_SETTER(Object, id)
+NOTIFYING_SETTER(Bool, bool)
+NOTIFYING_SETTER(Char, signed char)
+NOTIFYING_SETTER(UnsignedChar, unsigned char)
+NOTIFYING_SETTER(Short, short)
+NOTIFYING_SETTER(UnsignedShort, unsigned short)
+NOTIFYING_SETTER(Int, int)
+NOTIFYING_SETTER(UnsignedInt, unsigned int)
+NOTIFYING_SETTER(Long, std::int32_t)  // In an encoding, 'l' is always 32 bits.
+NOTIFYING_SETTER(UnsignedLong, std::uint32_t)
+NOTIFYING_SETTER(LongLong, long long)
+NOTIFYING_SETTER(UnsignedLongLong, unsigned long long)
+NOTIFYING_SETTER(Float, float)
+NOTIFYING_SETTER(Double, double)
+NOTIFYING_SETTER(Point, CGPoint)
+NOTIFYING_SETTER(Size, CGSize)
+NOTIFYING_SETTER(Rect, CGRect)
+NOTIFYING_SETTER(Range, NSRange)
+
+namespace miniobjc::runtime {
+namespace {
+
+template <class T>
+IMP ifTakes(const ValueType& type, void (*setter)(id, SEL, T)) {
+    return type.is(detail::typeInfo<T>) && type.size() == sizeof(T) ? reinterpret_cast<IMP>(setter)
+                                                                    : nullptr;
+}
+
+IMP sharedSetter(const ValueType& type) {
+    switch (type.code()) {
+        case '@':
+        case '#':
+            return reinterpret_cast<IMP>(_NSSetObjectValueAndNotify);
+        case 'l':
+            return reinterpret_cast<IMP>(_NSSetLongValueAndNotify);
+        case 'L':
+            return reinterpret_cast<IMP>(_NSSetUnsignedLongValueAndNotify);
+        default:
+            break;
+    }
+    const auto firstFitting = [&](auto... setters) {
+        IMP found = nullptr;
+        static_cast<void>(((found = ifTakes(type, setters)) || ...));
+        return found;
+    };
+    return firstFitting(_NSSetBoolValueAndNotify, _NSSetCharValueAndNotify,
+                        _NSSetUnsignedCharValueAndNotify, _NSSetShortValueAndNotify,
+                        _NSSetUnsignedShortValueAndNotify, _NSSetIntValueAndNotify,
+                        _NSSetUnsignedIntValueAndNotify, _NSSetLongLongValueAndNotify,
+                        _NSSetUnsignedLongLongValueAndNotify, _NSSetFloatValueAndNotify,
+                        _NSSetDoubleValueAndNotify, _NSSetPointValueAndNotify,
+                        _NSSetSizeValueAndNotify, _NSSetRectValueAndNotify, _NSSetRangeValueAndNotify);
+}
+
+}  // namespace
+
+IMP notifyingImp(const Override& entry) {
+    const ValueType& argument = entry.shape->arguments()[entry.indexArgument];
+    if (entry.shape->result().code() != 'v') {
+        return nullptr;
+    }
+    if (entry.kind != ChangeKind::Setting) {
+        const bool isIndex = std::string_view("@iIqQ").find(argument.code()) != std::string_view::npos;
+        return isIndex ? entry.shape->impFor(callAndNotify) : nullptr;
+    }
+    if (const IMP shared = sharedSetter(argument)) {
+        return shared;
+    }
+    const bool isValue = argument.referent().isBoxable() || argument.referent().code() == '{';
+    return isValue ? entry.shape->impFor(callAndNotify) : nullptr;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,173 @@
+#include "observing/observed_class.hpp"
+
+#include "classes/class_pair.hpp"
+#include "classes/registry.hpp"
+#include "dispatch/initialize.hpp"
+#include "lifetime/change_class.hpp"
+#include "observing/accessor.hpp"
+#include "observing/key_value_coding.hpp"
+#include "observing/notifying_setters.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// Kept on the original class. Entries are never changed or removed, so they may be used unlocked.
+struct ObservedClass : ClassExtension {
+    struct Tables {
+        HashMap<Key, KeyTraits> traits;
+        HashMap<SEL, Override> overrides;
+        HashMap<Key> notifyingKeys;
+    };
+
+    Class notifying = Nil;  // Locking: Runtime.
+    Guarded<Tables> tables;
+};
+
+ObservedClass* findObservedClass(Class original) noexcept {
+    return static_cast<ObservedClass*>(original->data->extension.load());
+}
+
+ObservedClass& observedClass(Class original) {
+    if (findObservedClass(original) == nullptr) {
+        const LockedClass locked(original);
+        if (locked->extension == nullptr) {
+            locked->extension = new ObservedClass;
+        }
+    }
+    return *findObservedClass(original);
+}
+
+KeyTraits askForTraits(Class cls, Key key) {
+    KeyTraits traits;
+    if (cls->isMeta() ||
+        !class_respondsToSelector(cls->getIsa(), "automaticallyNotifiesObserversForKey:"_sel)) {
+        return traits;
+    }
+    const String name(nameOf(key));
+    traits.isAutomatic = !cls->hasAny(ClassFlag::Immortal) &&
+                         sendMessage<BOOL>(cls, "automaticallyNotifiesObserversForKey:"_sel, toId(name));
+    const Ref<Object> paths = sendForObject(cls, "keyPathsForValuesAffectingValueForKey:"_sel, toId(name));
+    for (const Ref<Object>& path : Array::from(sendForObject(toId(paths), "allObjects"_sel))) {
+        if (traits.dependsOn.emplace_back(parseKeyPath(textOfKey(toId(path)))).front() == key) {
+            refuse(ErrorKind::Inconsistency, "{} says that its key '{}' depends on itself, through '{}'",
+                   cls->name(), nameOf(key), textOfKey(toId(path)));
+        }
+    }
+    return traits;
+}
+
+/// The registrations go later, with the associated objects: one of those may still remove its own.
+void deallocObserved(id self, SEL selector) {
+    Class original = originalClass(notifyingClassIn(self->getIsa()));
+    callImp(lookUpImpOrForward({self, selector, original}), self, selector);
+}
+
+Class notifyingSubclass(Class original) {
+    ObservedClass& observed = observedClass(original);
+    const LockedClass locked(original);
+    if (observed.notifying == Nil) {
+        MethodList methods;
+        methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass), internSignature("#16@0:8"));
+        methods.add("dealloc"_sel, reinterpret_cast<IMP>(deallocObserved), internSignature("v16@0:8"));
+        methods.add("_isKVOA"_sel, reinterpret_cast<IMP>(+[](id, SEL) { return true; }),
+                    internSignature("B16@0:8"));
+        Class cls = allocateHiddenSubclass(original, "NSKVONotifying_" + locked->name);
+        cls->flags |= ClassFlag::Notifying;
+        registerClass(cls);
+        methods.attachTo(cls);
+        observed.notifying = cls;
+    }
+    return observed.notifying;
+}
+
+void addOverride(Class notifying, const DynamicMethod& original, Override entry) {
+    entry.shape = original.shape;
+    const IMP imp = original ? notifyingImp(entry) : nullptr;
+    if (imp == nullptr) {
+        return;
+    }
+    SEL name = original.method->name();
+    const LockedClass locked(notifying);
+    if (findOwnMethod(notifying, name) == nullptr) {
+        observedClass(notifying->superclass).tables.lock()->overrides[name] = entry;
+        addMethod(notifying, name, imp, original.shape->signature());
+    }
+}
+
+void addOverrides(Class notifying, Key key) {
+    struct Mutator {
+        std::string_view pattern;
+        ChangeKind kind;
+        std::size_t arguments;
+        std::size_t indexArgument;
+    };
+    static constexpr Mutator mutators[] = {
+        {"insertObject:in<Key>AtIndex:", ChangeKind::Insertion, 2, 1},
+        {"insert<Key>:atIndexes:", ChangeKind::Insertion, 2, 1},
+        {"removeObjectFrom<Key>AtIndex:", ChangeKind::Removal, 1, 0},
+        {"remove<Key>AtIndexes:", ChangeKind::Removal, 1, 0},
+        {"replaceObjectIn<Key>AtIndex:withObject:", ChangeKind::Replacement, 2, 0},
+        {"replace<Key>AtIndexes:with<Key>:", ChangeKind::Replacement, 2, 0},
+    };
+    Class original = notifying->superclass;
+    Guarded<ObservedClass::Tables>& tables = observedClass(original).tables;
+    if (tables.lock()->notifyingKeys.find(key) != nullptr) {
+        return;
+    }
+    addOverride(notifying, findSetterMethod(original, key), {key});
+    for (const Mutator& mutator : mutators) {
+        addOverride(notifying, DynamicMethod::find(original, mutator.pattern, key, mutator.arguments),
+                    {key, nullptr, mutator.kind, mutator.indexArgument});
+    }
+    tables.lock()->notifyingKeys[key];
+}
+
+}  // namespace
+
+const Override* findOverride(Class original, SEL selector) noexcept {
+    ObservedClass* observed = findObservedClass(original);
+    return observed != nullptr ? observed->tables.lock()->overrides.find(selector) : nullptr;
+}
+
+bool notifiesByItself(Class cls, SEL selector) noexcept {
+    Class notifying = notifyingClassIn(cls);
+    return notifying != Nil && findOverride(notifying->superclass, selector) != nullptr;
+}
+
+const KeyTraits& traitsOf(Class cls, Key key) {
+    Class original = originalClass(cls);
+    Guarded<ObservedClass::Tables>& tables = observedClass(original).tables;
+    if (const KeyTraits* known = tables.lock()->traits.find(key)) {
+        return *known;
+    }
+    KeyTraits asked = askForTraits(original, key);
+    const auto locked = tables.lock();
+    const KeyTraits* raced = locked->traits.find(key);
+    return raced != nullptr ? *raced : locked->traits[key] = std::move(asked);
+}
+
+Class classThatNotifies(Class cls, Key key) {
+    Class present = notifyingClassIn(cls);
+    Class notifying = present != Nil ? present : notifyingSubclass(cls);
+    addOverrides(notifying, key);
+    initializeIfNeeded(notifying);
+    return present != Nil ? cls : notifying;
+}
+
+Class notifyingClassLike(Class model, Class original) {
+    std::vector<Key> keys;
+    {
+        const auto tables = observedClass(model->superclass).tables.lock();
+        for (const auto& entry : tables->notifyingKeys) {
+            keys.push_back(entry.key);
+        }
+    }
+    Class notifying = notifyingSubclass(original);
+    for (Key key : keys) {
+        addOverrides(notifying, key);
+    }
+    initializeIfNeeded(notifying);
+    return notifying;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,63 @@
+// The trick at the heart of key-value observing. An observed object moves to a subclass made for the
+// purpose, whose setters tell observers and call the real ones:
+//
+//     rex  --isa--> NSKVONotifying_Dog    setAge:  class  dealloc  _isKVOA
+//                         | superclass
+//     fido --isa-->      Dog              setAge:  age  speak
+//
+// So an object that nobody observes pays nothing, and Dog itself is never touched.
+#pragma once
+
+#include <vector>
+
+#include <miniobjc/observe.hpp>
+
+#include "classes/objc_class.hpp"
+#include "observing/key.hpp"
+#include "values/method_shape.hpp"
+
+namespace miniobjc::runtime {
+
+/// What a class says about one of its keys. It is asked once.
+struct KeyTraits {
+    bool isAutomatic = false;
+    std::vector<KeyPath> dependsOn;
+};
+
+/// One method of a notifying class. All setters of a type share one IMP, which finds this by _cmd.
+struct Override {
+    Key key = nullptr;
+    const MethodShape* shape = nullptr;
+    ChangeKind kind = ChangeKind::Setting;
+    std::size_t indexArgument = 0;  // For the other kinds: where the index or index set is.
+};
+
+/// The notifying class among `cls` and its ancestors, or null. There is at most one.
+inline Class notifyingClassIn(Class cls) noexcept {
+    while (cls != Nil && !cls->hasAny(ClassFlag::Notifying)) {
+        cls = cls->superclass;
+    }
+    return cls;
+}
+
+/// The class that a notifying class stands in for; any other class is its own.
+inline Class originalClass(Class cls) noexcept {
+    return cls->hasAny(ClassFlag::Notifying) ? cls->superclass.load() : cls;
+}
+
+/// Null if the notifying subclass of `original` has no such method.
+const Override* findOverride(Class original, SEL selector) noexcept;
+bool notifiesByItself(Class cls, SEL selector) noexcept;
+
+// These run a user's code, so the caller holds no lock.
+
+const KeyTraits& traitsOf(Class cls, Key key);
+
+/// The class that an instance of `cls` must have for `key` to notify: its notifying subclass, or
+/// `cls` itself if it is or inherits from one.
+Class classThatNotifies(Class cls, Key key);
+
+/// The notifying subclass of `original`, with all the keys that `model` has.
+Class notifyingClassLike(Class model, Class original);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,164 @@
+#include "observing/observed_object.hpp"
+
+#include <mutex>
+
+#include <miniobjc/class_builder.hpp>
+#include <miniobjc/make.hpp>
+#include <miniobjc/scopes.hpp>
+#include <objc/objc-internal.h>
+
+#include "base/startup.hpp"
+#include "cxx/object_extension.hpp"
+#include "lifetime/associations.hpp"
+#include "lifetime/change_class.hpp"
+#include "observing/observed_class.hpp"
+#include "observing/registration.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// As a system association it survives objc_removeAssociatedObjects, and outlasts the ordinary
+/// associated objects, whose deallocs may still remove their registrations.
+struct ObservationInfo : Object {
+    explicit ObservationInfo(id object) : observed(std::make_shared<ObservedObject>(object)) {}
+    ObservationInfo(const ObservationInfo&) = delete;
+    ~ObservationInfo() { observed->cancelAll(); }
+
+    std::shared_ptr<ObservedObject> observed;
+};
+
+constexpr char infoKey = 0;
+
+[[gnu::constructor(StartupBuiltinClasses)]] void installObservationInfo() {
+    defineClass<ObservationInfo>("NSKeyValueObservationInfo");
+    moveBeneathObserving = ObservedObject::moveBeneath;
+}
+
+}  // namespace
+
+Watch::~Watch() {
+    if (is_linked()) {
+        owner->remove(*this);
+    }
+}
+
+std::shared_ptr<ObservedObject> ObservedObject::find(id object) {
+    // Once set, it stays for as long as the object does, so it needs no retain.
+    const auto* info = reinterpret_cast<ObservationInfo*>(objc_getAssociatedObject(object, &infoKey));
+    return info != nullptr ? info->observed : nullptr;
+}
+
+std::shared_ptr<ObservedObject> ObservedObject::findOrMake(id object) {
+    if (auto observed = find(object)) {
+        return observed;
+    }
+    addAssociationIfAbsent(object, &infoKey, toId(make<ObservationInfo>(object)),
+                           OBJC_ASSOCIATION_RETAIN_NONATOMIC | _OBJC_ASSOCIATION_SYSTEM_OBJECT);
+    return find(object);
+}
+
+void ObservedObject::add(id object, Watch& watch) {
+    watch.owner = shared_from_this();
+    while (true) {
+        Class present = realClass(object);
+        const bool moves = detail::isInMemory(object) && traitsOf(present, watch.key).isAutomatic;
+        Class wanted = moves ? classThatNotifies(present, watch.key) : present;
+
+        // The isa changes under the lock, or it could cross with another thread's last removal.
+        const std::lock_guard guard(lock_);
+        if (wanted == present ? realClass(object) == present
+                              : changeClassIfStill(object, present, wanted)) {
+            watches_[watch.key].push_back(watch);
+            links_ += watch.role.isLink ? 1 : 0;
+            return;
+        }
+    }
+}
+
+void ObservedObject::remove(Watch& watch) noexcept {
+    const Ref<Object> object = object_.lock();
+    const std::lock_guard guard(lock_);
+    auto& sameKey = *watches_.find(watch.key);
+    sameKey.erase(sameKey.iterator_to(watch));
+    links_ -= watch.role.isLink ? 1 : 0;
+    if (sameKey.empty()) {
+        watches_.take(watch.key);
+    }
+    // If someone has put a class of their own on top of ours, both stay.
+    Class present = realClass(toId(object));
+    if (watches_.empty() && present != Nil && present->hasAny(ClassFlag::Notifying)) {
+        changeClassIfStill(toId(object), present, present->superclass);
+    }
+}
+
+std::vector<Watcher> ObservedObject::watchersOf(Key key) {
+    std::vector<Watcher> watchers;
+    {
+        const std::lock_guard guard(lock_);
+        if (const auto* sameKey = watches_.find(key)) {
+            watchers.reserve(sameKey->size());
+            for (const Watch& watch : *sameKey) {
+                watchers.push_back({watch.registration.shared_from_this(), watch.role});
+            }
+        }
+    }
+    // A watch that has moved is out of order, and while it moves it is there twice.
+    std::sort(watchers.begin(), watchers.end(), [](const Watcher& first, const Watcher& second) {
+        return first.registration->serial < second.registration->serial;
+    });
+    const auto isSame = [](const Watcher& first, const Watcher& second) {
+        return first.registration == second.registration;
+    };
+    watchers.erase(std::unique(watchers.begin(), watchers.end(), isSame), watchers.end());
+    return watchers;
+}
+
+void ObservedObject::addRegistration(const std::shared_ptr<Registration>& registration) {
+    const std::lock_guard guard(lock_);
+    registrations_[registration->observerKey()].push_back(registration);
+}
+
+void ObservedObject::removeRegistration(const Registration& registration) noexcept {
+    const std::lock_guard guard(lock_);
+    if (auto* ofObserver = registrations_.find(registration.observerKey())) {
+        std::erase_if(*ofObserver, [&](const auto& each) { return each.get() == &registration; });
+        if (ofObserver->empty()) {
+            registrations_.take(registration.observerKey());
+        }
+    }
+}
+
+std::vector<std::shared_ptr<Registration>> ObservedObject::registrationsOf(const void* observer) {
+    const std::lock_guard guard(lock_);
+    const auto* ofObserver = registrations_.find(disguise(observer));
+    return ofObserver != nullptr ? *ofObserver : std::vector<std::shared_ptr<Registration>>();
+}
+
+void ObservedObject::cancelAll() noexcept {
+    isDead_ = true;
+    decltype(registrations_) leftOver;
+    {
+        const std::lock_guard guard(lock_);
+        registrations_.moveAllTo(leftOver);
+    }
+    for (const auto& entry : leftOver) {
+        for (const auto& registration : entry.value) {
+            registration->cancel();
+        }
+    }
+}
+
+bool ObservedObject::moveBeneath(id object, Class expected, Class cls) {
+    Class notifying = notifyingClassLike(expected, cls);
+    const std::shared_ptr<ObservedObject> observed = findOrMake(object);
+    {
+        const std::lock_guard guard(observed->lock_);
+        if (!changeClassIfStill(object, expected, notifying)) {
+            return false;
+        }
+    }
+    notifyingClassLike(expected, cls);  // In case another key was being added meanwhile.
+    return true;
+}
+
+}  // namespace miniobjc::runtime
