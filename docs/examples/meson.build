@@ -1,3 +1,3 @@
-foreach name : ['toy_classes', 'category_property', 'teardown']
+foreach name : ['toy_classes', 'category_property', 'teardown', 'observing']
   executable(name, name + '.cpp', dependencies: miniobjc_dep)
 endforeach

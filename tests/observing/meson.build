@@ -1,2 +1,7 @@
 test_sources += files(
+  'coding_test.cpp',
+  'cxx_observing_test.cpp',
+  'key_path_test.cpp',
+  'notification_test.cpp',
+  'notifying_class_test.cpp',
 )

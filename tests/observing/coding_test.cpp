@@ -1,0 +1,304 @@
+#include <Foundation/NSGeometry.h>
+
+#include "observing/fixtures.hpp"
+#include "support/catch.hpp"
+
+using namespace miniobjc;
+using namespace test;
+
+namespace {
+
+Class classWithIvars(const Log& names, const char* type = "i", std::size_t size = sizeof(int)) {
+    Class cls = beginClass("Ivars");
+    for (const std::string& name : names) {
+        class_addIvar(cls, name.c_str(), size, 4, type);
+    }
+    objc_registerClassPair(cls);
+    return cls;
+}
+
+int& intIvar(const Ref<Object>& object, const std::string& name) {
+    Ivar ivar = class_getInstanceVariable(classOf(object).get(), name.c_str());
+    return *reinterpret_cast<int*>(reinterpret_cast<char*>(object.get()) + ivar_getOffset(ivar));
+}
+
+}  // namespace
+
+TEST_CASE("each getter that is added in Apple's order takes over", "[KVC-1]") {
+    const ClassHandle cls = classWithIvars({"_size"});
+    const Ref<Object> object = ClassHandle(newClass("Heir", cls.get())).make();
+    extendClass(cls).method(Selector<int()>("_isSize"), [](Object&) { return -1; });
+    CHECK(valueForKey<int>(object, "size") == 0);
+
+    extendClass(cls)
+        .method(Selector<std::size_t()>("countOfSize"), [](Object&) { return std::size_t{2}; })
+        .method(Selector<Number(std::size_t)>("objectInSizeAtIndex:"),
+                [](Object&, std::size_t index) { return Number(index * 10); });
+    CHECK(brief(valueForKey(object, "size")) == "[0,10]");
+
+    int rank = 0;
+    for (const char* name : {"_size", "isSize", "size", "getSize"}) {
+        extendClass(cls).method(Selector<int()>(name), [answer = ++rank](Object&) { return answer; });
+        CHECK(valueForKey<int>(object, "size") == rank);
+    }
+}
+
+TEST_CASE("each setter that is added in Apple's order takes over", "[KVC-2]") {
+    const ClassHandle cls = classWithIvars({"_size"});
+    const Ref<Object> object = cls.make();
+    Log log;
+    for (const char* name : {"_setIsSize:", "setIsSize:", "_setSize:", "setSize:"}) {
+        extendClass(cls).method(Selector<void(int)>(name), [&, name](Object&, int) { log.emplace_back(name); });
+        setValueForKey(object, "size", 5);
+    }
+    CHECK(intIvar(object, "_size") == 5);
+    CHECK(log == Log{"setIsSize:", "_setSize:", "setSize:"});
+}
+
+TEST_CASE("ivars are tried in Apple's order, if the class allows", "[KVC-3]") {
+    for (Log names{"isSize", "size", "_isSize", "_size"}; !names.empty(); names.pop_back()) {
+        const Ref<Object> object = ClassHandle(classWithIvars(names)).make();
+        setValueForKey(object, "size", 7);
+        CHECK(intIvar(object, names.back()) == 7);
+        CHECK(valueForKey<int>(object, "size") == 7);
+
+        extendClass(classOf(object))
+            .classMethod(Selector<bool()>("accessInstanceVariablesDirectly"), [](ClassHandle) { return false; });
+        errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(object, "size"); });
+    }
+}
+
+TEST_CASE("values of every kind are boxed, and numbers convert", "[KVC-5][KVC-6]") {
+    const Ref<Object> object = draftClass(uniqueName("Mixed"))
+                                   .field<int>("count")
+                                   .field<bool>("flag")
+                                   .field<CGPoint>("origin")
+                                   .field<std::string>("title")
+                                   .field<std::vector<int>>("scores")
+                                   .finish()
+                                   .handle()
+                                   .make();
+    setValueForKey(object, "count", 3.9);
+    setValueForKey(object, "flag", 2);
+    setValueForKey(object, "origin", CGPoint{1, 2});
+    setValueForKey(object, "title", String("标题"));
+    setValueForKey(object, "scores", std::vector<int>{4, 5});
+
+    CHECK(valueForKey<int>(object, "count") == 3);
+    CHECK(valueForKey<bool>(object, "flag"));
+    CHECK(valueForKey<CGPoint>(object, "origin").y == 2);
+    CHECK(send(object, Selector<std::string()>("title")) == "标题");
+    CHECK(valueForKey<std::vector<int>>(object, "scores") == std::vector<int>{4, 5});
+
+    errorFrom(ErrorKind::UnrecognizedSelector, [&] { setValueForKey(object, "count", make<Object>()); });
+    errorFrom(ErrorKind::WrongType, [&] { setValueForKey(object, "scores", CGPoint{1, 2}); });
+    CHECK(valueForKey<int>(object, "count") == 3);
+}
+
+TEST_CASE("accessors may take and return references", "[KVC-5]") {
+    std::string stored;
+    const Ref<Object> object = make<Object>();
+    extendObject(object)
+        .method(Selector<const std::string&()>("text"), [&](Object&) -> auto& { return stored; })
+        .method(Selector<void(const std::string&)>("setText:"),
+                [&](Object&, const std::string& text) { stored = text; });
+    Log log;
+    const Observation watch = observe<std::string>(object, "text", [&](const std::string& text) { log.push_back(text); });
+    setValueForKey(object, "text", std::string(30, 'x'));
+    CHECK(valueForKey<std::string>(object, "text") == std::string(30, 'x'));
+    CHECK(log == Log{stored});
+}
+
+TEST_CASE("a type that cannot be boxed is an undefined key", "[KVC-7]") {
+    for (const char* type : {"D", "^i", "*", ":", "(U=id)", "[4i]"}) {
+        const Ref<Object> object = ClassHandle(classWithIvars({"_odd"}, type, 16)).make();
+        errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(object, "odd"); });
+        errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(object, "odd", 1); });
+    }
+}
+
+TEST_CASE("nil is stored in an object property, and refused for a scalar", "[KVC-8]") {
+    const Ref<Object> person = newPerson();
+    setValueForKey(person, "friend", null());
+    CHECK(valueForKey(person, "friend") == null());
+    setValueForKey(person, "friend", nullptr);
+    CHECK_FALSE(valueForKey(person, "friend"));
+
+    setValueForKey(person, "age", 3);
+    CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { setValueForKey(person, "age", nullptr); }),
+                   "could not set nil as the value for the key age"));
+    Log log;
+    extendObject(person).method(Selector<void(String)>("setNilValueForKey:"),
+                                [&](Object&, const String& key) { log.push_back(key.str()); });
+    setValueForKey(person, "age", nullptr);
+    CHECK(log == Log{"age"});
+    CHECK(send(person, age) == 3);
+}
+
+TEST_CASE("an undefined key is an error that lists the keys, unless the class takes it", "[KVC-9]") {
+    const Ref<Object> person = newPerson();
+    try {
+        valueForKey(person, "aeg");
+        FAIL("no error");
+    } catch (const Error& error) {
+        CHECK(contains(error.what(), "valueForUndefinedKey:]: this class is not key value coding-compliant for the key aeg."));
+        CHECK(contains(error.what(), "Its keys are: age, friend, height."));
+        const auto userInfo = Dictionary::from(error.userInfo());
+        CHECK(userInfo.get(String("NSTargetObjectUserInfoKey")) == person);
+        CHECK(brief(userInfo.get(String("NSUnknownUserInfoKey"))) == "aeg");
+    }
+    errorFrom(ErrorKind::InvalidArgument, [&] { msg<id>(toId(person), "valueForKey:", id{}); });
+    for (const char* dangerous : {"release", "retain", "autorelease", "dealloc", "init"}) {
+        errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(person, dangerous); });
+    }
+    CHECK(countOf(person) == 1);
+
+    Log log;
+    extendObject(person)
+        .method(Selector<Ref<Object>(String)>("valueForUndefinedKey:"), [](Object&, const String& key) { return key; })
+        .method(Selector<void(Ref<Object>, String)>("setValue:forUndefinedKey:"),
+                [&](Object&, const Ref<Object>& value, const String&) { log.push_back(brief(value)); });
+    CHECK(valueForKey<std::string>(person, "other") == "other");
+    setValueForKey(person, "other", 4);
+    CHECK(log == Log{"4"});
+}
+
+TEST_CASE("a direct ivar write keeps the ivar's own ownership", "[KVC-10]") {
+    struct Holder : Object {
+        Ref<Probe> strong;
+        Weak<Probe> weak;
+        const int fixed = 1;
+    };
+    defineClass<Holder>("DirectHolder")
+        .readonlyProperty<&Holder::strong>("strong")
+        .readonlyProperty<&Holder::weak>("weak")
+        .property<&Holder::fixed>("fixed");
+    Log log;
+    const Ref<Holder> holder = make<Holder>();
+    setValueForKey(holder, "strong", makeProbe("first", log));
+    setValueForKey(holder, "weak", holder->strong);
+    CHECK(holder->weak.lock() == holder->strong);
+    setValueForKey(holder, "strong", makeProbe("second", log));
+    CHECK(log == Log{"first"});
+    CHECK_FALSE(valueForKey(holder, "weak"));
+
+    errorFrom(ErrorKind::WrongClass, [&] { setValueForKey(holder, "strong", String("no probe")); });
+    CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(holder, "fixed", 2); }), "read-only"));
+}
+
+TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
+    const Ref<Object> person = newPerson();
+    setValueForKey(person, "friend.age", 9);
+    CHECK_FALSE(valueForKey(person, "friend.age"));
+
+    const Ref<Object> other = newPerson();
+    send(person, setFriend, other);
+    setValueForKey(person, "friend.age", 9);
+    CHECK(valueForKey<int>(person, "friend.age") == 9);
+    CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(person, "friend.shoe"); }),
+                   std::string(classOf(other).name()) + " "));
+    errorFrom(ErrorKind::UndefinedKey, [&] { msg<id>(toId(person), "valueForKey:", toId(String("friend.age"))); });
+
+    std::string path = "age";
+    for (int keys = 1; keys < 100; ++keys) {
+        path.insert(0, "self.");
+    }
+    CHECK(valueForKey<int>(other, path) == 9);
+    CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, "self." + path); }), "100 keys"));
+}
+
+TEST_CASE("collections answer for their contents", "[KVC-11]") {
+    const Array people{newPerson(), newPerson()};
+    setValueForKey(people[0], "age", 10);
+    setValueForKey(people[1], "age", 30);
+    MutableDictionary team = MutableDictionary::make();
+    setValueForKey(team, "people", people);
+
+    CHECK(brief(valueForKey(team, "people.age")) == "[10,30]");
+    CHECK(brief(valueForKey(team, "people.friend")) == "[<null>,<null>]");
+    CHECK(valueForKey<int>(team, "people.@count") == 2);
+    CHECK(valueForKey<int>(team, "people.@sum.age") == 40);
+    CHECK(valueForKey<int>(team, "people.@avg.age") == 20);
+    CHECK(valueForKey<int>(team, "people.@min.age") == 10);
+    CHECK(valueForKey<int>(team, "people.@max.age") == 30);
+}
+
+TEST_CASE("several keys at once use NSNull for nil, and nothing is validated", "[KVC-12]") {
+    const Ref<Object> person = newPerson();
+    send(person, setAge, 4);
+    const Dictionary values =
+        send(person, Selector<Dictionary(Array)>("dictionaryWithValuesForKeys:"), Array{String("age"), String("friend")});
+    CHECK(values.get(String("friend")) == null());
+
+    const Ref<Object> other = newPerson();
+    int validations = 0;
+    extendObject(other).method(Selector<bool(id*, id*)>("validateAge:error:"),
+                               [&](Object&, id*, id*) { return ++validations == 0; });
+    send(other, setFriend, person);
+    send(other, Selector<void(Dictionary)>("setValuesForKeysWithDictionary:"), values);
+    CHECK(send(other, age) == 4);
+    CHECK_FALSE(valueForKey(other, "friend"));
+    CHECK(validations == 0);
+}
+
+TEST_CASE("each edit through the array proxy notifies once, by any route",
+          "[KVC-4][KVO-40][KVO-41][KVO-42][KVO-43][KVO-44]") {
+    enum Route { Indexed, IndexedWithoutReplace, Setter, Ivar };
+    const Route route = GENERATE(Indexed, IndexedWithoutReplace, Setter, Ivar);
+    Class cls = classWithIvars({"_items"}, "@", sizeof(id));
+    const Ref<Object> owner = ClassHandle(cls).make();
+    MutableArray items = MutableArray::make();
+    const auto store = [&] { object_setInstanceVariable(toId(owner), "_items", toId(items)); };
+    store();
+    int routed = 0;
+    const auto forward = [&](const char* name, auto... arguments) {
+        ++routed;
+        msg(toId(items), name, arguments...);
+    };
+    if (route == Indexed || route == IndexedWithoutReplace) {
+        extendClass(cls)
+            .method(Selector<void(id, std::size_t)>("insertObject:inItemsAtIndex:"),
+                    [&](Object&, id item, std::size_t index) { forward("insertObject:atIndex:", item, index); })
+            .method(Selector<void(IndexSet)>("removeItemsAtIndexes:"),
+                    [&](Object&, const IndexSet& indexes) { forward("removeObjectsAtIndexes:", toId(indexes)); });
+    }
+    if (route == Indexed) {
+        extendClass(cls).method(Selector<void(std::size_t, id)>("replaceObjectInItemsAtIndex:withObject:"),
+                                [&](Object&, std::size_t index, id item) { forward("replaceObjectAtIndex:withObject:", index, item); });
+    }
+    if (route == Setter) {
+        extendClass(cls).method(Selector<void(MutableArray)>("setItems:"), [&](Object&, MutableArray value) {
+            ++routed;
+            items = std::move(value);
+            store();
+        });
+    }
+    Log log;
+    const Ref<Recorder> recorder = newRecorder(log);
+    recorder->watch(owner, "items", Old | New);
+
+    const MutableArray proxy = mutableArrayForKey(owner, "items");
+    msg(toId(proxy), "addObject:", toId(String("a")));
+    msg(toId(proxy), "insertObject:atIndex:", toId(String("b")), std::size_t{0});
+    msg(toId(proxy), "replaceObjectAtIndex:withObject:", std::size_t{1}, toId(String("c")));
+    msg(toId(proxy), "removeObjectAtIndex:", std::size_t{0});
+    errorFrom(ErrorKind::OutOfRange, [&] { msg(toId(proxy), "removeObjectAtIndex:", std::size_t{1}); });
+    msg(toId(items), "addObject:", toId(String("unseen")));
+
+    CHECK(log == Log{"items kind=2 indexes=[0] new=[a]", "items kind=2 indexes=[0] new=[b]",
+                     "items kind=4 indexes=[1] old=[a] new=[c]", "items kind=3 indexes=[0] old=[b]"});
+    CHECK(brief(proxy) == "[c,unseen]");
+    CHECK(routed == (route == Ivar ? 0 : route == IndexedWithoutReplace ? 5 : 4));
+
+    if (route == Indexed) {  // Called directly, the methods notify too.
+        log.clear();
+        msg(toId(owner), "insertObject:inItemsAtIndex:", toId(String("d")), std::size_t{1});
+        msg(toId(owner), "removeItemsAtIndexes:", toId(IndexSet({0, 2})));
+        CHECK(log == Log{"items kind=2 indexes=[1] new=[d]", "items kind=3 indexes=[0,2] old=[c,unseen]"});
+    }
+}
+
+TEST_CASE("the array proxy of an undefined key is an error", "[KVC-4]") {
+    errorFrom(ErrorKind::UndefinedKey,
+              [] { msg(toId(mutableArrayForKey(newPerson(), "items")), "addObject:", toId(null())); });
+}

@@ -1,0 +1,166 @@
+#include <array>
+#include <memory>
+#include <thread>
+
+#include "observing/fixtures.hpp"
+#include "support/catch.hpp"
+
+using namespace miniobjc;
+using namespace test;
+
+namespace {
+
+enum class Gear { Park, Drive };
+
+struct Engine : Object {
+    int rpm = 0;
+};
+
+struct Car : Object {
+    std::string plate;
+    std::vector<int> trips;
+    std::pair<float, int> tyre;  // Passed in registers, but with no encoding to say which.
+    Gear gear = Gear::Park;
+    Ref<Engine> engine;
+};
+
+Ref<Car> newCar() {
+    [[maybe_unused]] static const ClassHandle engine = defineClass<Engine>("Engine").property<&Engine::rpm>("rpm");
+    [[maybe_unused]] static const ClassHandle car = defineClass<Car>("Car")
+                                                        .property<&Car::plate>("plate")
+                                                        .property<&Car::trips>("trips")
+                                                        .property<&Car::tyre>("tyre")
+                                                        .property<&Car::gear>("gear")
+                                                        .property<&Car::engine>("engine");
+    return make<Car>();
+}
+
+template <class T>
+void checkObserved(const char* key, const char* setter, const T& value) {
+    const Ref<Car> car = newCar();
+    std::vector<T> seen;
+    const Observation watch = observe<T>(car, key, [&](const T& before, const T& after) { seen = {before, after}; });
+    send(car, Selector<void(T)>(setter), value);
+    CHECK((seen == std::vector<T>{T(), value}));
+}
+
+}  // namespace
+
+TEST_CASE("a closure gets old and new as real values of any type", "[cxx][KVO-11]") {
+    checkObserved("plate", "setPlate:", std::string(40, 'x'));
+    checkObserved("trips", "setTrips:", std::vector<int>{1, 2});
+    checkObserved("tyre", "setTyre:", std::pair{2.5F, 17});
+    checkObserved("gear", "setGear:", Gear::Drive);
+    newCar();
+    checkObserved("engine", "setEngine:", make<Engine>());
+}
+
+TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", "[cxx][KVO-37]") {
+    const Ref<Car> car = newCar();
+    std::vector<int> seen;
+    Log boxed;
+    const Observation typed = observe<int>(
+        car, "engine.rpm", [&](int before, int after) { seen.insert(seen.end(), {before, after}); }, Observe::Initial);
+    const Observation any = observe<Ref<Object>>(car, "engine.rpm", [&](const Ref<Object>& after) { boxed.push_back(brief(after)); });
+
+    setValueForKey(car, "engine", make<Engine>(900));
+    setValueForKey(car, "engine", nullptr);
+    CHECK(seen == std::vector<int>{0, 0, 0, 900, 900, 0});
+    CHECK(boxed == Log{"900", "nil"});
+}
+
+TEST_CASE("a wrong type or an unknown key is an error at registration", "[cxx]") {
+    const Ref<Car> car = newCar();
+    const auto errorFor = [&]<class T>(ErrorKind kind, const char* path, T /*type*/) {
+        return errorFrom(kind, [&] { static_cast<void>(observe<T>(car, path, [] {})); });
+    };
+    const std::string keys = "Its keys are: engine, gear, plate, trips, tyre.";
+    CHECK(errorFor(ErrorKind::WrongType, "plate", 0) == "observe: the key 'plate' of Car is of type std::string, not int. " + keys);
+    CHECK(errorFor(ErrorKind::UndefinedKey, "plte", 0).ends_with("Did you mean 'plate'? " + keys));
+    CHECK(errorFor(ErrorKind::UndefinedKey, "engine.rmp", 0).ends_with("Its keys are: rpm."));
+    errorFor(ErrorKind::WrongType, "engine.rpm", 0.0);
+    errorFor(ErrorKind::WrongType, "engine", 0);
+    errorFor(ErrorKind::WrongType, "engine", Ref<Car>());
+    errorFor(ErrorKind::WrongType, "gear", Ref<Car>());
+    errorFrom(ErrorKind::InvalidArgument, [] { static_cast<void>(observe<int>(Ref<Car>(), "rpm", [] {})); });
+    CHECK_FALSE(isNotifying(car));
+
+    const HandledErrors handled;
+    CHECK_FALSE(observe<int>(car, "plate", [] {}));
+    CHECK(handled.errors.size() == 1);
+}
+
+TEST_CASE("an Observation ends exactly its own registration", "[cxx][KTRAP-1][KTRAP-3][KTRAP-4][KTRAP-7]") {
+    Ref<Object> person = newPerson();
+    Log log;
+    Observation first = observe<int>(person, "age", [&] { log.emplace_back("first"); });
+    Observation once;
+    once = observe<int>(person, "age", [&, captured = Witness("closure gone", log)] {
+        once.cancel();
+        log.push_back(captured.name.substr(0, 7));
+    });
+    observe<int>(person, "age", [&, captured = Witness("detached gone", log)] { log.emplace_back("detached"); }).detach();
+
+    send(person, setAge, 1);
+    once.cancel();
+    const Observation moved = std::move(first);
+    send(person, setAge, 2);
+    CHECK(moved);
+    person = nullptr;
+    CHECK_FALSE(moved);
+    CHECK(log == Log{"detached", "closure", "first", "closure gone", "detached", "first", "detached gone"});
+}
+
+TEST_CASE("observeChanges gives prior calls and edits", "[cxx][KVO-17][KVO-42]") {
+    const Ref<Object> person = newPerson();
+    Log log;
+    const Observation watch = observeChanges(person, "friend", Observe::New | Observe::Prior, [&](const Change& change) {
+        log.push_back((change.kind == ChangeKind::Insertion ? "insert at " : "other ") + brief(change.indexes) + " " +
+                      (change.isPrior ? "soon" : brief(change.after)));
+    });
+    msg(toId(mutableArrayForKey(person, "friend")), "addObject:", toId(String("a")));
+    CHECK(log == Log{"insert at [0] soon", "insert at [0] [a]"});
+}
+
+TEST_CASE("forty observed properties and forty associations share one object", "[cxx][KVO-9]") {
+    constexpr int count = 40;
+    const auto forEachProperty = [](const auto& visit) {
+        int index = 0;
+        const auto visitAll = [&](auto... samples) { ((visit(index, "p" + std::to_string(index), samples), ++index), ...); };
+        while (index < count) {
+            visitAll(char{}, short{}, 0, 0U, 0L, 0ULL, 0.0F, 0.0);
+        }
+    };
+    ClassDraft<Object> draft = draftClass(uniqueName("Crowded"));
+    forEachProperty([&]<class T>(int, const std::string& key, T) { draft.field<T>(key); });
+    const Ref<Object> object = draft.finish().handle().make();
+
+    const std::array<AssociationKey<int>, count> keys{};
+    std::array<std::vector<int>, count> heard;
+    std::vector<Observation> watches;
+    forEachProperty([&]<class T>(int index, const std::string& key, T) {
+        keys[index].set(object, -index);
+        watches.push_back(observe<T>(object, key, [&heard, index](T value) { heard[index].push_back(static_cast<int>(value)); }));
+    });
+    forEachProperty([&]<class T>(int index, const std::string& key, T) {
+        send(object, Selector<void(T)>("setP" + key.substr(1) + ":"), static_cast<T>(index + 1));
+    });
+    forEachProperty([&]<class T>(int index, const std::string& key, T) {
+        CHECK(heard[index] == std::vector<int>{index + 1});
+        CHECK(send(object, Selector<T()>(key)) == static_cast<T>(index + 1));
+        CHECK(keys[index].get(object) == -index);
+    });
+}
+
+TEST_CASE("an object and its Observation may end at once on two threads", "[cxx][KTRAP-3][threads]") {
+    const ClassHandle cls = newPersonClass();
+    for (int round = 0; round < 200; ++round) {
+        Ref<Object> person = cls.make();
+        send(person, setFriend, cls.make());
+        Observation watch = observe<int>(person, "friend.age", [] {});
+        std::thread other([&] { person = nullptr; });
+        watch.cancel();
+        other.join();
+    }
+    CHECK_NOTHROW(cls.dispose());
+}
