@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <string>
 
-#include <miniobjc/miniobjc.hpp>
 #include <objc/runtime.h>
+#include <miniobjc/miniobjc.hpp>
 
 using namespace miniobjc;
 
@@ -18,7 +18,8 @@ std::string ownMethods(Class cls) {
     Method* methods = class_copyMethodList(cls, &count);
     std::string names;
     for (unsigned index = 0; index < count; ++index) {
-        names += (index == 0 ? "" : ", ") + std::string(sel_getName(method_getName(methods[index])));
+        names +=
+            (index == 0 ? "" : ", ") + std::string(sel_getName(method_getName(methods[index])));
     }
     std::free(methods);
     return names;
@@ -35,7 +36,8 @@ void show(const char* label, const Ref<FFPerson>& person) {
     for (const char* name : {"name", "info", "setName:", "setInfo:"}) {
         SEL selector = sel_registerName(name);
         const IMP imp = class_getMethodImplementation(real, selector);
-        const bool isOwn = imp == class_getMethodImplementation(classOf<FFPerson>().get(), selector);
+        const bool isOwn =
+            imp == class_getMethodImplementation(classOf<FFPerson>().get(), selector);
         std::printf("   %-11s %p %s\n", name, reinterpret_cast<void*>(imp),
                     isOwn ? "FFPerson's own" : "replaced");
     }
@@ -52,7 +54,8 @@ int main() {
     const Observation nameWatch = observe<String>(p2, "name", [](const String& name) {
         std::printf("p2's name is now %s\n", name.str().c_str());
     });
-    const Observation infoWatch = observe<Dictionary>(p3, "info", [] { std::puts("p3's info changed"); });
+    const Observation infoWatch =
+        observe<Dictionary>(p3, "info", [] { std::puts("p3's info changed"); });
     show("p1", p1);
     show("p2", p2);
     show("p3", p3);

@@ -119,9 +119,11 @@ private:
         Type T::*const member = Member;
         // In the Itanium ABI, a pointer to a data member is the member's offset.
         const auto offset = __builtin_bit_cast(std::size_t, member);
-        detail::defineProperty(site_, detail::describeProperty < std::remove_const_t<Type>,
-                               MayWrite && !std::is_const_v < Type >>
-                                               (name, offset, detail::MemberPlace<T, Member>()));
+        detail::PropertyInfo property = detail::describeProperty < std::remove_const_t<Type>,
+                             MayWrite && !std::is_const_v < Type >>
+                                             (name, offset, detail::MemberPlace<T, Member>());
+        property.isConst = std::is_const_v<Type>;
+        detail::defineProperty(site_, property);
         return *this;
     }
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <miniobjc/boxing.hpp>
-#include <miniobjc/values.hpp>
+#include <miniobjc/collections.hpp>
 
 namespace miniobjc {
 

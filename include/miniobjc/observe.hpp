@@ -9,8 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <miniobjc/collections.hpp>
 #include <miniobjc/detail/wire.hpp>
-#include <miniobjc/values.hpp>
 
 namespace miniobjc {
 
@@ -65,11 +65,12 @@ MINIOBJC_EXPORT void didChange(objc_object* object, std::string_view key);
 template <class Function>
 Listener* makeListener(Function function) {
     using Self = ListenerOf<Function>;
-    return new Self{{[](Listener* self, const Change& change, const void* before, const void* after) {
-                         static_cast<Self*>(self)->function(change, before, after);
-                     },
-                     [](Listener* self) { delete static_cast<Self*>(self); }},
-                    std::move(function)};
+    return new Self{
+        {[](Listener* self, const Change& change, const void* before, const void* after) {
+             static_cast<Self*>(self)->function(change, before, after);
+         },
+         [](Listener* self) { delete static_cast<Self*>(self); }},
+        std::move(function)};
 }
 
 /// Calls `use` with one side of a change as a T. A broken path gives an empty T, if there is one.
@@ -137,7 +138,8 @@ template <class T, Receiver Of, class Closure>
             }
         });
     if constexpr (detail::CrossesAsId<T>) {
-        listener->objectType = &detail::typeName<std::remove_const_t<typename detail::Wire<T>::Class>>;
+        listener->objectType =
+            &detail::typeName<std::remove_const_t<typename detail::Wire<T>::Class>>;
     } else {
         static_assert(!std::is_same_v<T, ClassHandle>, "observe a class as a Ref<Object>");
         listener->valueType = &detail::typeInfo<T>;
@@ -155,8 +157,10 @@ template <Receiver Of, class Closure>
                                          Closure closure) {
     return Observation(detail::observe(
         toId(object), keyPath, options,
-        detail::makeListener([closure = std::move(closure)](const Change& change, const void*,
-                                                            const void*) mutable { closure(change); })));
+        detail::makeListener(
+            [closure = std::move(closure)](const Change& change, const void*, const void*) mutable {
+                closure(change);
+            })));
 }
 
 /// For a change that does not go through a setter: call these two around it, on one thread.

@@ -12,7 +12,7 @@ namespace miniobjc::runtime {
 /// Take locks from top to bottom, and two of one rank by address. Debug builds check both rules.
 enum class LockRank : std::uint8_t {
     Accessor,        // An atomic getter retains under it.
-    Observation,  // An object's isa is changed under it, to agree with who is watching.
+    Observation,     // An object's isa is changed under it, to agree with who is watching.
     Associations,    // An atomic get retains under it, and a retain can spill into a side table.
     SideTable,       // Storing a weak reference may look up a method under it.
     Runtime,         // Classes, methods and caches.

@@ -6,8 +6,8 @@
 
 namespace miniobjc::runtime {
 
-/// This thread's own T. Unlike a thread_local object, it is still there for a static destructor, and
-/// comes back if it is used again while the thread exits.
+/// This thread's own T. Unlike a thread_local object, it is still there for a static destructor,
+/// and comes back if it is used again while the thread exits.
 template <class T>
 T& perThread() {
     static constinit thread_local T* instance = nullptr;

@@ -25,6 +25,11 @@ inline void rememberCopy(const detail::TypeInfo& type) {
     }
 }
 
+/// Whether it is miniobjc::Object, which stands for any object at all.
+inline bool isAnyObject(const CxxType& type) {
+    return &type == &cxxTypeOf(detail::typeName<Object>);
+}
+
 /// C++ cannot list a struct's fields, so a struct is encoded by its name alone: {Point}. The
 /// exceptions are NSRange, CGPoint, CGSize and CGRect.
 std::string encodingOf(const detail::TypeInfo& type);

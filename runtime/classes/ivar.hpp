@@ -10,6 +10,8 @@
 
 namespace miniobjc::runtime {
 
+struct CxxType;
+
 /// How an ivar holds its object. ARC and the C++ door tell us; class_addIvar cannot.
 enum class Ownership { Unknown, Strong, Weak, Unretained };
 
@@ -27,7 +29,10 @@ struct objc_ivar {
     std::size_t offset = 0;
     std::size_t size = 0;
     miniobjc::runtime::Ownership ownership = miniobjc::runtime::Ownership::Unknown;
-    const miniobjc::detail::TypeInfo* cxxType = nullptr;  // If it came from C++.
+    // For a C++ member:
+    const miniobjc::detail::TypeInfo* cxxType = nullptr;
+    const miniobjc::runtime::CxxType* objectType = nullptr;  // What it may hold, unless any object.
+    bool isConst = false;
 
     template <class T = id>
     T* in(id object) const noexcept {

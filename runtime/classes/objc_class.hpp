@@ -54,7 +54,7 @@ struct ClassFlag {
         Disposable = 1 << 12,          // Made at run time. It counts its instances.
         GoesWithSuperclass = 1 << 13,  // The runtime's own subclass, which keeps no class alive.
         OfOneObject = 1 << 14,         // Made by extendObject.
-        Notifying = 1 << 15,  // Made by key-value observing.
+        Notifying = 1 << 15,           // Made by key-value observing.
         HasOddSizedInstances = 1 << 16,
 
         Inherited = CustomRR | CustomAlloc | CustomDealloc | HasCxxCtor | HasCxxDtor | RawIsa |

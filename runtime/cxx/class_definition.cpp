@@ -31,7 +31,7 @@ void requireInstancesAre(Class cls, const CxxType& type) {
         refuse(ErrorKind::InvalidArgument, "{} is {}", cls->name(),
                cls->isMeta() ? "a metaclass here: use the class itself" : "not registered yet");
     }
-    if (type.cls != &NSObjectClass && !hasCxxType(cls, type)) {
+    if (!isAnyObject(type) && !hasCxxType(cls, type)) {
         refuse(ErrorKind::WrongClass, "instances of {} are not of the C++ type {}", cls->name(),
                type.name);
     }

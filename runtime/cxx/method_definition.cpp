@@ -175,6 +175,10 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
                                    property.offset, property.type->size,
                                    ownershipOf(property.storage), property.type}};
         rememberCopy(*property.type);
+        ivar.front().isConst = property.isConst;
+        if (property.objectType != nullptr && !isAnyObject(cxxTypeOf(*property.objectType))) {
+            ivar.front().objectType = &cxxTypeOf(*property.objectType);
+        }
         cls->cxxFields.reserve(cls->cxxFields.size() + (field != nullptr ? 1 : 0));
         MethodList accessors;
         synthesize(site, setter, accessors);

@@ -3,8 +3,8 @@
 //     rex --isa--> Dog_instance1 --superclass--> Dog
 //
 // The object owns that class through an association, and so takes it along when it dies.
-#include <objc/objc-internal.h>
 #include "cxx/object_extension.hpp"
+#include <objc/objc-internal.h>
 
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/make.hpp>

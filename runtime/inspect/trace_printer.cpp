@@ -141,7 +141,8 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("{} of {} did change", selector, object);
         case Trace::Notify:
             return format("tell {} about {} of {}",
-                          event.other != nil ? names.of(event.other) : "a closure", event.text, object);
+                          event.other != nil ? names.of(event.other) : "a closure", event.text,
+                          object);
         case Trace::Dealloc:
             return format("dealloc {}", object);
         case Trace::RootDealloc:

@@ -222,18 +222,20 @@ void checkSet(id object, objc_AssociationPolicy policy) {
 
 enum class IfPresent { Replace, Keep };
 
-void _object_set_associative_reference(id object, const void* key, ObjcAssociation association, IfPresent ifPresent = IfPresent::Replace) {
+void _object_set_associative_reference(id object, const void* key, ObjcAssociation association,
+                                       IfPresent ifPresent = IfPresent::Replace) {
     assertNoLocksHeld();
     if (association.value != nil) {
         checkSet(object, association.policy);
         association.acquireValue();
     }
-    const ObjcAssociation former =
-        withRollback([&] {
- AssociationsManager manager(object);
- const bool keeps = ifPresent == IfPresent::Keep && manager.get(key).value != nil;
- return keeps ? association : manager.exchange(key, association); },
-                     [&] { association.releaseValue(); });
+    const ObjcAssociation former = withRollback(
+        [&] {
+            AssociationsManager manager(object);
+            const bool keeps = ifPresent == IfPresent::Keep && manager.get(key).value != nil;
+            return keeps ? association : manager.exchange(key, association);
+        },
+        [&] { association.releaseValue(); });
     if (association.value != nil && !isTaggedPointer(object)) {
         markAssociated(object);
     }

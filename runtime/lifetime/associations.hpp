@@ -14,7 +14,8 @@ namespace miniobjc::runtime {
 /// The value, retained under the lock whatever its policy, for the caller to release.
 MINIOBJC_EXPORT id copyAssociatedObject(id object, const void* key);
 
-/// Like objc_setAssociatedObject, but leaves a value that is there. Of two racing threads, one wins.
+/// Like objc_setAssociatedObject, but leaves a value that is there. Of two racing threads, one
+/// wins.
 void addAssociationIfAbsent(id object, const void* key, id value, objc_AssociationPolicy policy);
 
 bool hasAssociations(id object) noexcept;

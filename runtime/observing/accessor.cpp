@@ -4,8 +4,8 @@
 #include <optional>
 #include <set>
 
-#include <miniobjc/scopes.hpp>
 #include <objc/objc-arc.h>
+#include <miniobjc/scopes.hpp>
 
 #include "base/per_thread.hpp"
 #include "base/spelling.hpp"
@@ -208,7 +208,8 @@ std::string describeKeys(Class cls, Key wanted) {
     std::set<std::string> candidates;
     {
         const LockedClass locked(cls);
-        for (Class each = cls; each->data->nonMetaClass->superclass != Nil; each = each->superclass) {
+        for (Class each = cls; each->data->nonMetaClass->superclass != Nil;
+             each = each->superclass) {
             for (const objc_method& method : each->data->methods) {
                 candidates.emplace(nameOf(method.name()));
             }

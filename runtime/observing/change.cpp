@@ -8,6 +8,7 @@
 #include "base/trace.hpp"
 #include "dispatch/lookup.hpp"
 #include "observing/observed_class.hpp"
+#include "values/value_class.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -43,7 +44,8 @@ private:
             return;
         }
         for (const Watcher& watcher : observed_->watchersOf(key_)) {
-            if (const Ref<Object> root = watcher.role.isLink ? watcher.registration->root(object) : nullptr) {
+            if (const Ref<Object> root =
+                    watcher.role.isLink ? watcher.registration->root(object) : nullptr) {
                 reportingErrors([&] { watcher.registration->rewatch(toId(root)); });
             }
         }
@@ -80,8 +82,9 @@ void openBatch(id object, Key key, const Edit& edit) {
 OpenBatches takeBatch(id object, Key key) {
     const std::shared_ptr<ObservedObject> observed = ObservedObject::find(object);
     auto& open = perThread<OpenBatches>();
-    const auto found = std::find_if(open.begin(), open.end(),
-                                    [&](const Batch& batch) { return batch.isFor(observed.get(), key); });
+    const auto found = std::find_if(open.begin(), open.end(), [&](const Batch& batch) {
+        return batch.isFor(observed.get(), key);
+    });
     OpenBatches taken;
     if (found != open.end()) {
         taken.splice(taken.end(), open, found);
@@ -109,7 +112,8 @@ bool isOverridden(id object, SEL selector, Function* original) {
 
 /// For a class that overrides willChange or didChange, and so expects to see them.
 template <class... Arguments>
-void changeByMessages(id object, Key key, PhaseSelectors phases, Action action, Arguments... arguments) {
+void changeByMessages(id object, Key key, PhaseSelectors phases, Action action,
+                      Arguments... arguments) {
     const String name(nameOf(key));
     sendMessage(object, phases.will, arguments..., toId(name));
     withRollback(action, [&] { takeBatch(object, key); });
@@ -123,7 +127,7 @@ void change(id object, Key key, const Edit& edit, Action action) {
     if (observed == nullptr || (announced.object == object && announced.key == key)) {
         return action();
     }
-    const Ref<Object> alive = cast<Object>(object);  // An observer may drop the last reference.
+    const Ref<Object> alive = retained(object);  // An observer may drop the last reference.
     if (edit.kind == ChangeKind::Setting) {
         const PhaseSelectors phases{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel};
         if (isOverridden(object, phases.will, willChangeValue) ||
@@ -135,8 +139,8 @@ void change(id object, Key key, const Edit& edit, Action action) {
                                     "didChange:valuesAtIndexes:forKey:"_sel};
         if (isOverridden(object, phases.will, willChangeValues) ||
             isOverridden(object, phases.did, didChangeValues)) {
-            return changeByMessages(object, key, phases, action, static_cast<unsigned long>(edit.kind),
-                                    toId(edit.indexes));
+            return changeByMessages(object, key, phases, action,
+                                    static_cast<unsigned long>(edit.kind), toId(edit.indexes));
         }
     }
     Batch batch(std::move(observed), object, key, edit);
@@ -161,7 +165,7 @@ void willChangeValue(id self, SEL selector, id key) {
 
 void didChangeValue(id self, SEL /*selector*/, id key) {
     reportingErrors([&] {
-        const Ref<Object> alive = cast<Object>(self);
+        const Ref<Object> alive = retained(self);
         for (Batch& batch : takeBatch(self, internKey(textOfKey(key)))) {
             batch.deliver(self);
         }
@@ -175,7 +179,7 @@ void willChangeValues(id self, SEL /*selector*/, unsigned long kind, id indexes,
             refuse(ErrorKind::InvalidArgument,
                    "willChange:valuesAtIndexes:forKey: needs a kind from 1 to 4, and an index set");
         }
-        const Ref<Object> alive = cast<Object>(self);
+        const Ref<Object> alive = retained(self);
         openBatch(self, internKey(textOfKey(key)), edit);
     });
 }

@@ -13,7 +13,8 @@ class Action {
 public:
     template <class Function>
     Action(const Function& function) noexcept
-        : function_(&function), call_([](const void* self) { (*static_cast<const Function*>(self))(); }) {}
+        : function_(&function),
+          call_([](const void* self) { (*static_cast<const Function*>(self))(); }) {}
 
     void operator()() const { call_(function_); }
 

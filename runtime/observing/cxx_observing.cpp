@@ -33,9 +33,9 @@ Class declaredClass(Class cls, Key key) {
 
 bool hasSubclasses(Class cls) {
     const LockedClass locked(cls);
-    return std::any_of(locked->subclasses.begin(), locked->subclasses.end(), [](const ClassData& each) {
-        return !each.cls->hasAny(ClassFlag::GoesWithSuperclass);
-    });
+    return std::any_of(
+        locked->subclasses.begin(), locked->subclasses.end(),
+        [](const ClassData& each) { return !each.cls->hasAny(ClassFlag::GoesWithSuperclass); });
 }
 
 void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class cls, Key key) {
@@ -51,8 +51,9 @@ void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class
     Class wanted = cxxTypeOf(*listener.objectType).cls;
     if (declared != Nil && wanted != Nil && !declared->isSubclassOf(wanted) &&
         !wanted->isSubclassOf(declared)) {
-        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} holds instances of {}, not of {}. {}",
-               nameOf(key), originalClass(cls)->name(), declared->name(), wanted->name(),
+        refuse(ErrorKind::WrongType,
+               "observe: the key '{}' of {} holds instances of {}, not of {}. {}", nameOf(key),
+               originalClass(cls)->name(), declared->name(), wanted->name(),
                describeKeys(cls, key));
     }
     if (owner) {
@@ -62,7 +63,7 @@ void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class
 
 /// Follows the objects that are on the path now, and past a nil, the classes that are declared.
 void checkPath(const detail::Listener& listener, id root, const KeyPath& path) {
-    Ref<Object> owner = cast<Object>(root);
+    Ref<Object> owner = retained(root);
     Class cls = realClass(root);
     for (std::size_t index = 0; cls != Nil && !hasKeysOfItsOwn(cls); ++index) {
         const Accessor getter = findGetter(cls, path[index]);
@@ -127,16 +128,18 @@ void declareDependentKey(ClassHandle cls, std::string_view key,
             paths.emplace_back(String(path));
         }
         extendClass(cls, "DependentKey")
-            .classMethod(Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", internKey(key))),
-                         [set = Set(paths)](ClassHandle) { return set; });
+            .classMethod(
+                Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", internKey(key))),
+                [set = Set(paths)](ClassHandle) { return set; });
     });
 }
 
 void declareManualKey(ClassHandle cls, std::string_view key) {
     reportingErrors([&] {
         extendClass(cls, "ManualKey")
-            .classMethod(Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", internKey(key))),
-                         [](ClassHandle) { return false; });
+            .classMethod(
+                Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", internKey(key))),
+                [](ClassHandle) { return false; });
     });
 }
 

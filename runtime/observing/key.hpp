@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <miniobjc/values.hpp>
+#include <miniobjc/collections.hpp>
 
 #include "base/errors.hpp"
 #include "classes/property.hpp"
@@ -31,7 +31,8 @@ inline Key internKey(std::string_view name) {
 
 inline void checkLengthOfPath(std::string_view path) {
     if (static_cast<std::size_t>(std::count(path.begin(), path.end(), '.')) >= maxKeysInPath) {
-        refuse(ErrorKind::InvalidArgument, "a key path cannot have more than {} keys", maxKeysInPath);
+        refuse(ErrorKind::InvalidArgument, "a key path cannot have more than {} keys",
+               maxKeysInPath);
     }
 }
 

@@ -66,7 +66,8 @@ template <class Handle>
 Handle requireA(id object, std::string_view what) {
     Handle handle = Handle::from(object);
     if (object != nil && !handle) {
-        refuse(ErrorKind::InvalidArgument, "expected {}, but got {}", what, object_getClassName(object));
+        refuse(ErrorKind::InvalidArgument, "expected {}, but got {}", what,
+               object_getClassName(object));
     }
     return handle;
 }
@@ -75,8 +76,10 @@ void addCodingMethods() {
     BuiltinClass(NSObjectClass, "NSKeyValueCoding")
         .classMethod("accessInstanceVariablesDirectly", [](Class, SEL) { return true; })
         .method("valueForKey:", [](id self, SEL, id key) { return getValue(self, key); })
-        .method("setValue:forKey:", [](id self, SEL, id value, id key) { setValue(self, value, key); })
-        .method("valueForKeyPath:", [](id self, SEL, id path) { return getValueAtPath(self, path); })
+        .method("setValue:forKey:",
+                [](id self, SEL, id value, id key) { setValue(self, value, key); })
+        .method("valueForKeyPath:",
+                [](id self, SEL, id path) { return getValueAtPath(self, path); })
         .method("setValue:forKeyPath:",
                 [](id self, SEL cmd, id value, id path) {
                     alongPath<void>(self, path, "setValue:forKey:"_sel, cmd, value);
@@ -87,24 +90,29 @@ void addCodingMethods() {
                 })
         .method("valueForUndefinedKey:",
                 [](id self, SEL cmd, id key) -> id {
-                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)), nameOf(cmd));
+                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)),
+                                       nameOf(cmd));
                 })
         .method("setValue:forUndefinedKey:",
                 [](id self, SEL cmd, id, id key) {
-                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)), nameOf(cmd));
+                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)),
+                                       nameOf(cmd));
                 })
-        .method("setNilValueForKey:",
-                [](id self, SEL, id key) {
-                    refuse(ErrorKind::InvalidArgument,
-                           "[<{} {}> setNilValueForKey]: could not set nil as the value for the key {}.",
-                           classBehindHiddenSubclass(self, nullptr)->name(), static_cast<void*>(self),
-                           textOfKey(key));
-                })
+        .method(
+            "setNilValueForKey:",
+            [](id self, SEL, id key) {
+                refuse(
+                    ErrorKind::InvalidArgument,
+                    "[<{} {}> setNilValueForKey]: could not set nil as the value for the key {}.",
+                    classBehindHiddenSubclass(self, nullptr)->name(), static_cast<void*>(self),
+                    textOfKey(key));
+            })
         .method("dictionaryWithValuesForKeys:",
                 [](id self, SEL, id keys) {
-                    MutableDictionary values = MutableDictionary::make();
+                    MutableDictionary values = MutableDictionary::create();
                     for (const Ref<Object>& key : requireA<Array>(keys, "an array of keys")) {
-                        values.set(key, nilAsNull(sendForObject(self, "valueForKey:"_sel, toId(key))));
+                        values.set(key,
+                                   nilAsNull(sendForObject(self, "valueForKey:"_sel, toId(key))));
                     }
                     return objc_autorelease(sendMessage<id>(toId(values), "copy"_sel));
                 })
@@ -112,7 +120,8 @@ void addCodingMethods() {
             const auto values = requireA<Dictionary>(dictionary, "a dictionary");
             for (const Ref<Object>& key : values.keys()) {
                 const Ref<Object> value = values.get(key);
-                sendMessage(self, "setValue:forKey:"_sel, value == null() ? nil : toId(value), toId(key));
+                sendMessage(self, "setValue:forKey:"_sel, value == null() ? nil : toId(value),
+                            toId(key));
             }
         });
 }
@@ -141,7 +150,8 @@ Ref<Object> applyOperator(std::string_view name, const Array& values) {
 Array mapValues(id array, SEL getter, id key) {
     std::vector<Ref<Object>> values;
     for (const Ref<Object>& element : Array::from(array)) {
-        values.push_back(element == null() ? element : nilAsNull(sendForObject(toId(element), getter, key)));
+        values.push_back(element == null() ? element
+                                           : nilAsNull(sendForObject(toId(element), getter, key)));
     }
     return Array(values);
 }
@@ -167,25 +177,26 @@ id getValueOfCollection(id self, id key, const OfContents& ofContents) {
 }
 
 void addCollectionMethods() {
-    BuiltinClass(*objc_getRequiredClass("NSArray"), "NSKeyValueCoding")
+    BuiltinClass(NSArrayClass, "NSKeyValueCoding")
         .method("valueForKey:",
                 [](id self, SEL, id key) {
                     return getValueOfCollection(self, key, [&] {
                         return autoreleased(mapValues(self, "valueForKey:"_sel, key));
                     });
                 })
-        .method("valueForKeyPath:", [](id self, SEL, id path) { return getValueAtPathOfArray(self, path); })
+        .method("valueForKeyPath:",
+                [](id self, SEL, id path) { return getValueAtPathOfArray(self, path); })
         .method("setValue:forKey:", [](id self, SEL cmd, id value, id key) {
             for (const Ref<Object>& element : Array::from(self)) {
                 sendMessage(toId(element), cmd, value, key);
             }
         });
-    BuiltinClass(*objc_getRequiredClass("NSDictionary"), "NSKeyValueCoding")
+    BuiltinClass(NSDictionaryClass, "NSKeyValueCoding")
         .method("valueForKey:", [](id self, SEL, id key) {
-            return getValueOfCollection(self, key,
-                                        [&] { return sendMessage<id>(self, "objectForKey:"_sel, key); });
+            return getValueOfCollection(
+                self, key, [&] { return sendMessage<id>(self, "objectForKey:"_sel, key); });
         });
-    BuiltinClass(*objc_getRequiredClass("NSMutableDictionary"), "NSKeyValueCoding")
+    BuiltinClass(NSMutableDictionaryClass, "NSKeyValueCoding")
         .method("setValue:forKey:", [](id self, SEL, id value, id key) {
             changeIfAutomatic(self, internKey(textOfKey(key)), {}, [&] {
                 value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
@@ -209,17 +220,20 @@ bool hasKeysOfItsOwn(Class cls) {
 }
 
 void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation) {
-    MutableDictionary userInfo = MutableDictionary::make();
+    MutableDictionary userInfo = MutableDictionary::create();
     // The Error would outlive an object that is being destroyed.
-    userInfo.set(String("NSTargetObjectUserInfoKey"), nilAsNull(Weak<Object>(cast<Object>(object)).lock()));
+    userInfo.set(String("NSTargetObjectUserInfoKey"),
+                 nilAsNull(Weak<Object>(retained(object)).lock()));
     userInfo.set(String("NSUnknownUserInfoKey"), String(nameOf(key)));
     const bool isReadOnly = operation.starts_with("set") && findGetter(cls, key);
-    throw Refusal(ErrorKind::UndefinedKey,
-                  fmt::format("[<{} {}> {}]: this class is not key value coding-compliant for the key {}. {}",
-                              object != nil ? classBehindHiddenSubclass(object, nullptr)->name() : cls->name(),
-                              static_cast<void*>(object), operation, nameOf(key),
-                              isReadOnly ? "It is read-only." : describeKeys(cls, key)),
-                  toId(userInfo));
+    throw Refusal(
+        ErrorKind::UndefinedKey,
+        fmt::format(
+            "[<{} {}> {}]: this class is not key value coding-compliant for the key {}. {}",
+            object != nil ? classBehindHiddenSubclass(object, nullptr)->name() : cls->name(),
+            static_cast<void*>(object), operation, nameOf(key),
+            isReadOnly ? "It is read-only." : describeKeys(cls, key)),
+        toId(userInfo));
 }
 
 }  // namespace miniobjc::runtime

@@ -3,11 +3,12 @@
 
 #include <string_view>
 
-#include <miniobjc/scopes.hpp>
 #include <objc/objc-arc.h>
+#include <miniobjc/scopes.hpp>
 
 #include "dispatch/lookup.hpp"
 #include "observing/key.hpp"
+#include "values/collection.hpp"
 
 namespace miniobjc::runtime {
 
@@ -15,12 +16,7 @@ namespace miniobjc::runtime {
 template <class... Arguments>
 Ref<Object> sendForObject(id receiver, SEL selector, Arguments... arguments) {
     const AutoreleasePool pool;
-    return cast<Object>(sendMessage<id>(receiver, selector, arguments...));
-}
-
-/// Gives an object to the pool, as a method that returns one must.
-inline id autoreleased(Ref<Object> object) {
-    return objc_autorelease(toId(object.detach()));
+    return retained(sendMessage<id>(receiver, selector, arguments...));
 }
 
 inline Ref<Object> valueForKey(id object, Key key) {

@@ -15,7 +15,8 @@ std::string identify(id object) {
 
 void addObserver(id self, id observer, id keyPath, unsigned long options, void* context) {
     if (observer == nil) {
-        refuse(ErrorKind::InvalidArgument, "addObserver:forKeyPath:options:context: the observer is nil");
+        refuse(ErrorKind::InvalidArgument,
+               "addObserver:forKeyPath:options:context: the observer is nil");
     }
     Registration::add(self, textOfKey(keyPath), static_cast<Observe>(options),
                       {nullptr, observer, context});
@@ -29,18 +30,20 @@ void removeObserver(id self, id observer, id keyPath, std::optional<void*> conte
                                                 : std::vector<std::shared_ptr<Registration>>();
     // In its own dealloc an observer reads as nil, here and in its registrations. One that is alive
     // must not match what a dead one left behind at the same address.
-    const Ref<Object> alive = Weak<Object>(cast<Object>(observer)).lock();
+    const Ref<Object> alive = Weak<Object>(retained(observer)).lock();
     for (auto next = candidates.rbegin(); next != candidates.rend(); ++next) {
         Registration& registration = **next;
-        if (registration.pathText == path && context.value_or(registration.context) == registration.context &&
+        if (registration.pathText == path &&
+            context.value_or(registration.context) == registration.context &&
             registration.observer.lock() == alive && registration.cancel()) {
             return;
         }
     }
-    refuse(ErrorKind::OutOfRange,
-           "Cannot remove an observer {} for the key path \"{}\" from {} because it is not registered "
-           "as an observer.",
-           identify(observer), path, identify(self));
+    refuse(
+        ErrorKind::OutOfRange,
+        "Cannot remove an observer {} for the key path \"{}\" from {} because it is not registered "
+        "as an observer.",
+        identify(observer), path, identify(self));
 }
 
 /// The class method that `pattern` names for the key, if the class has one.
@@ -63,13 +66,15 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
                 [](id self, SEL, id observer, id keyPath, void* context) {
                     removeObserver(self, observer, keyPath, context);
                 })
-        .method("observeValueForKeyPath:ofObject:change:context:",
-                [](id self, SEL, id keyPath, id object, id, void*) {
-                    refuse(ErrorKind::Inconsistency,
-                           "{}: An -observeValueForKeyPath:ofObject:change:context: message was received "
-                           "but not handled. Key path: {}. Observed object: {}",
-                           identify(self), textOfKey(keyPath), identify(object));
-                })
+        .method(
+            "observeValueForKeyPath:ofObject:change:context:",
+            [](id self, SEL, id keyPath, id object, id, void*) {
+                refuse(
+                    ErrorKind::Inconsistency,
+                    "{}: An -observeValueForKeyPath:ofObject:change:context: message was received "
+                    "but not handled. Key path: {}. Observed object: {}",
+                    identify(self), textOfKey(keyPath), identify(object));
+            })
         .method("willChangeValueForKey:", willChangeValue)
         .method("didChangeValueForKey:", didChangeValue)
         .method("willChange:valuesAtIndexes:forKey:", willChangeValues)
@@ -81,8 +86,7 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
                      })
         .classMethod("keyPathsForValuesAffectingValueForKey:", [](Class self, SEL, id key) {
             SEL own = perKeyMethod(self, "keyPathsForValuesAffecting<Key>", key);
-            return own != nullptr ? sendMessage<id>(self, own)
-                                  : sendMessage<id>(objc_getRequiredClass("NSSet"), "set"_sel);
+            return own != nullptr ? sendMessage<id>(self, own) : autoreleased(Set::create());
         });
 }
 

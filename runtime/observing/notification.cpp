@@ -1,7 +1,5 @@
 #include "observing/notification.hpp"
 
-#include <array>
-
 #include "base/trace.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
@@ -13,7 +11,8 @@ namespace {
 
 bool isTyped(const Registration& registration) noexcept {
     const detail::Listener* listener = registration.listener.get();
-    return listener != nullptr && (listener->valueType != nullptr || listener->objectType != nullptr);
+    return listener != nullptr &&
+           (listener->valueType != nullptr || listener->objectType != nullptr);
 }
 
 /// The getter's result goes straight into the buffer: nothing is boxed.
@@ -40,9 +39,11 @@ void readValue(const Registration& registration, id root, Reading& reading) {
 }
 
 void readObject(const Registration& registration, id root, const Edit& edit, Reading& reading) {
-    reading.object = sendForObject(root, "valueForKeyPath:"_sel, toId(String(registration.pathText)));
+    reading.object =
+        sendForObject(root, "valueForKeyPath:"_sel, toId(String(registration.pathText)));
     if (edit.kind != ChangeKind::Setting) {
-        reading.object = sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(edit.indexes));
+        reading.object =
+            sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(edit.indexes));
     }
     if (isTyped(registration)) {
         requireClass(*registration.listener, toId(reading.object), registration.pathText);
@@ -71,33 +72,26 @@ Sides sidesOf(const Registration& registration, const Edit& edit) noexcept {
             registration.wants(Observe::New) && edit.kind != ChangeKind::Removal};
 }
 
-Ref<Object> changeDictionary(const Change& change, Sides sides) {
-    std::array<Ref<Object>, 5> held;
-    std::array<id, 5> keys{};
-    std::array<id, 5> values{};
-    std::size_t count = 0;
-    const auto addIf = [&](bool isWanted, id key, const Ref<Object>& value) {
-        if (isWanted) {
-            held[count] = value ? value : null();
-            values[count] = toId(held[count]);
-            keys[count++] = key;
-        }
-    };
-    static const auto& names = *new std::array<String, 5>{
-        String("kind"), String("old"), String("new"), String("indexes"), String("notificationIsPrior")};
-    addIf(true, toId(names[0]), Number(static_cast<unsigned long>(change.kind)));
-    addIf(sides.before, toId(names[1]), change.before);
-    addIf(sides.after, toId(names[2]), change.after);
-    addIf(change.kind != ChangeKind::Setting, toId(names[3]), change.indexes);
-    addIf(change.isPrior, toId(names[4]), Number(true));
-    static Class dictionaryClass = objc_getRequiredClass("NSDictionary");
-    return sendForObject(dictionaryClass, "dictionaryWithObjects:forKeys:count:"_sel, values.data(),
-                         keys.data(), count);
+MutableDictionary changeDictionary(const Change& change, Sides sides) {
+    MutableDictionary dictionary{{"kind", static_cast<NSUInteger>(change.kind)}};
+    if (sides.after) {
+        dictionary.set("new", change.after ? change.after : null());
+    }
+    if (sides.before) {
+        dictionary.set("old", change.before ? change.before : null());
+    }
+    if (change.kind != ChangeKind::Setting) {
+        dictionary.set("indexes", change.indexes);
+    }
+    if (change.isPrior) {
+        dictionary.set("notificationIsPrior", true);
+    }
+    return dictionary;
 }
 
 /// A null reading is a side that the change does not have.
-void call(const Registration& registration, id root, const Edit& edit, bool isPrior, Reading* before,
-          Reading* after) {
+void call(const Registration& registration, id root, const Edit& edit, bool isPrior,
+          Reading* before, Reading* after) {
     const auto objectOf = [](Reading* side) { return side != nullptr ? side->object : nullptr; };
     const auto valueOf = [](Reading* side) {
         return side != nullptr && side->value ? side->value->data() : nullptr;
@@ -109,8 +103,10 @@ void call(const Registration& registration, id root, const Edit& edit, bool isPr
         (!observer && registration.listener == nullptr)) {
         return;
     }
-    const TraceScope scope(
-        {.kind = Trace::Notify, .object = root, .other = toId(observer), .text = registration.pathText});
+    const TraceScope scope({.kind = Trace::Notify,
+                            .object = root,
+                            .other = toId(observer),
+                            .text = registration.pathText});
     const Change change{edit.kind, isPrior, objectOf(before), objectOf(after), edit.indexes};
     if (detail::Listener* listener = registration.listener.get()) {
         listener->notify(listener, change, valueOf(before), valueOf(after));
@@ -124,8 +120,8 @@ void call(const Registration& registration, id root, const Edit& edit, bool isPr
 
 /// The object that the registration was made on, if there is still anyone to tell.
 Ref<Object> rootIfListening(const Registration& registration, id changed) {
-    const bool isListening =
-        registration.isActive() && (registration.listener != nullptr || registration.observer.lock());
+    const bool isListening = registration.isActive() &&
+                             (registration.listener != nullptr || registration.observer.lock());
     return isListening ? registration.root(changed) : nullptr;
 }
 
@@ -171,11 +167,12 @@ void notifyInitially(Registration& registration, id object) {
 }
 
 void requireType(const detail::Listener& listener, const ValueType& type, Class cls, Key key) {
-    const bool takesAnything = listener.objectType != nullptr &&
-                               &cxxTypeOf(*listener.objectType) == &cxxTypeOf(detail::typeName<Object>);
-    if (listener.valueType != nullptr ? !type.is(*listener.valueType) : !type.isObject() && !takesAnything) {
-        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} is of type {}, not {}. {}", nameOf(key),
-               originalClass(cls)->name(), type.isObject() ? "Ref<...>" : type.name(),
+    const bool takesAnything =
+        listener.objectType != nullptr && isAnyObject(cxxTypeOf(*listener.objectType));
+    if (listener.valueType != nullptr ? !type.is(*listener.valueType)
+                                      : !type.isObject() && !takesAnything) {
+        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} is of type {}, not {}. {}",
+               nameOf(key), originalClass(cls)->name(), type.isObject() ? "Ref<...>" : type.name(),
                listener.valueType != nullptr ? ValueType::ofCxx(*listener.valueType).name()
                                              : "Ref<" + cxxTypeOf(*listener.objectType).name + ">",
                describeKeys(cls, key));
@@ -184,8 +181,7 @@ void requireType(const detail::Listener& listener, const ValueType& type, Class 
 
 void requireClass(const detail::Listener& listener, id value, std::string_view keyPath) {
     const CxxType& wanted = cxxTypeOf(*listener.objectType);
-    if (value != nil && &wanted != &cxxTypeOf(detail::typeName<Object>) &&
-        !detail::isInstanceOf(value, wanted)) {
+    if (value != nil && !isAnyObject(wanted) && !detail::isInstanceOf(value, wanted)) {
         refuse(ErrorKind::WrongType, "observe: the value at '{}' is an instance of {}, not of {}",
                keyPath, object_getClassName(value), wanted.name);
     }

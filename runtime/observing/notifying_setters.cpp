@@ -42,7 +42,8 @@ void setAndNotify(id self, SEL selector, T value) {
 
 IndexSet indexesIn(const ValueType& type, const void* argument) {
     const Ref<Object> boxed = box(type, argument);
-    return type.isObject() ? IndexSet::from(boxed) : IndexSet({Number::from(boxed).as<std::size_t>()});
+    return type.isObject() ? IndexSet::from(boxed)
+                           : IndexSet{Number::from(boxed).as<std::size_t>()};
 }
 
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
@@ -111,13 +112,13 @@ IMP sharedSetter(const ValueType& type) {
         static_cast<void>(((found = ifTakes(type, setters)) || ...));
         return found;
     };
-    return firstFitting(_NSSetBoolValueAndNotify, _NSSetCharValueAndNotify,
-                        _NSSetUnsignedCharValueAndNotify, _NSSetShortValueAndNotify,
-                        _NSSetUnsignedShortValueAndNotify, _NSSetIntValueAndNotify,
-                        _NSSetUnsignedIntValueAndNotify, _NSSetLongLongValueAndNotify,
-                        _NSSetUnsignedLongLongValueAndNotify, _NSSetFloatValueAndNotify,
-                        _NSSetDoubleValueAndNotify, _NSSetPointValueAndNotify,
-                        _NSSetSizeValueAndNotify, _NSSetRectValueAndNotify, _NSSetRangeValueAndNotify);
+    return firstFitting(
+        _NSSetBoolValueAndNotify, _NSSetCharValueAndNotify, _NSSetUnsignedCharValueAndNotify,
+        _NSSetShortValueAndNotify, _NSSetUnsignedShortValueAndNotify, _NSSetIntValueAndNotify,
+        _NSSetUnsignedIntValueAndNotify, _NSSetLongLongValueAndNotify,
+        _NSSetUnsignedLongLongValueAndNotify, _NSSetFloatValueAndNotify, _NSSetDoubleValueAndNotify,
+        _NSSetPointValueAndNotify, _NSSetSizeValueAndNotify, _NSSetRectValueAndNotify,
+        _NSSetRangeValueAndNotify);
 }
 
 }  // namespace
@@ -128,7 +129,8 @@ IMP notifyingImp(const Override& entry) {
         return nullptr;
     }
     if (entry.kind != ChangeKind::Setting) {
-        const bool isIndex = std::string_view("@iIqQ").find(argument.code()) != std::string_view::npos;
+        const bool isIndex =
+            std::string_view("@iIqQ").find(argument.code()) != std::string_view::npos;
         return isIndex ? entry.shape->impFor(callAndNotify) : nullptr;
     }
     if (const IMP shared = sharedSetter(argument)) {

@@ -44,13 +44,16 @@ KeyTraits askForTraits(Class cls, Key key) {
         return traits;
     }
     const String name(nameOf(key));
-    traits.isAutomatic = !cls->hasAny(ClassFlag::Immortal) &&
-                         sendMessage<BOOL>(cls, "automaticallyNotifiesObserversForKey:"_sel, toId(name));
-    const Ref<Object> paths = sendForObject(cls, "keyPathsForValuesAffectingValueForKey:"_sel, toId(name));
-    for (const Ref<Object>& path : Array::from(sendForObject(toId(paths), "allObjects"_sel))) {
+    traits.isAutomatic =
+        !cls->hasAny(ClassFlag::Immortal) &&
+        sendMessage<BOOL>(cls, "automaticallyNotifiesObserversForKey:"_sel, toId(name));
+    const Ref<Object> paths =
+        sendForObject(cls, "keyPathsForValuesAffectingValueForKey:"_sel, toId(name));
+    for (const Ref<Object>& path : elementsOf(toId(paths))) {
         if (traits.dependsOn.emplace_back(parseKeyPath(textOfKey(toId(path)))).front() == key) {
-            refuse(ErrorKind::Inconsistency, "{} says that its key '{}' depends on itself, through '{}'",
-                   cls->name(), nameOf(key), textOfKey(toId(path)));
+            refuse(ErrorKind::Inconsistency,
+                   "{} says that its key '{}' depends on itself, through '{}'", cls->name(),
+                   nameOf(key), textOfKey(toId(path)));
         }
     }
     return traits;
@@ -67,8 +70,10 @@ Class notifyingSubclass(Class original) {
     const LockedClass locked(original);
     if (observed.notifying == Nil) {
         MethodList methods;
-        methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass), internSignature("#16@0:8"));
-        methods.add("dealloc"_sel, reinterpret_cast<IMP>(deallocObserved), internSignature("v16@0:8"));
+        methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass),
+                    internSignature("#16@0:8"));
+        methods.add("dealloc"_sel, reinterpret_cast<IMP>(deallocObserved),
+                    internSignature("v16@0:8"));
         methods.add("_isKVOA"_sel, reinterpret_cast<IMP>(+[](id, SEL) { return true; }),
                     internSignature("B16@0:8"));
         Class cls = allocateHiddenSubclass(original, "NSKVONotifying_" + locked->name);
@@ -116,7 +121,8 @@ void addOverrides(Class notifying, Key key) {
     }
     addOverride(notifying, findSetterMethod(original, key), {key});
     for (const Mutator& mutator : mutators) {
-        addOverride(notifying, DynamicMethod::find(original, mutator.pattern, key, mutator.arguments),
+        addOverride(notifying,
+                    DynamicMethod::find(original, mutator.pattern, key, mutator.arguments),
                     {key, nullptr, mutator.kind, mutator.indexArgument});
     }
     tables.lock()->notifyingKeys[key];

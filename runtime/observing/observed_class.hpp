@@ -1,5 +1,5 @@
-// The trick at the heart of key-value observing. An observed object moves to a subclass made for the
-// purpose, whose setters tell observers and call the real ones:
+// The trick at the heart of key-value observing. An observed object moves to a subclass made for
+// the purpose, whose setters tell observers and call the real ones:
 //
 //     rex  --isa--> NSKVONotifying_Dog    setAge:  class  dealloc  _isKVOA
 //                         | superclass

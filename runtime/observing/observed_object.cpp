@@ -2,10 +2,10 @@
 
 #include <mutex>
 
+#include <objc/objc-internal.h>
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/make.hpp>
 #include <miniobjc/scopes.hpp>
-#include <objc/objc-internal.h>
 
 #include "base/startup.hpp"
 #include "cxx/object_extension.hpp"
@@ -44,7 +44,8 @@ Watch::~Watch() {
 
 std::shared_ptr<ObservedObject> ObservedObject::find(id object) {
     // Once set, it stays for as long as the object does, so it needs no retain.
-    const auto* info = reinterpret_cast<ObservationInfo*>(objc_getAssociatedObject(object, &infoKey));
+    const auto* info =
+        reinterpret_cast<ObservationInfo*>(objc_getAssociatedObject(object, &infoKey));
     return info != nullptr ? info->observed : nullptr;
 }
 

@@ -28,11 +28,13 @@ public:
     /// At registration, a collection on the path is an error. Later it just ends the path: the one
     /// who would get the error is whoever happened to set a link.
     WatchPlan(id root, const KeyPath& path, bool isRegistering) : isRegistering_(isRegistering) {
-        follow(cast<Object>(root), path, true);
+        follow(retained(root), path, true);
         // Each key is listed once, so keys that depend on each other in a circle come to an end.
-        for (std::size_t next = 0; next < wanted_.size(); ++next) {  // NOLINT(*-loop-convert): it grows.
+        for (std::size_t next = 0; next < wanted_.size();
+             ++next) {  // NOLINT(*-loop-convert): it grows.
             const Wanted item = wanted_[next];
-            for (const KeyPath& other : traitsOf(realClass(toId(item.object)), item.key).dependsOn) {
+            for (const KeyPath& other :
+                 traitsOf(realClass(toId(item.object)), item.key).dependsOn) {
                 follow(item.object, other, false);
             }
         }
@@ -42,7 +44,8 @@ public:
 
 private:
     void follow(Ref<Object> object, const KeyPath& path, bool isRegisteredPath) {
-        for (std::size_t index = 0; index < path.size() && isObservable(object, path[index]); ++index) {
+        for (std::size_t index = 0; index < path.size() && isObservable(object, path[index]);
+             ++index) {
             const bool isLast = index + 1 == path.size();
             if (!isTaggedPointer(toId(object))) {  // It cannot change.
                 Role& role = roleOf(object, path[index]);
@@ -88,17 +91,18 @@ Registration::Registration(id object, std::string_view keyPath, Observe options,
       pathText(keyPath),
       path(parseKeyPath(keyPath)),
       listener(std::move(observer.listener)),
-      observer(cast<Object>(observer.object)),
+      observer(retained(observer.object)),
       context(observer.context),
       options_(options),
       observerKey_(disguise(listener != nullptr ? static_cast<void*>(this) : observer.object)),
       rootAddress_(disguise(object)),
-      root_(cast<Object>(object)),
+      root_(retained(object)),
       home_(ObservedObject::findOrMake(object)) {}
 
-std::shared_ptr<Registration> Registration::add(id object, std::string_view keyPath, Observe options,
-                                                Observer observer) {
-    auto registration = std::make_shared<Registration>(object, keyPath, options, std::move(observer));
+std::shared_ptr<Registration> Registration::add(id object, std::string_view keyPath,
+                                                Observe options, Observer observer) {
+    auto registration =
+        std::make_shared<Registration>(object, keyPath, options, std::move(observer));
     withRollback(
         [&] {
             registration->rewatch(object);
@@ -139,7 +143,7 @@ void Registration::rewatch(id root) {
 }
 
 Ref<Object> Registration::root(id changed) const {
-    return disguise(changed) == rootAddress_ ? cast<Object>(changed) : root_.lock();
+    return disguise(changed) == rootAddress_ ? retained(changed) : root_.lock();
 }
 
 }  // namespace miniobjc::runtime

@@ -38,7 +38,8 @@ TEST_CASE("each getter that is added in Apple's order takes over", "[KVC-1]") {
 
     int rank = 0;
     for (const char* name : {"_size", "isSize", "size", "getSize"}) {
-        extendClass(cls).method(Selector<int()>(name), [answer = ++rank](Object&) { return answer; });
+        extendClass(cls).method(Selector<int()>(name),
+                                [answer = ++rank](Object&) { return answer; });
         CHECK(valueForKey<int>(object, "size") == rank);
     }
 }
@@ -48,7 +49,8 @@ TEST_CASE("each setter that is added in Apple's order takes over", "[KVC-2]") {
     const Ref<Object> object = cls.make();
     Log log;
     for (const char* name : {"_setIsSize:", "setIsSize:", "_setSize:", "setSize:"}) {
-        extendClass(cls).method(Selector<void(int)>(name), [&, name](Object&, int) { log.emplace_back(name); });
+        extendClass(cls).method(Selector<void(int)>(name),
+                                [&, name](Object&, int) { log.emplace_back(name); });
         setValueForKey(object, "size", 5);
     }
     CHECK(intIvar(object, "_size") == 5);
@@ -63,7 +65,8 @@ TEST_CASE("ivars are tried in Apple's order, if the class allows", "[KVC-3]") {
         CHECK(valueForKey<int>(object, "size") == 7);
 
         extendClass(classOf(object))
-            .classMethod(Selector<bool()>("accessInstanceVariablesDirectly"), [](ClassHandle) { return false; });
+            .classMethod(Selector<bool()>("accessInstanceVariablesDirectly"),
+                         [](ClassHandle) { return false; });
         errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(object, "size"); });
     }
 }
@@ -90,7 +93,8 @@ TEST_CASE("values of every kind are boxed, and numbers convert", "[KVC-5][KVC-6]
     CHECK(send(object, Selector<std::string()>("title")) == "标题");
     CHECK(valueForKey<std::vector<int>>(object, "scores") == std::vector<int>{4, 5});
 
-    errorFrom(ErrorKind::UnrecognizedSelector, [&] { setValueForKey(object, "count", make<Object>()); });
+    errorFrom(ErrorKind::UnrecognizedSelector,
+              [&] { setValueForKey(object, "count", make<Object>()); });
     errorFrom(ErrorKind::WrongType, [&] { setValueForKey(object, "scores", CGPoint{1, 2}); });
     CHECK(valueForKey<int>(object, "count") == 3);
 }
@@ -99,11 +103,13 @@ TEST_CASE("accessors may take and return references", "[KVC-5]") {
     std::string stored;
     const Ref<Object> object = make<Object>();
     extendObject(object)
-        .method(Selector<const std::string&()>("text"), [&](Object&) -> auto& { return stored; })
+        .method(
+            Selector<const std::string&()>("text"), [&](Object&) -> auto& { return stored; })
         .method(Selector<void(const std::string&)>("setText:"),
                 [&](Object&, const std::string& text) { stored = text; });
     Log log;
-    const Observation watch = observe<std::string>(object, "text", [&](const std::string& text) { log.push_back(text); });
+    const Observation watch =
+        observe<std::string>(object, "text", [&](const std::string& text) { log.push_back(text); });
     setValueForKey(object, "text", std::string(30, 'x'));
     CHECK(valueForKey<std::string>(object, "text") == std::string(30, 'x'));
     CHECK(log == Log{stored});
@@ -125,8 +131,9 @@ TEST_CASE("nil is stored in an object property, and refused for a scalar", "[KVC
     CHECK_FALSE(valueForKey(person, "friend"));
 
     setValueForKey(person, "age", 3);
-    CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { setValueForKey(person, "age", nullptr); }),
-                   "could not set nil as the value for the key age"));
+    CHECK(contains(
+        errorFrom(ErrorKind::InvalidArgument, [&] { setValueForKey(person, "age", nullptr); }),
+        "could not set nil as the value for the key age"));
     Log log;
     extendObject(person).method(Selector<void(String)>("setNilValueForKey:"),
                                 [&](Object&, const String& key) { log.push_back(key.str()); });
@@ -135,13 +142,16 @@ TEST_CASE("nil is stored in an object property, and refused for a scalar", "[KVC
     CHECK(send(person, age) == 3);
 }
 
-TEST_CASE("an undefined key is an error that lists the keys, unless the class takes it", "[KVC-9]") {
+TEST_CASE("an undefined key is an error that lists the keys, unless the class takes it",
+          "[KVC-9]") {
     const Ref<Object> person = newPerson();
     try {
         valueForKey(person, "aeg");
         FAIL("no error");
     } catch (const Error& error) {
-        CHECK(contains(error.what(), "valueForUndefinedKey:]: this class is not key value coding-compliant for the key aeg."));
+        CHECK(contains(error.what(),
+                       "valueForUndefinedKey:]: this class is not key value coding-compliant for "
+                       "the key aeg."));
         CHECK(contains(error.what(), "Its keys are: age, friend, height."));
         const auto userInfo = Dictionary::from(error.userInfo());
         CHECK(userInfo.get(String("NSTargetObjectUserInfoKey")) == person);
@@ -155,9 +165,11 @@ TEST_CASE("an undefined key is an error that lists the keys, unless the class ta
 
     Log log;
     extendObject(person)
-        .method(Selector<Ref<Object>(String)>("valueForUndefinedKey:"), [](Object&, const String& key) { return key; })
-        .method(Selector<void(Ref<Object>, String)>("setValue:forUndefinedKey:"),
-                [&](Object&, const Ref<Object>& value, const String&) { log.push_back(brief(value)); });
+        .method(Selector<Ref<Object>(String)>("valueForUndefinedKey:"),
+                [](Object&, const String& key) { return key; })
+        .method(
+            Selector<void(Ref<Object>, String)>("setValue:forUndefinedKey:"),
+            [&](Object&, const Ref<Object>& value, const String&) { log.push_back(brief(value)); });
     CHECK(valueForKey<std::string>(person, "other") == "other");
     setValueForKey(person, "other", 4);
     CHECK(log == Log{"4"});
@@ -183,7 +195,8 @@ TEST_CASE("a direct ivar write keeps the ivar's own ownership", "[KVC-10]") {
     CHECK_FALSE(valueForKey(holder, "weak"));
 
     errorFrom(ErrorKind::WrongClass, [&] { setValueForKey(holder, "strong", String("no probe")); });
-    CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(holder, "fixed", 2); }), "read-only"));
+    CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(holder, "fixed", 2); }),
+                   "read-only"));
 }
 
 TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
@@ -197,21 +210,24 @@ TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
     CHECK(valueForKey<int>(person, "friend.age") == 9);
     CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(person, "friend.shoe"); }),
                    std::string(classOf(other).name()) + " "));
-    errorFrom(ErrorKind::UndefinedKey, [&] { msg<id>(toId(person), "valueForKey:", toId(String("friend.age"))); });
+    errorFrom(ErrorKind::UndefinedKey,
+              [&] { msg<id>(toId(person), "valueForKey:", toId(String("friend.age"))); });
 
     std::string path = "age";
     for (int keys = 1; keys < 100; ++keys) {
         path.insert(0, "self.");
     }
     CHECK(valueForKey<int>(other, path) == 9);
-    CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, "self." + path); }), "100 keys"));
+    CHECK(
+        contains(errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, "self." + path); }),
+                 "100 keys"));
 }
 
 TEST_CASE("collections answer for their contents", "[KVC-11]") {
     const Array people{newPerson(), newPerson()};
     setValueForKey(people[0], "age", 10);
     setValueForKey(people[1], "age", 30);
-    MutableDictionary team = MutableDictionary::make();
+    MutableDictionary team = MutableDictionary::create();
     setValueForKey(team, "people", people);
 
     CHECK(brief(valueForKey(team, "people.age")) == "[10,30]");
@@ -227,7 +243,8 @@ TEST_CASE("several keys at once use NSNull for nil, and nothing is validated", "
     const Ref<Object> person = newPerson();
     send(person, setAge, 4);
     const Dictionary values =
-        send(person, Selector<Dictionary(Array)>("dictionaryWithValuesForKeys:"), Array{String("age"), String("friend")});
+        send(person, Selector<Dictionary(Array)>("dictionaryWithValuesForKeys:"),
+             Array{String("age"), String("friend")});
     CHECK(values.get(String("friend")) == null());
 
     const Ref<Object> other = newPerson();
@@ -247,7 +264,7 @@ TEST_CASE("each edit through the array proxy notifies once, by any route",
     const Route route = GENERATE(Indexed, IndexedWithoutReplace, Setter, Ivar);
     Class cls = classWithIvars({"_items"}, "@", sizeof(id));
     const Ref<Object> owner = ClassHandle(cls).make();
-    MutableArray items = MutableArray::make();
+    MutableArray items = MutableArray::create();
     const auto store = [&] { object_setInstanceVariable(toId(owner), "_items", toId(items)); };
     store();
     int routed = 0;
@@ -258,20 +275,28 @@ TEST_CASE("each edit through the array proxy notifies once, by any route",
     if (route == Indexed || route == IndexedWithoutReplace) {
         extendClass(cls)
             .method(Selector<void(id, std::size_t)>("insertObject:inItemsAtIndex:"),
-                    [&](Object&, id item, std::size_t index) { forward("insertObject:atIndex:", item, index); })
+                    [&](Object&, id item, std::size_t index) {
+                        forward("insertObject:atIndex:", item, index);
+                    })
             .method(Selector<void(IndexSet)>("removeItemsAtIndexes:"),
-                    [&](Object&, const IndexSet& indexes) { forward("removeObjectsAtIndexes:", toId(indexes)); });
+                    [&](Object&, const IndexSet& indexes) {
+                        forward("removeObjectsAtIndexes:", toId(indexes));
+                    });
     }
     if (route == Indexed) {
-        extendClass(cls).method(Selector<void(std::size_t, id)>("replaceObjectInItemsAtIndex:withObject:"),
-                                [&](Object&, std::size_t index, id item) { forward("replaceObjectAtIndex:withObject:", index, item); });
+        extendClass(cls).method(
+            Selector<void(std::size_t, id)>("replaceObjectInItemsAtIndex:withObject:"),
+            [&](Object&, std::size_t index, id item) {
+                forward("replaceObjectAtIndex:withObject:", index, item);
+            });
     }
     if (route == Setter) {
-        extendClass(cls).method(Selector<void(MutableArray)>("setItems:"), [&](Object&, MutableArray value) {
-            ++routed;
-            items = std::move(value);
-            store();
-        });
+        extendClass(cls).method(Selector<void(MutableArray)>("setItems:"),
+                                [&](Object&, MutableArray value) {
+                                    ++routed;
+                                    items = std::move(value);
+                                    store();
+                                });
     }
     Log log;
     const Ref<Recorder> recorder = newRecorder(log);
@@ -282,23 +307,27 @@ TEST_CASE("each edit through the array proxy notifies once, by any route",
     msg(toId(proxy), "insertObject:atIndex:", toId(String("b")), std::size_t{0});
     msg(toId(proxy), "replaceObjectAtIndex:withObject:", std::size_t{1}, toId(String("c")));
     msg(toId(proxy), "removeObjectAtIndex:", std::size_t{0});
-    errorFrom(ErrorKind::OutOfRange, [&] { msg(toId(proxy), "removeObjectAtIndex:", std::size_t{1}); });
+    errorFrom(ErrorKind::OutOfRange,
+              [&] { msg(toId(proxy), "removeObjectAtIndex:", std::size_t{1}); });
     msg(toId(items), "addObject:", toId(String("unseen")));
 
     CHECK(log == Log{"items kind=2 indexes=[0] new=[a]", "items kind=2 indexes=[0] new=[b]",
-                     "items kind=4 indexes=[1] old=[a] new=[c]", "items kind=3 indexes=[0] old=[b]"});
+                     "items kind=4 indexes=[1] old=[a] new=[c]",
+                     "items kind=3 indexes=[0] old=[b]"});
     CHECK(brief(proxy) == "[c,unseen]");
     CHECK(routed == (route == Ivar ? 0 : route == IndexedWithoutReplace ? 5 : 4));
 
     if (route == Indexed) {  // Called directly, the methods notify too.
         log.clear();
         msg(toId(owner), "insertObject:inItemsAtIndex:", toId(String("d")), std::size_t{1});
-        msg(toId(owner), "removeItemsAtIndexes:", toId(IndexSet({0, 2})));
-        CHECK(log == Log{"items kind=2 indexes=[1] new=[d]", "items kind=3 indexes=[0,2] old=[c,unseen]"});
+        msg(toId(owner), "removeItemsAtIndexes:", toId(IndexSet{0, 2}));
+        CHECK(log ==
+              Log{"items kind=2 indexes=[1] new=[d]", "items kind=3 indexes=[0,2] old=[c,unseen]"});
     }
 }
 
 TEST_CASE("the array proxy of an undefined key is an error", "[KVC-4]") {
-    errorFrom(ErrorKind::UndefinedKey,
-              [] { msg(toId(mutableArrayForKey(newPerson(), "items")), "addObject:", toId(null())); });
+    errorFrom(ErrorKind::UndefinedKey, [] {
+        msg(toId(mutableArrayForKey(newPerson(), "items")), "addObject:", toId(null()));
+    });
 }

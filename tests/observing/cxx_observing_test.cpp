@@ -25,7 +25,8 @@ struct Car : Object {
 };
 
 Ref<Car> newCar() {
-    [[maybe_unused]] static const ClassHandle engine = defineClass<Engine>("Engine").property<&Engine::rpm>("rpm");
+    [[maybe_unused]] static const ClassHandle engine =
+        defineClass<Engine>("Engine").property<&Engine::rpm>("rpm");
     [[maybe_unused]] static const ClassHandle car = defineClass<Car>("Car")
                                                         .property<&Car::plate>("plate")
                                                         .property<&Car::trips>("trips")
@@ -39,7 +40,9 @@ template <class T>
 void checkObserved(const char* key, const char* setter, const T& value) {
     const Ref<Car> car = newCar();
     std::vector<T> seen;
-    const Observation watch = observe<T>(car, key, [&](const T& before, const T& after) { seen = {before, after}; });
+    const Observation watch = observe<T>(car, key, [&](const T& before, const T& after) {
+        seen = {before, after};
+    });
     send(car, Selector<void(T)>(setter), value);
     CHECK((seen == std::vector<T>{T(), value}));
 }
@@ -60,8 +63,13 @@ TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", 
     std::vector<int> seen;
     Log boxed;
     const Observation typed = observe<int>(
-        car, "engine.rpm", [&](int before, int after) { seen.insert(seen.end(), {before, after}); }, Observe::Initial);
-    const Observation any = observe<Ref<Object>>(car, "engine.rpm", [&](const Ref<Object>& after) { boxed.push_back(brief(after)); });
+        car, "engine.rpm",
+        [&](int before, int after) {
+            seen.insert(seen.end(), {before, after});
+        },
+        Observe::Initial);
+    const Observation any = observe<Ref<Object>>(
+        car, "engine.rpm", [&](const Ref<Object>& after) { boxed.push_back(brief(after)); });
 
     setValueForKey(car, "engine", make<Engine>(900));
     setValueForKey(car, "engine", nullptr);
@@ -75,14 +83,16 @@ TEST_CASE("a wrong type or an unknown key is an error at registration", "[cxx]")
         return errorFrom(kind, [&] { static_cast<void>(observe<T>(car, path, [] {})); });
     };
     const std::string keys = "Its keys are: engine, gear, plate, trips, tyre.";
-    CHECK(errorFor(ErrorKind::WrongType, "plate", 0) == "observe: the key 'plate' of Car is of type std::string, not int. " + keys);
+    CHECK(errorFor(ErrorKind::WrongType, "plate", 0) ==
+          "observe: the key 'plate' of Car is of type std::string, not int. " + keys);
     CHECK(errorFor(ErrorKind::UndefinedKey, "plte", 0).ends_with("Did you mean 'plate'? " + keys));
     CHECK(errorFor(ErrorKind::UndefinedKey, "engine.rmp", 0).ends_with("Its keys are: rpm."));
     errorFor(ErrorKind::WrongType, "engine.rpm", 0.0);
     errorFor(ErrorKind::WrongType, "engine", 0);
     errorFor(ErrorKind::WrongType, "engine", Ref<Car>());
     errorFor(ErrorKind::WrongType, "gear", Ref<Car>());
-    errorFrom(ErrorKind::InvalidArgument, [] { static_cast<void>(observe<int>(Ref<Car>(), "rpm", [] {})); });
+    errorFrom(ErrorKind::InvalidArgument,
+              [] { static_cast<void>(observe<int>(Ref<Car>(), "rpm", [] {})); });
     CHECK_FALSE(isNotifying(car));
 
     const HandledErrors handled;
@@ -90,7 +100,8 @@ TEST_CASE("a wrong type or an unknown key is an error at registration", "[cxx]")
     CHECK(handled.errors.size() == 1);
 }
 
-TEST_CASE("an Observation ends exactly its own registration", "[cxx][KTRAP-1][KTRAP-3][KTRAP-4][KTRAP-7]") {
+TEST_CASE("an Observation ends exactly its own registration",
+          "[cxx][KTRAP-1][KTRAP-3][KTRAP-4][KTRAP-7]") {
     Ref<Object> person = newPerson();
     Log log;
     Observation first = observe<int>(person, "age", [&] { log.emplace_back("first"); });
@@ -99,7 +110,9 @@ TEST_CASE("an Observation ends exactly its own registration", "[cxx][KTRAP-1][KT
         once.cancel();
         log.push_back(captured.name.substr(0, 7));
     });
-    observe<int>(person, "age", [&, captured = Witness("detached gone", log)] { log.emplace_back("detached"); }).detach();
+    observe<int>(person, "age", [&, captured = Witness("detached gone", log)] {
+        log.emplace_back("detached");
+    }).detach();
 
     send(person, setAge, 1);
     once.cancel();
@@ -108,16 +121,19 @@ TEST_CASE("an Observation ends exactly its own registration", "[cxx][KTRAP-1][KT
     CHECK(moved);
     person = nullptr;
     CHECK_FALSE(moved);
-    CHECK(log == Log{"detached", "closure", "first", "closure gone", "detached", "first", "detached gone"});
+    CHECK(log == Log{"detached", "closure", "first", "closure gone", "detached", "first",
+                     "detached gone"});
 }
 
 TEST_CASE("observeChanges gives prior calls and edits", "[cxx][KVO-17][KVO-42]") {
     const Ref<Object> person = newPerson();
     Log log;
-    const Observation watch = observeChanges(person, "friend", Observe::New | Observe::Prior, [&](const Change& change) {
-        log.push_back((change.kind == ChangeKind::Insertion ? "insert at " : "other ") + brief(change.indexes) + " " +
-                      (change.isPrior ? "soon" : brief(change.after)));
-    });
+    const Observation watch =
+        observeChanges(person, "friend", Observe::New | Observe::Prior, [&](const Change& change) {
+            log.push_back((change.kind == ChangeKind::Insertion ? "insert at " : "other ") +
+                          brief(change.indexes) + " " +
+                          (change.isPrior ? "soon" : brief(change.after)));
+        });
     msg(toId(mutableArrayForKey(person, "friend")), "addObject:", toId(String("a")));
     CHECK(log == Log{"insert at [0] soon", "insert at [0] [a]"});
 }
@@ -126,7 +142,9 @@ TEST_CASE("forty observed properties and forty associations share one object", "
     constexpr int count = 40;
     const auto forEachProperty = [](const auto& visit) {
         int index = 0;
-        const auto visitAll = [&](auto... samples) { ((visit(index, "p" + std::to_string(index), samples), ++index), ...); };
+        const auto visitAll = [&](auto... samples) {
+            ((visit(index, "p" + std::to_string(index), samples), ++index), ...);
+        };
         while (index < count) {
             visitAll(char{}, short{}, 0, 0U, 0L, 0ULL, 0.0F, 0.0);
         }
@@ -140,7 +158,9 @@ TEST_CASE("forty observed properties and forty associations share one object", "
     std::vector<Observation> watches;
     forEachProperty([&]<class T>(int index, const std::string& key, T) {
         keys[index].set(object, -index);
-        watches.push_back(observe<T>(object, key, [&heard, index](T value) { heard[index].push_back(static_cast<int>(value)); }));
+        watches.push_back(observe<T>(object, key, [&heard, index](T value) {
+            heard[index].push_back(static_cast<int>(value));
+        }));
     });
     forEachProperty([&]<class T>(int index, const std::string& key, T) {
         send(object, Selector<void(T)>("setP" + key.substr(1) + ":"), static_cast<T>(index + 1));
@@ -152,7 +172,8 @@ TEST_CASE("forty observed properties and forty associations share one object", "
     });
 }
 
-TEST_CASE("an object and its Observation may end at once on two threads", "[cxx][KTRAP-3][threads]") {
+TEST_CASE("an object and its Observation may end at once on two threads",
+          "[cxx][KTRAP-3][threads]") {
     const ClassHandle cls = newPersonClass();
     for (int round = 0; round < 200; ++round) {
         Ref<Object> person = cls.make();

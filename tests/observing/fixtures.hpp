@@ -58,8 +58,8 @@ inline std::string brief(const Ref<Object>& value) {
 struct Recorder : Object {
     Recorder(Log& log, std::string name) : log(log), name(std::move(name)) {}
 
-    void observeValue(const miniobjc::String& path, Object* object, const miniobjc::Dictionary& change,
-                      void* context) {
+    void observeValue(const miniobjc::String& path, Object* object,
+                      const miniobjc::Dictionary& change, void* context) {
         std::string line = name + (name.empty() ? "" : " ") + path.str();
         for (const std::string key : {"kind", "indexes", "old", "new", "notificationIsPrior"}) {
             const Ref<Object> value = change.get(miniobjc::String(key));
@@ -100,8 +100,9 @@ struct Recorder : Object {
 inline Ref<Recorder> newRecorder(Log& log, std::string name = "") {
     using Callback = void(miniobjc::String, Object*, miniobjc::Dictionary, void*);
     [[maybe_unused]] static const ClassHandle cls =
-        miniobjc::defineClass<Recorder>("Recorder").method<&Recorder::observeValue>(
-            miniobjc::Selector<Callback>("observeValueForKeyPath:ofObject:change:context:"));
+        miniobjc::defineClass<Recorder>("Recorder")
+            .method<&Recorder::observeValue>(
+                miniobjc::Selector<Callback>("observeValueForKeyPath:ofObject:change:context:"));
     return miniobjc::make<Recorder>(log, std::move(name));
 }
 

@@ -34,7 +34,8 @@ struct People {
 
 }  // namespace
 
-TEST_CASE_METHOD(People, "a dependent key is told once for each change of what it depends on", "[KVO-32][KVO-33][KVO-34]") {
+TEST_CASE_METHOD(People, "a dependent key is told once for each change of what it depends on",
+                 "[KVO-32][KVO-33][KVO-34]") {
     addSum("size", {"age", "height"});
     addSum("total", {"size", "age", "friend.age"});
     recorder->watch(root, "total", Old | New);
@@ -44,7 +45,8 @@ TEST_CASE_METHOD(People, "a dependent key is told once for each change of what i
     const Ref<Object> other = aged(100);
     send(root, setFriend, other);
     send(other, setAge, 200);
-    CHECK(log == Log{"total old=0 new=2", "total old=2 new=12", "total old=12 new=112", "total old=112 new=212"});
+    CHECK(log == Log{"total old=0 new=2", "total old=2 new=12", "total old=12 new=112",
+                     "total old=112 new=212"});
 }
 
 TEST_CASE_METHOD(People, "a class is asked about a key once", "[KVO-29][KVO-32]") {
@@ -53,7 +55,8 @@ TEST_CASE_METHOD(People, "a class is asked about a key once", "[KVO-29][KVO-32]"
         return original(key);
     };
     cls.swizzleClassMethod(Selector<Set(String)>("keyPathsForValuesAffectingValueForKey:"), logged)
-        .swizzleClassMethod(Selector<bool(String)>("automaticallyNotifiesObserversForKey:"), logged);
+        .swizzleClassMethod(Selector<bool(String)>("automaticallyNotifiesObserversForKey:"),
+                            logged);
     recorder->watch(root, "age");
     recorder->watch(aged(1), "age");
     CHECK(log == Log{"age", "age"});
@@ -67,10 +70,12 @@ TEST_CASE_METHOD(People, "keys may depend on each other, but not on themselves",
     send(root, setAge, 1);
     setValueForKey(root, "height", 1);
     CHECK(log == Log{"age", "age"});
-    CHECK(contains(errorFrom(ErrorKind::Inconsistency, [&] { recorder->watch(root, "friend"); }), "depends on itself"));
+    CHECK(contains(errorFrom(ErrorKind::Inconsistency, [&] { recorder->watch(root, "friend"); }),
+                   "depends on itself"));
 }
 
-TEST_CASE_METHOD(People, "a change at any link reports the leaf, and the watches move", "[KVO-36][KVO-37][KVO-38][KVO-39]") {
+TEST_CASE_METHOD(People, "a change at any link reports the leaf, and the watches move",
+                 "[KVO-36][KVO-37][KVO-38][KVO-39]") {
     const Ref<Object> first = aged(1);
     const Ref<Object> second = aged(2);
     const Ref<Object> leaf = aged(3);
@@ -81,12 +86,15 @@ TEST_CASE_METHOD(People, "a change at any link reports the leaf, and the watches
     CHECK((isNotifying(first) && isNotifying(leaf)));
     send(leaf, setAge, 4);
     CHECK(recorder->lastObject == root.get());
-    recorder->nextTime = [&] { log.emplace_back(isNotifying(second) && !isNotifying(leaf) ? "moved" : "stale"); };
+    recorder->nextTime = [&] {
+        log.emplace_back(isNotifying(second) && !isNotifying(leaf) ? "moved" : "stale");
+    };
     send(root, setFriend, second);
     send(leaf, setAge, 5);
     send(second, setFriend, nullptr);
     CHECK(log == Log{"friend.friend.age old=<null> new=3", "friend.friend.age old=3 new=4",
-                     "friend.friend.age old=4 new=<null>", "moved", "friend.friend.age old=<null> new=<null>"});
+                     "friend.friend.age old=4 new=<null>", "moved",
+                     "friend.friend.age old=<null> new=<null>"});
 
     recorder->watch(root, "friend");
     recorder->unwatch(root, "friend.friend.age");
@@ -96,7 +104,8 @@ TEST_CASE_METHOD(People, "a change at any link reports the leaf, and the watches
 }
 
 TEST_CASE_METHOD(People, "a link may be a dependent key", "[KVO-38]") {
-    cls.method(Selector<Ref<Object>()>("best"), [](Object& self) { return valueForKey(self, "friend"); });
+    cls.method(Selector<Ref<Object>()>("best"),
+               [](Object& self) { return valueForKey(self, "friend"); });
     declareDependentKey(cls, "best", {"friend"});
     const Ref<Object> first = aged(1);
     const Ref<Object> second = aged(2);
@@ -109,7 +118,8 @@ TEST_CASE_METHOD(People, "a link may be a dependent key", "[KVO-38]") {
     CHECK(log == Log{"best.age new=2", "best.age new=20"});
 }
 
-TEST_CASE_METHOD(People, "a path may loop back, and run through a string or a dictionary", "[KVO-36]") {
+TEST_CASE_METHOD(People, "a path may loop back, and run through a string or a dictionary",
+                 "[KVO-36]") {
     send(root, setFriend, root);
     recorder->watch(root, "friend.friend.age", New);
     send(root, setAge, 1);
@@ -118,32 +128,37 @@ TEST_CASE_METHOD(People, "a path may loop back, and run through a string or a di
     send(root, setFriend, String("abc"));
     recorder->watch(root, "friend.length", New);
     send(root, setFriend, String("a string that is on the heap"));
-    const MutableDictionary dictionary = MutableDictionary::make();
+    const MutableDictionary dictionary = MutableDictionary::create();
     send(root, setFriend, dictionary);
     setValueForKey(dictionary, "length", 7);
-    CHECK(log == Log{"friend.friend.age new=1", "friend.length new=28", "friend.length new=<null>", "friend.length new=7"});
+    CHECK(log == Log{"friend.friend.age new=1", "friend.length new=28", "friend.length new=<null>",
+                     "friend.length new=7"});
 }
 
-TEST_CASE_METHOD(People, "an edit seen through a dependent key is a whole change", "[KVO-40][KVO-45]") {
-    cls.method(Selector<std::size_t()>("friendCount"), [](Object& self) { return valueForKey<Array>(self, "friend").size(); });
+TEST_CASE_METHOD(People, "an edit seen through a dependent key is a whole change",
+                 "[KVO-40][KVO-45]") {
+    cls.method(Selector<std::size_t()>("friendCount"),
+               [](Object& self) { return valueForKey<Array>(self, "friend").size(); });
     declareDependentKey(cls, "friendCount", {"friend"});
     recorder->watch(root, "friendCount", Old | New);
     recorder->watch(root, "friend", New);
-    const MutableArray friends = MutableArray::make();
+    const MutableArray friends = MutableArray::create();
     send(root, setFriend, friends);
 
-    const IndexSet first({0});
+    const IndexSet first{0};
     msg(toId(root), "willChange:valuesAtIndexes:forKey:", 2UL, toId(first), toId(String("friend")));
     msg(toId(friends), "addObject:", toId(String("a")));
     msg(toId(root), "didChange:valuesAtIndexes:forKey:", 2UL, toId(first), toId(String("friend")));
-    CHECK(log == Log{"friend new=[]", "friendCount old=0 new=0", "friend kind=2 indexes=[0] new=[a]", "friendCount old=0 new=1"});
+    CHECK(log == Log{"friend new=[]", "friendCount old=0 new=0",
+                     "friend kind=2 indexes=[0] new=[a]", "friendCount old=0 new=1"});
 }
 
 TEST_CASE("a link that changes unannounced, or dies, does no harm", "[KTRAP-8][KTRAP-3]") {
     struct Linked : Object {
         Weak<Object> next;
     };
-    [[maybe_unused]] static const ClassHandle cls = defineClass<Linked>("Linked").property<&Linked::next>("next");
+    [[maybe_unused]] static const ClassHandle cls =
+        defineClass<Linked>("Linked").property<&Linked::next>("next");
     Ref<Linked> root = make<Linked>();
     Ref<Object> first = newPerson();
     const Ref<Object> second = newPerson();
@@ -169,11 +184,14 @@ TEST_CASE("a link that changes unannounced, or dies, does no harm", "[KTRAP-8][K
     }
 }
 
-TEST_CASE_METHOD(People, "an array cannot be observed, and the attempt leaves nothing", "[KTRAP-14][KVO-35]") {
+TEST_CASE_METHOD(People, "an array cannot be observed, and the attempt leaves nothing",
+                 "[KTRAP-14][KVO-35]") {
     const Array array{aged(1)};
     errorFrom(ErrorKind::InvalidArgument, [&] { recorder->watch(array, "count"); });
     send(root, setFriend, array);
-    CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { recorder->watch(root, "friend.age"); }), "NSArray"));
+    CHECK(contains(
+        errorFrom(ErrorKind::InvalidArgument, [&] { recorder->watch(root, "friend.age"); }),
+        "NSArray"));
     CHECK_FALSE(isNotifying(root));
     errorFrom(ErrorKind::OutOfRange, [&] { recorder->unwatch(root, "friend.age"); });
     errorFrom(ErrorKind::InvalidArgument, [&] { recorder->watch(root, "friend..age"); });

@@ -20,7 +20,8 @@ struct Scene {
 
 }  // namespace
 
-TEST_CASE_METHOD(Scene, "a callback gets what its options ask for, and retains nothing", "[KVO-14][KVO-15][KVO-18]") {
+TEST_CASE_METHOD(Scene, "a callback gets what its options ask for, and retains nothing",
+                 "[KVO-14][KVO-15][KVO-18]") {
     int context = 0;
     a->watch(person, "age", 0, &context);
     b->watch(person, "age", Old | New);
@@ -31,7 +32,8 @@ TEST_CASE_METHOD(Scene, "a callback gets what its options ask for, and retains n
     send(person, setAge, 9);
     send(person, setAge, 5);
     send(person, setFriend, nullptr);
-    CHECK(log == Log{"B age old=0 new=5", "A age", "B age old=5 new=5", "A age", "B friend old=<null>"});
+    CHECK(log ==
+          Log{"B age old=0 new=5", "A age", "B age old=5 new=5", "A age", "B friend old=<null>"});
     CHECK(a->lastObject == person.get());
     CHECK(a->lastContext == &context);
 }
@@ -56,14 +58,17 @@ TEST_CASE_METHOD(Scene, "an observer may remove itself in its Initial callback",
     CHECK(log == Log{"A age", "B age new=1", "B age new=2"});
 }
 
-TEST_CASE_METHOD(Scene, "prior callbacks go oldest first, and the others newest first", "[KVO-17][KVO-21]") {
+TEST_CASE_METHOD(Scene, "prior callbacks go oldest first, and the others newest first",
+                 "[KVO-17][KVO-21]") {
     a->watch(person, "age", Prior | Old | New);
     b->watch(person, "age", Prior);
     send(person, setAge, 1);
-    CHECK(log == Log{"A age old=0 notificationIsPrior=1", "B age notificationIsPrior=1", "B age", "A age old=0 new=1"});
+    CHECK(log == Log{"A age old=0 notificationIsPrior=1", "B age notificationIsPrior=1", "B age",
+                     "A age old=0 new=1"});
 }
 
-TEST_CASE("setValue:forKey: notifies once for an automatic key, and a plain write not at all", "[KVO-18][KVO-19]") {
+TEST_CASE("setValue:forKey: notifies once for an automatic key, and a plain write not at all",
+          "[KVO-18][KVO-19]") {
     struct Gauge : Object {
         int viaSetter, viaIvar, manual;
     };
@@ -93,7 +98,8 @@ TEST_CASE_METHOD(Scene, "an undefined last key is an error only when it is read"
     errorFrom(ErrorKind::UndefinedKey, [&] { willChange(person, "shoe"); });
 }
 
-TEST_CASE_METHOD(Scene, "each registration is called and removed by itself", "[KVO-22][KVO-23][KTRAP-1][KTRAP-4]") {
+TEST_CASE_METHOD(Scene, "each registration is called and removed by itself",
+                 "[KVO-22][KVO-23][KTRAP-1][KTRAP-4]") {
     int context = 0;
     a->watch(person, "age", Old, &context);
     a->watch(person, "age", New);
@@ -102,8 +108,9 @@ TEST_CASE_METHOD(Scene, "each registration is called and removed by itself", "[K
     CHECK(log.size() == 3);
 
     int otherContext = 0;
-    CHECK(contains(errorFrom(ErrorKind::OutOfRange, [&] { a->unwatch(person, "age", &otherContext); }),
-                   "because it is not registered as an observer"));
+    CHECK(contains(
+        errorFrom(ErrorKind::OutOfRange, [&] { a->unwatch(person, "age", &otherContext); }),
+        "because it is not registered as an observer"));
     errorFrom(ErrorKind::OutOfRange, [&] { b->unwatch(person, "age"); });
     a->unwatch(person, "age");
     a->unwatch(person, "age", nullptr);
@@ -113,7 +120,8 @@ TEST_CASE_METHOD(Scene, "each registration is called and removed by itself", "[K
     CHECK(log == Log{"A age old=1"});
 }
 
-TEST_CASE_METHOD(Scene, "manual pairs may be unmatched, overlap and nest", "[KVO-24][KVO-25][KVO-26][KVO-27][KVO-29]") {
+TEST_CASE_METHOD(Scene, "manual pairs may be unmatched, overlap and nest",
+                 "[KVO-24][KVO-25][KVO-26][KVO-27][KVO-29]") {
     cls.classMethod(Selector<bool(String)>("automaticallyNotifiesObserversForKey:"),
                     [](ClassHandle, const String&) { return false; });
     a->watch(person, "age", Old | New);
@@ -136,11 +144,13 @@ TEST_CASE_METHOD(Scene, "manual pairs may be unmatched, overlap and nest", "[KVO
     CHECK(countOf(person) == 1);
 }
 
-TEST_CASE_METHOD(Scene, "a setter that notifies too is heard twice, and one that calls super once", "[KVO-27]") {
-    const Ref<Object> heir = extendClass(newClass("Heir", cls.handle().get()))
-                                 .swizzle(setAge, [](Object&, auto original, int value) { original(value); })
-                                 .handle()
-                                 .make();
+TEST_CASE_METHOD(Scene, "a setter that notifies too is heard twice, and one that calls super once",
+                 "[KVO-27]") {
+    const Ref<Object> heir =
+        extendClass(newClass("Heir", cls.handle().get()))
+            .swizzle(setAge, [](Object&, auto original, int value) { original(value); })
+            .handle()
+            .make();
     a->watch(heir, "age");
     send(heir, setAge, 1);
     CHECK(log.size() == 1);
@@ -159,10 +169,12 @@ TEST_CASE_METHOD(Scene, "a callback may set the key", "[KVO-28]") {
     b->watch(person, "age", Old | New);
     b->nextTime = [&] { send(person, setAge, 2); };
     send(person, setAge, 1);
-    CHECK(log == Log{"B age old=0 new=1", "B age old=1 new=2", "A age old=1 new=2", "A age old=0 new=2"});
+    CHECK(log ==
+          Log{"B age old=0 new=1", "B age old=1 new=2", "A age old=1 new=2", "A age old=0 new=2"});
 }
 
-TEST_CASE_METHOD(Scene, "an observer added by a prior callback misses that change only", "[KVO-30]") {
+TEST_CASE_METHOD(Scene, "an observer added by a prior callback misses that change only",
+                 "[KVO-30]") {
     a->watch(person, "age", Prior);
     a->nextTime = [&] { b->watch(person, "age", New); };
     for (const int value : {1, 2, 3}) {
@@ -198,7 +210,8 @@ TEST_CASE_METHOD(Scene, "a registration removed before its turn is skipped", "[K
     }
 }
 
-TEST_CASE_METHOD(Scene, "an exception ends a change, and later ones notify as usual", "[KVO-46][KTRAP-9]") {
+TEST_CASE_METHOD(Scene, "an exception ends a change, and later ones notify as usual",
+                 "[KVO-46][KTRAP-9]") {
     if (GENERATE(false, true)) {  // Then the batch waits in the thread's list.
         cls.swizzle(Selector<void(String)>("willChangeValueForKey:"),
                     [](Object&, auto original, const String& key) { original(key); });
@@ -226,7 +239,9 @@ TEST_CASE_METHOD(Scene, "the observed object may die first", "[KVO-48][KTRAP-3]"
     a->watch(person, "age");
     a->watch(person, "height");
     willChange(person, "height");
-    SECTION("by itself") { person = nullptr; }
+    SECTION("by itself") {
+        person = nullptr;
+    }
     SECTION("in a callback") {
         b->watch(person, "age");
         b->nextTime = [&] { person = nullptr; };
@@ -284,8 +299,10 @@ TEST_CASE_METHOD(Scene, "an observer is kept alive through its callback", "[KTRA
 }
 
 TEST_CASE_METHOD(Scene, "an observer with no callback is an error", "[KTRAP-6]") {
-    msg(toId(person), "addObserver:forKeyPath:options:context:", toId(person), toId(String("age")), 0UL, static_cast<void*>(nullptr));
-    CHECK(contains(errorFrom(ErrorKind::Inconsistency, [&] { send(person, setAge, 1); }), "was received but not handled"));
+    msg(toId(person), "addObserver:forKeyPath:options:context:", toId(person), toId(String("age")),
+        0UL, static_cast<void*>(nullptr));
+    CHECK(contains(errorFrom(ErrorKind::Inconsistency, [&] { send(person, setAge, 1); }),
+                   "was received but not handled"));
 }
 
 TEST_CASE("four threads set one property, and each set is heard", "[KVO-47][threads]") {
@@ -309,7 +326,8 @@ TEST_CASE("four threads set one property, and each set is heard", "[KVO-47][thre
     CHECK(calls == 40'000);
 }
 
-TEST_CASE("observers come and go on several threads, and each hears its own set", "[KVO-47][threads]") {
+TEST_CASE("observers come and go on several threads, and each hears its own set",
+          "[KVO-47][threads]") {
     const ClassHandle cls = extendClass(newClass("Busy"))
                                 .method(age, [](Object&) { return 0; })
                                 .method(setAge, [](Object&, int) {});
@@ -317,9 +335,10 @@ TEST_CASE("observers come and go on several threads, and each hears its own set"
     std::atomic<int> heard = 0;
     const auto churn = [&] {
         for (int round = 0; round < 300; ++round) {
-            const Observation watch = observe<int>(object, "age", [&heard, own = std::this_thread::get_id()] {
-                heard += own == std::this_thread::get_id() ? 1 : 0;
-            });
+            const Observation watch =
+                observe<int>(object, "age", [&heard, own = std::this_thread::get_id()] {
+                    heard += own == std::this_thread::get_id() ? 1 : 0;
+                });
             send(object, setAge, round);
         }
     };

@@ -17,13 +17,15 @@ IMP impOfSetter(const Ref<Object>& object, const char* name = "setAge:") {
     return class_getMethodImplementation(classOf(object).get(), sel_registerName(name));
 }
 
-/// Observes a key whose setter takes a T with the given encoding; sets it, and names the setter's IMP.
+/// Observes a key whose setter takes a T with the given encoding; sets it, and names the setter's
+/// IMP.
 template <class T>
 std::string notifyingSetterFor(const std::string& encoding, T value) {
     static T stored;
     stored = T();
     Class cls = newClass("Typed");
-    addMethod(cls, "setValue:", ("v@:" + encoding).c_str(), [](id, SEL, T given) { stored = given; });
+    addMethod(cls, "setValue:", ("v@:" + encoding).c_str(),
+              [](id, SEL, T given) { stored = given; });
     const Ref<Object> object = ClassHandle(cls).make();
     Log log;
     const Ref<Recorder> recorder = newRecorder(log);
@@ -32,10 +34,11 @@ std::string notifyingSetterFor(const std::string& encoding, T value) {
 
     Dl_info symbol{};
     dladdr(reinterpret_cast<void*>(impOfSetter(object, "setValue:")), &symbol);
-    return std::memcmp(&stored, &value, sizeof value) != 0 ? "not stored"  // NOLINT(*-memory-comparison)
-           : log.size() != 1                                    ? "silent"
-           : symbol.dli_sname != nullptr                   ? symbol.dli_sname
-                                                           : "made at run time";
+    return std::memcmp(&stored, &value, sizeof value) != 0
+               ? "not stored"  // NOLINT(*-memory-comparison)
+           : log.size() != 1             ? "silent"
+           : symbol.dli_sname != nullptr ? symbol.dli_sname
+                                         : "made at run time";
 }
 
 }  // namespace
@@ -83,7 +86,8 @@ TEST_CASE("observing moves one object to a hidden subclass, and back",
     errorFrom(ErrorKind::InvalidArgument, [&] { notifying.dispose(); });
 }
 
-TEST_CASE("a key with no setter swaps the isa, and a manual one does not", "[KVO-5][KVO-6][KVO-29]") {
+TEST_CASE("a key with no setter swaps the isa, and a manual one does not",
+          "[KVO-5][KVO-6][KVO-29]") {
     const ClassHandle cls = newPersonClass();
     declareManualKey(cls, "age");
     const Ref<Object> person = cls.make();
@@ -105,7 +109,8 @@ TEST_CASE("a key with no setter swaps the isa, and a manual one does not", "[KVO
 TEST_CASE("the isa changes keep the count, and initialise the subclass", "[KVO-7]") {
     Log initialised;
     const ClassHandle cls = newPersonClass().classMethod(
-        Selector<void()>("initialize"), [&](ClassHandle self) { initialised.emplace_back(self.name()); });
+        Selector<void()>("initialize"),
+        [&](ClassHandle self) { initialised.emplace_back(self.name()); });
     const Ref<Object> person = cls.make();
     const std::vector<Ref<Object>> owners(300, person);
     const Weak<Object> weak = person;
@@ -137,7 +142,8 @@ TEST_CASE("the 18 shared setters have Apple's names", "[KVO-9][KVO-10]") {
     CHECK(notifyingSetterFor("d", 0.25) == "_NSSetDoubleValueAndNotify");
     CHECK(notifyingSetterFor("{CGPoint=dd}", CGPoint{1, 2}) == "_NSSetPointValueAndNotify");
     CHECK(notifyingSetterFor("{CGSize=dd}", CGSize{1, 2}) == "_NSSetSizeValueAndNotify");
-    CHECK(notifyingSetterFor("{CGRect={CGPoint=dd}{CGSize=dd}}", CGRect{{1, 2}, {3, 4}}) == "_NSSetRectValueAndNotify");
+    CHECK(notifyingSetterFor("{CGRect={CGPoint=dd}{CGSize=dd}}", CGRect{{1, 2}, {3, 4}}) ==
+          "_NSSetRectValueAndNotify");
     CHECK(notifyingSetterFor("{_NSRange=QQ}", NSRange{1, 2}) == "_NSSetRangeValueAndNotify");
 }
 
@@ -150,11 +156,13 @@ TEST_CASE("other structs notify too, but pointers do not", "[KVO-11][KVO-12]") {
         long first, second;
     };
     CHECK(notifyingSetterFor("{Mixed=fi}", Mixed{0.5F, 2}) == "made at run time");
-    CHECK(notifyingSetterFor("{?=qq}", Integers{1, 2}) == "made at run time");  // The size of a CGPoint.
+    CHECK(notifyingSetterFor("{?=qq}", Integers{1, 2}) ==
+          "made at run time");  // The size of a CGPoint.
     CHECK(notifyingSetterFor("*", "text") == "silent");
 
     const Ref<Object> object = make<Object>();
-    extendObject(object).method(Selector<bool(int)>("setLevel:"), [](Object&, int) { return true; });
+    extendObject(object).method(Selector<bool(int)>("setLevel:"),
+                                [](Object&, int) { return true; });
     Log log;
     const Ref<Recorder> recorder = newRecorder(log);
     recorder->watch(object, "level");
@@ -183,7 +191,8 @@ TEST_CASE("a class that overrides the two phases sees them around its setter", "
     CHECK(log == Log{"will", "hooked after", "hooked before", "did", "age new=1"});
 }
 
-TEST_CASE("a hook on the notifying setter runs once, with the setter and the observer", "[KVO-52][KTRAP-11]") {
+TEST_CASE("a hook on the notifying setter runs once, with the setter and the observer",
+          "[KVO-52][KTRAP-11]") {
     static Log log;
     static IMP saved;
     log.clear();
@@ -194,10 +203,12 @@ TEST_CASE("a hook on the notifying setter runs once, with the setter and the obs
     const Ref<Object> person = cls.make();
     const Ref<Recorder> recorder = newRecorder(log);
     recorder->watch(person, "age", New);
-    saved = class_replaceMethod(classOf(person).get(), setAge.get(), impOf([](id self, SEL cmd, int value) {
+    saved = class_replaceMethod(classOf(person).get(), setAge.get(),
+                                impOf([](id self, SEL cmd, int value) {
                                     log.emplace_back("hook");
                                     test::call(saved, self, cmd, value);
-                                }), "v@:i");
+                                }),
+                                "v@:i");
     send(person, setAge, 1);
     setValueForKey(person, "age", 2);
     CHECK(log == Log{"hook", "setter", "age new=1", "hook", "setter", "age new=2"});
@@ -222,7 +233,8 @@ TEST_CASE("observing and a method of one object work in either order", "[KVO-53]
     if (observesFirst) {
         recorder->watch(person, "age", New);
     }
-    extendObject(person).swizzle(setAge, [](Object&, auto original, int value) { original(value * 10); });
+    extendObject(person).swizzle(setAge,
+                                 [](Object&, auto original, int value) { original(value * 10); });
     if (!observesFirst) {
         recorder->watch(person, "age", New);
     }
@@ -264,7 +276,8 @@ TEST_CASE("a subclass put on top of the notifying class stays in force", "[KTRAP
     CHECK(classOf(person) == outer);
 }
 
-TEST_CASE("a taken name does not stop observing, and the subclass goes with its class", "[KTRAP-13][TRAP-12]") {
+TEST_CASE("a taken name does not stop observing, and the subclass goes with its class",
+          "[KTRAP-13][TRAP-12]") {
     const ClassHandle cls = newPersonClass();
     const std::string usualName = "NSKVONotifying_" + std::string(cls.name());
     draftClass(usualName).finish();

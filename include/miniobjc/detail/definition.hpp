@@ -44,6 +44,7 @@ struct PropertyInfo {
     Storage storage;
     std::size_t offset;
     TypeName* objectType = nullptr;
+    bool isConst = false;
     MethodInfo getter = {};
     MethodInfo setter = {};  // The runtime names it. No function means read-only.
 };
