@@ -249,3 +249,33 @@ TEST_CASE("a new class inherits a raw isa and a custom retain", "[DYN-5]") {
     CHECK(*reinterpret_cast<Class*>(object.get()) == cls);
     CHECK(objc_retain(object.get()) == asId(rootClass()));
 }
+
+TEST_CASE("a move to a raw-isa class takes the count along, for good", "[DYN-9]") {
+    Class raw = newClass("Raw");
+    class_requireRawIsa_np(raw);
+    const int extra = GENERATE(2, 300);
+    id object = objc_alloc(rootClass());
+    id weak = nil;
+    objc_initWeak(&weak, object);
+    for (int step = 0; step < extra; ++step) {
+        objc_retain(object);
+    }
+
+    object_setClass(object, raw);
+    CHECK(*reinterpret_cast<Class*>(object) == raw);
+    object_setClass(object, rootClass());
+    CHECK(*reinterpret_cast<Class*>(object) == rootClass());
+    for (int step = 0; step < extra; ++step) {
+        objc_release(object);
+    }
+    CHECK(_objc_rootRetainCount(object) == 1);
+    objc_release(object);
+    CHECK(weak == nil);
+}
+
+TEST_CASE("an all-zero isa is initialised as a new object's is", "[DYN-9]") {
+    const Owned model(rootClass());
+    std::uintptr_t words[2] = {};
+    CHECK(object_setClass(reinterpret_cast<id>(words), rootClass()) == Nil);
+    CHECK(words[0] == *reinterpret_cast<std::uintptr_t*>(model.get()));
+}

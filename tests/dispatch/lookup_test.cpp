@@ -206,7 +206,7 @@ TEST_CASE("a weak store sends +initialize", "[INIT-3]") {
     objc_release(object);
 }
 
-TEST_CASE("a new superclass takes effect at once", "[METH-6]") {
+TEST_CASE("a new superclass takes effect at once", "[METH-6][DYN-10]") {
     Class former = newClass("Former");
     Class next = newClass("Next");
     addMethod(former, "value", "i@:", give<1>);
