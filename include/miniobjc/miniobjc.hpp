@@ -2,11 +2,13 @@
 #pragma once
 
 #include <miniobjc/association_key.hpp>
+#include <miniobjc/boxing.hpp>
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/class_draft.hpp>
 #include <miniobjc/class_handle.hpp>
 #include <miniobjc/collections.hpp>
 #include <miniobjc/error.hpp>
+#include <miniobjc/invocation.hpp>
 #include <miniobjc/key_value.hpp>
 #include <miniobjc/make.hpp>
 #include <miniobjc/objc_bridge.hpp>

@@ -29,7 +29,7 @@ void checkMethods(Class cls, const protocol_t& protocol, std::string& missing) {
         }
         if (method != nullptr && wanted.cxxSignature != nullptr &&
             !isCallableAs(*method->signature, *wanted.cxxSignature)) {
-            refuseSignature(method, *wanted.signature);
+            refuseSignature(method->owner, method->name(), *method->signature, *wanted.signature);
         }
     }
     for (Protocol* inherited : protocol.inherited) {

@@ -36,6 +36,18 @@ void giveUp(id receiver, SEL selector) {
     }
 }
 
+IMP invokeOrGiveUp(const Message& message) {
+    return reportingErrors(
+        [&] {
+            const IMP imp = invocationStep(message);
+            if (imp == nullptr) {
+                giveUp(message.receiver, message.selector);
+            }
+            return imp;
+        },
+        [&](const Error& error) { reportSendError(message.receiver, message.selector, error); });
+}
+
 }  // namespace
 
 detail::Target forward(Message message, bool returnsInMemory) {
@@ -45,8 +57,7 @@ detail::Target forward(Message message, bool returnsInMemory) {
     for (int hop = 0; hop < maxForwardingHops; ++hop) {
         id target = askForwardingTarget(message.receiver, message.selector);
         if (target == nil) {
-            giveUp(message.receiver, message.selector);
-            return {message.receiver, nullptr};
+            return {message.receiver, invokeOrGiveUp(message)};
         }
         trace({.kind = Trace::Forward,
                .object = message.receiver,

@@ -6,7 +6,11 @@
 
 namespace miniobjc::runtime {
 
-/// Asks forwardingTargetForSelector:, and if that names nobody, sends
+/// Installed by runtime/values. Gives an IMP that packs the message into an NSInvocation, or null
+/// if the receiver has no method signature for it.
+inline constinit IMP (*invocationStep)(const Message& message) = nullptr;
+
+/// Asks forwardingTargetForSelector:, then tries the invocation step, and at last sends
 /// doesNotRecognizeSelector:. `returnsInMemory` picks between a user's two forward handlers.
 detail::Target forward(Message message, bool returnsInMemory);
 

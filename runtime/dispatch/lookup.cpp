@@ -36,7 +36,8 @@ IMP searchAndCache(const Message& message, bool cachesMiss) {
     const IMP imp = method != nullptr ? method->imp.load() : _objc_msgForward;
     if (message.typedKey != nullptr && imp != _objc_msgForward) {
         if (!isCallableAs(*method->signature, *message.signature)) {
-            refuseSignature(method, *message.typedKey->signature);
+            refuseSignature(method->owner, method->name(), *method->signature,
+                            *message.typedKey->signature);
         }
         cacheFill(message.start, message.typedKey, message.selector, imp);
     } else {

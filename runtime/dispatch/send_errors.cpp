@@ -94,12 +94,13 @@ void reportUnrecognized(id receiver, SEL selector) {
     reportSendError(receiver, selector, {ErrorKind::UnrecognizedSelector, text});
 }
 
-void refuseSignature(Method method, const Signature& wanted) {
-    const Signature& actual = *method->signature;
+void refuseSignature(Class cls, SEL selector, const Signature& actual, const Signature& wanted) {
     refuse(ErrorKind::WrongSignature,
            "{}: wrong signature. The method is {}, but the selector is {}{}",
-           methodName(method->owner, method->name()), describe(actual), describe(wanted),
-           actual.cxxType == nullptr ? fmt::format(", which is \"{}\"", wanted.encoding) : "");
+           methodName(cls, selector), describe(actual), describe(wanted),
+           actual.cxxType == nullptr && wanted.cxxType != nullptr
+               ? fmt::format(", which is \"{}\"", wanted.encoding)
+               : "");
 }
 
 IMP lookUpOrReport(Message& message) {

@@ -21,7 +21,8 @@ std::string likelyCause(Class cls, SEL selector);
 /// Apple's sentence, and then the likely cause.
 MINIOBJC_EXPORT void reportUnrecognized(id receiver, SEL selector);
 
-[[noreturn]] void refuseSignature(Method method, const Signature& wanted);
+[[noreturn]] void refuseSignature(Class cls, SEL selector, const Signature& actual,
+                                  const Signature& wanted);
 
 /// lookUpForSend, but a wrong signature is reported, and if that returns, the result is null.
 IMP lookUpOrReport(Message& message);

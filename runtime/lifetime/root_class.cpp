@@ -130,10 +130,7 @@ void addMessagingMethods(BuiltinClass& root) {
     addIdentityMethods(root);
     addMessagingMethods(root);
 
-    // These are the very methods that the shortcuts stand in for. Any later change sets the flags.
-    constexpr auto custom = ClassFlag::CustomRR | ClassFlag::CustomAlloc | ClassFlag::CustomDealloc;
-    NSObjectClass.flags &= ~custom;
-    NSObjectMetaclass.flags &= ~custom;
+    allowShortcuts(&NSObjectClass);
     cxxTypeOf(detail::typeName<Object>).cls = &NSObjectClass;
 }
 
@@ -158,6 +155,12 @@ void addLifetimeMethods(BuiltinClass& root) {
                       [](id self, SEL) { return !sendMessage<BOOL>(self, "_isDeallocating"_sel); })
         .method("dealloc", [](id self, SEL) { _objc_rootDealloc(self); })
         .classMethod("dealloc", doNothing);
+}
+
+void allowShortcuts(Class root) {
+    constexpr auto custom = ClassFlag::CustomRR | ClassFlag::CustomAlloc | ClassFlag::CustomDealloc;
+    root->flags &= ~custom;
+    root->metaclass()->flags &= ~custom;
 }
 
 Class definedClass(const CxxType& type) {

@@ -10,6 +10,10 @@ namespace miniobjc::runtime {
 /// The methods that make a root class's instances countable and allocatable.
 void addLifetimeMethods(BuiltinClass& root);
 
+/// Says that those are the very methods that objc_retain and its fellows stand in for. Any later
+/// change to them takes that back.
+void allowShortcuts(Class root);
+
 /// The class that defineClass made for `type`; for miniobjc::Object, NSObject. Refuses if none.
 Class definedClass(const CxxType& type);
 

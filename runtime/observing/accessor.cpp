@@ -1,18 +1,16 @@
 #include "observing/accessor.hpp"
 
 #include <array>
-#include <optional>
 #include <set>
 
 #include <objc/objc-arc.h>
-#include <miniobjc/scopes.hpp>
 
 #include "base/per_thread.hpp"
 #include "base/spelling.hpp"
 #include "classes/registry.hpp"
 #include "dispatch/lookup.hpp"
 #include "observing/array_proxy.hpp"
-#include "values/boxing.hpp"
+#include "values/boxed_call.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -111,26 +109,7 @@ DynamicMethod DynamicMethod::find(Class cls, std::string_view pattern, Key key,
 }
 
 Ref<Object> DynamicMethod::call(id object, std::initializer_list<id> arguments) const {
-    std::array<std::optional<ValueBuffer>, 2> values;
-    std::array<void*, 2> addresses{};
-    std::array<void*, 2> passed{};
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        const ValueType& declared = shape->arguments()[index];
-        values.at(index).emplace(declared.referent()).fill([&](void* memory) {
-            unbox(arguments.begin()[index], declared.referent(), memory, Conversion::Lenient);
-            addresses[index] = memory;
-        });
-        passed[index] = declared.isReferenceToValue() ? &addresses[index] : addresses[index];
-    }
-    const ValueType type = shape->result().referent();
-    std::optional<AutoreleasePool> pool;
-    if (type.isObject()) {
-        pool.emplace();
-    }
-    Ref<Object> boxed;
-    callAndUse(*this, object, passed.data(),
-               [&](const void* result) { boxed = type.isBoxable() ? box(type, result) : nullptr; });
-    return boxed;
+    return callBoxed(*shape, method->imp, object, method->name(), arguments, Conversion::Lenient);
 }
 
 ValueType Accessor::type() const {

@@ -1,5 +1,6 @@
 #include "values/method_shape.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "base/errors.hpp"
@@ -35,7 +36,10 @@ MethodShape::MethodShape(const Signature& signature) : signature_(signature) {
             withoutQualifiers(types[index]).front() == '[';  // C passes its address.
         types_.push_back(ValueType::ofEncoding(isArray ? "^v" : types[index]));
     }
-    if (types.size() >= 3) {
+    const auto isOpaque = [](const ValueType& type) {
+        return type.size() == 0 && type.code() != 'v';
+    };
+    if (types.size() >= 3 && std::none_of(types_.begin(), types_.end(), isOpaque)) {
         foreign_ = ForeignCall::describe(types_);
     }
 }

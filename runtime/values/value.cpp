@@ -1,16 +1,178 @@
 #include "values/value.hpp"
 
-#include "base/startup.hpp"
-#include "lifetime/root_class.hpp"
+#include <cstring>
+
+#include <Foundation/NSGeometry.h>
+
+#include "classes/encoding.hpp"
+#include "values/number.hpp"
+#include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSValue);
 
 namespace miniobjc::runtime {
 namespace {
 
+constinit objc_class concreteClass{};
+constinit objc_class concreteMetaclass{};
+
+struct ConcreteValue : Object {
+    ConcreteValue(const ValueType& type, const void* value)
+        : encoding(type.encoding()),
+          contents(type.cxxType() != nullptr ? type : ValueType::ofEncoding(encoding)) {
+        contents.fill([&](void* memory) { type.copyConstruct(memory, value); });
+    }
+
+    const ValueType& type() const noexcept { return contents.type(); }
+    std::string_view bytes() { return {static_cast<const char*>(contents.data()), type().size()}; }
+
+    std::string encoding;
+    ValueBuffer contents;
+};
+
+ConcreteValue* asConcrete(id object) noexcept {
+    return isInstance(object, concreteClass) ? reinterpret_cast<ConcreteValue*>(object) : nullptr;
+}
+
+/// A struct's encoding may or may not name its fields, so two need only agree in name and size.
+bool areSameType(const ValueType& held, const ValueType& wanted) {
+    if (held.cxxType() != nullptr && wanted.cxxType() != nullptr) {
+        return held.is(*wanted.cxxType());
+    }
+    const auto nameOf = [](const ValueType& type) {
+        return type.code() == '{' ? aggregateName(type.encoding()) : type.encoding();
+    };
+    return held.isPlainBytes() && wanted.isPlainBytes() && held.code() == wanted.code() &&
+           held.size() == wanted.size() &&
+           (nameOf(held) == nameOf(wanted) || nameOf(held) == "?" || nameOf(wanted) == "?");
+}
+
+void getBytes(ConcreteValue* self, SEL cmd, void* buffer, NSUInteger size) {
+    requireNonNull(buffer, "getValue: the buffer");
+    if (!self->type().isPlainBytes() || size != self->type().size()) {
+        MethodCall{toId(self), cmd}.fail(
+            ErrorKind::InvalidArgument,
+            fmt::format("Cannot get value with size {}. It is a {} of {} bytes{}", size,
+                        self->type().name(), self->type().size(),
+                        self->type().isPlainBytes() ? "" : ", which only unbox<T> can copy"));
+    }
+    std::memcpy(buffer, self->contents.data(), size);
+}
+
+/// C++ values that are more than their bytes are equal only to themselves.
+bool isEqualToValue(ConcreteValue* self, SEL /*cmd*/, id object) {
+    ConcreteValue* other = asConcrete(object);
+    return self == other ||
+           (other != nullptr && self->type().isPlainBytes() &&
+            areSameType(self->type(), other->type()) && self->bytes() == other->bytes());
+}
+
+template <class T>
+const T* contentsAs(id object) {
+    return static_cast<const T*>(contentsOfValue(object, ValueType::ofCxx(detail::typeInfo<T>)));
+}
+
+std::string describeValue(ConcreteValue* self) {
+    if (const auto* point = contentsAs<CGPoint>(toId(self))) {
+        return fmt::format("NSPoint: {{{}, {}}}", point->x, point->y);
+    }
+    if (const auto* size = contentsAs<CGSize>(toId(self))) {
+        return fmt::format("NSSize: {{{}, {}}}", size->width, size->height);
+    }
+    if (const auto* rect = contentsAs<CGRect>(toId(self))) {
+        return fmt::format("NSRect: {{{{{}, {}}}, {{{}, {}}}}}", rect->origin.x, rect->origin.y,
+                           rect->size.width, rect->size.height);
+    }
+    if (const auto* range = contentsAs<NSRange>(toId(self))) {
+        return fmt::format("NSRange: {{{}, {}}}", range->location, range->length);
+    }
+    if (!self->type().isPlainBytes()) {
+        return fmt::format("<{}>", self->type().name());
+    }
+    std::string digits;
+    for (const unsigned char byte : self->bytes()) {
+        digits += fmt::format("{:02x}", byte);
+    }
+    return fmt::format("{{length = {}, bytes = 0x{}}}", self->type().size(), digits);
+}
+
+/// Adds +valueWith`Name`: and -`getter`.
+template <class T>
+void addType(BuiltinClass& cls, const std::string& name, std::string_view getter) {
+    cls.classMethod("valueWith" + name + ':', [](Class, SEL, T value) {
+        return autoreleased(makeValue(ValueType::ofCxx(detail::typeInfo<T>), &value));
+    });
+    cls.method(getter, [](id self, SEL) {
+        T value{};
+        sendMessage(self, "getValue:size:"_sel, &value, sizeof(T));
+        return value;
+    });
+}
+
 [[gnu::constructor(StartupBuiltinClasses)]] void installValue() {
-    BuiltinClass(NSValueClass, NSValueMetaclass, "NSValue", &NSObjectClass);
+    const auto withBytes = [](Class self, SEL cmd, const void* bytes, const char* encoding) {
+        requireNonNull(bytes, "NSValue: the value");
+        requireNonNull(encoding, "NSValue: the type");
+        const ValueType type = ValueType::ofEncoding(encoding);
+        if (!type.isCopyable()) {
+            MethodCall{self, cmd}.fail(
+                ErrorKind::BadEncoding,
+                fmt::format("\"{}\" is not a type that can be copied as bytes", encoding));
+        }
+        return autoreleased(makeValue(type, bytes));
+    };
+    BuiltinClass value(NSValueClass, NSValueMetaclass, "NSValue", &NSObjectClass);
+    value.classMethod("valueWithBytes:objCType:", withBytes)
+        .classMethod("value:withObjCType:", withBytes)
+        .method("objCType", abstractMethod<const char*>)
+        .method("getValue:", abstractMethod<void, void*>)
+        .method("getValue:size:", abstractMethod<void, void*, NSUInteger>)
+        .method("isEqualToValue:", abstractMethod<bool, id>)
+        .method("copyWithZone:", copyByRetaining);
+    addType<void*>(value, "Pointer", "pointerValue");
+    addType<id>(value, "NonretainedObject", "nonretainedObjectValue");
+    addType<NSRange>(value, "Range", "rangeValue");
+    addType<CGPoint>(value, "Point", "pointValue");
+    addType<CGSize>(value, "Size", "sizeValue");
+    addType<CGRect>(value, "Rect", "rectValue");
+    addType<CGPoint>(value, "CGPoint", "CGPointValue");
+    addType<CGSize>(value, "CGSize", "CGSizeValue");
+    addType<CGRect>(value, "CGRect", "CGRectValue");
+
+    using Self = ConcreteValue*;
+    BuiltinClass(concreteClass, concreteMetaclass, "NSConcreteValue", &NSValueClass)
+        .instancesAre(detail::describeClass<ConcreteValue, Object>())
+        .method("objCType", [](Self self, SEL) { return self->encoding.c_str(); })
+        .method("getValue:", [](Self self, SEL cmd,
+                                void* buffer) { getBytes(self, cmd, buffer, self->type().size()); })
+        .method("getValue:size:", [](Self self, SEL cmd, void* buffer,
+                                     NSUInteger size) { getBytes(self, cmd, buffer, size); })
+        .method("isEqual:", isEqualToValue)
+        .method("isEqualToValue:", isEqualToValue)
+        .method("hash", [](Self self, SEL) { return std::hash<std::string_view>()(self->bytes()); })
+        .method("description",
+                [](Self self, SEL) { return autoreleased(makeString(describeValue(self))); });
 }
 
 }  // namespace
+
+Ref<Object> makeValue(const ValueType& type, const void* value) {
+    return make<ConcreteValue>(type, value);
+}
+
+const void* contentsOfValue(id object, const ValueType& type) {
+    ConcreteValue* value = asConcrete(object);
+    return value != nullptr && areSameType(value->type(), type) ? value->contents.data() : nullptr;
+}
+
+std::string describeBox(id object) {
+    if (ConcreteValue* value = asConcrete(object)) {
+        return "an NSValue of " + value->type().name();
+    }
+    return object == nil                       ? "nil"
+           : isInstance(object, NSNumberClass) ? "the number " + description(object)
+           : isInstance(object, NSStringClass) ? "a string"
+                                               : "an instance of " + realClass(object)->name();
+}
+
 }  // namespace miniobjc::runtime

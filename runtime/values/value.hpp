@@ -1,6 +1,21 @@
 // NSValue: a box for a value that is not an object.
 #pragma once
 
+#include <miniobjc/ref.hpp>
+
 #include "classes/builtin_class.hpp"
+#include "values/value_type.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSValue);
+
+namespace miniobjc::runtime {
+
+Ref<Object> makeValue(const ValueType& type, const void* value);
+
+/// The contents of `object` if it is an NSValue that holds a `type`, and else null.
+const void* contentsOfValue(id object, const ValueType& type);
+
+/// For an error message: "an NSValue of CGPoint", "the number 3.5", "an instance of Dog".
+std::string describeBox(id object);
+
+}  // namespace miniobjc::runtime

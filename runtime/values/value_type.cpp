@@ -68,8 +68,12 @@ ValueType ValueType::ofEncoding(std::string_view encoding) {
     if (!rest.empty()) {
         refuse(ErrorKind::BadEncoding, "\"{}\" is more than one type", encoding);
     }
+    // An instance of a C++ template is rarely just its bytes, and an encoding cannot say how to
+    // copy it.
+    const bool isOpaque =
+        type == "v" || (type.front() == '{' && type.find('<') != std::string_view::npos);
     const TypeLayout layout =
-        type == "v" ? TypeLayout{0, 1} : layoutOf(type).value_or(TypeLayout{0, 1});
+        isOpaque ? TypeLayout{0, 1} : layoutOf(type).value_or(TypeLayout{0, 1});
     return {type, layout.size, layout.alignment, nullptr};
 }
 

@@ -37,6 +37,9 @@ public:
 
     bool isNumber() const noexcept;
     bool isCopyable() const noexcept;
+    bool isPlainBytes() const noexcept { return cxx_ == nullptr || cxx_->copiesAsBytes; }
+    /// Any C++ reference, which unlike a pointer is never null.
+    bool isReference() const noexcept { return cxx_ != nullptr && cxx_->isReference; }
     /// Null if only the encoding is known.
     const detail::TypeInfo* cxxType() const noexcept { return cxx_; }
 

@@ -1,4 +1,5 @@
 test_sources += files(
   'collection_test.cpp',
   'scalar_test.cpp',
+  'invocation_test.cpp',
 )

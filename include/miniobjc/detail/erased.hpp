@@ -77,6 +77,10 @@ constexpr bool isSurelyCopyable() {
 }
 
 template <class T>
+MINIOBJC_HIDDEN void constructValue(void* at) {
+    ::new (at) T();
+}
+template <class T>
 MINIOBJC_HIDDEN void copyValue(void* to, const void* from) {
     ::new (to) T(*static_cast<const T*>(from));
 }

@@ -74,10 +74,12 @@ struct TypeInfo {
     TypeName* name;           // For a class or an enum.
     const TypeInfo* pointee;  // For a pointer or a reference.
 
+    bool isReference = false;
     bool isReferenceToValue = false;     // `const T&` or `T&&`.
     const TypeInfo* referent = nullptr;  // That T in full, if it is safe to look into.
 
     // Null where bytes will do, or where it is not known to compile.
+    void (*construct)(void* at) = nullptr;
     void (*copy)(void* to, const void* from) = nullptr;
     void (*move)(void* to, void* from) = nullptr;
     void (*destroy)(void* value) = nullptr;
@@ -140,6 +142,7 @@ constexpr TypeInfo describeType() {
     }
     if constexpr (std::is_reference_v<T>) {
         info.pointee = &typeInfo<std::remove_reference_t<T>, true>;
+        info.isReference = true;
         using Referent = std::remove_reference_t<T>;
         if constexpr (std::is_const_v<Referent> != std::is_rvalue_reference_v<T> &&
                       !std::is_array_v<Referent> && !std::is_function_v<Referent>) {
@@ -160,6 +163,9 @@ constexpr TypeInfo describeType() {
         info.copiesAsBytes = CopiesAsBytes<Plain>;
         if constexpr (!CopiesAsBytes<Plain> && std::is_class_v<T> && std::is_destructible_v<T>) {
             info.destroy = &destroyValue<Plain>;
+            if constexpr (std::is_default_constructible_v<Plain>) {
+                info.construct = &constructValue<Plain>;
+            }
             if constexpr (isSurelyCopyable<Plain>()) {
                 info.copy = &copyValue<Plain>;
             }
