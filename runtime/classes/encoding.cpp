@@ -205,6 +205,17 @@ std::optional<std::vector<std::string_view>> aggregateFields(std::string_view ty
     return fields;
 }
 
+bool couldHaveSameFields(std::string_view first, std::string_view second) {
+    const char code = withoutQualifiers(first).front();
+    if (code != '{' || withoutQualifiers(second).front() != '{') {
+        return code == withoutQualifiers(second).front();
+    }
+    const auto ours = aggregateFields(first);
+    const auto theirs = aggregateFields(second);
+    return !ours || !theirs ||
+           std::equal(ours->begin(), ours->end(), theirs->begin(), theirs->end(), couldHaveSameFields);
+}
+
 std::optional<TypeLayout> layoutOf(std::string_view type) {
     type = withoutQualifiers(takeType(type));
     const auto isOneOf = [&](std::string_view codes) {

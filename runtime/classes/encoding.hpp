@@ -31,6 +31,10 @@ std::string_view aggregateName(std::string_view type) noexcept;
 /// The types of the fields of a struct or union; nothing if the encoding leaves them out.
 std::optional<std::vector<std::string_view>> aggregateFields(std::string_view type);
 
+/// False if the two types are known to differ in a field. Names of fields do not count, and a
+/// struct whose fields are left out may have any.
+bool couldHaveSameFields(std::string_view first, std::string_view second);
+
 struct TypeLayout {
     std::size_t size;
     std::size_t alignment;

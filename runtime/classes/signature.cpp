@@ -26,6 +26,9 @@ bool isSameAggregate(std::string_view encoding, const detail::TypeInfo& type) {
     const std::string_view name = aggregateName(encoding);
     const auto layout = layoutOf(encoding);
     const bool isPointee = type.size == 0;
+    if (!couldHaveSameFields(encoding, encodingOf(type))) {
+        return false;
+    }
     if (name == "?") {  // `typedef struct { ... } Name` has no name of its own.
         return isPointee || (layout && type.isTrivial && layout->size == type.size);
     }

@@ -8,7 +8,7 @@ namespace miniobjc::runtime {
 
 /// Installed by runtime/values. Gives an IMP that packs the message into an NSInvocation, or null
 /// if the receiver has no method signature for it.
-inline constinit IMP (*invocationStep)(const Message& message) = nullptr;
+inline IMP (*invocationStep)(const Message& message) = nullptr;
 
 /// Asks forwardingTargetForSelector:, then tries the invocation step, and at last sends
 /// doesNotRecognizeSelector:. `returnsInMemory` picks between a user's two forward handlers.

@@ -236,7 +236,7 @@ void detachFromCall(InvocationObject& invocation) {
     }
 }
 
-InvocationObject& checked(const Invocation& handle) {
+InvocationObject& objectOf(const Invocation& handle) {
     if (!handle) {
         refuse(ErrorKind::InvalidArgument, "the Invocation is nil");
     }
@@ -326,34 +326,34 @@ namespace miniobjc {
 using namespace runtime;
 
 std::string_view Invocation::name() const {
-    return *this ? sel_getName(checked(*this).selector()) : "";
+    return *this ? sel_getName(objectOf(*this).selector()) : "";
 }
 
 std::size_t Invocation::argumentCount() const {
-    return *this ? checked(*this).slots.size() - 2 : 0;
+    return *this ? objectOf(*this).slots.size() - 2 : 0;
 }
 
 Ref<Object> Invocation::argument(std::size_t index) const {
     return reportingErrors([&] {
         MethodCall{toId(*this), "argument"_sel}.requireIndex(index, argumentCount());
-        return checked(*this).slots[index + 2].boxed();
+        return objectOf(*this).slots[index + 2].boxed();
     });
 }
 
 void Invocation::setArgument(std::size_t index, const detail::Element& value) const {
     reportingErrors([&] {
         MethodCall{toId(*this), "setArgument"_sel}.requireIndex(index, argumentCount());
-        checked(*this).slots[index + 2].setBoxed(toId(value));
+        objectOf(*this).slots[index + 2].setBoxed(toId(value));
     });
 }
 
 Ref<Object> Invocation::result() const {
-    return reportingErrors([&] { return checked(*this).result.boxed(); });
+    return reportingErrors([&] { return objectOf(*this).result.boxed(); });
 }
 
 void Invocation::setResult(const detail::Element& value) const {
     reportingErrors([&] {
-        Slot& result = checked(*this).result;
+        Slot& result = objectOf(*this).result;
         if (result.type().isReference()) {
             refuse(ErrorKind::WrongType,
                    "setResult: the result is a reference, which would outlive its value");
@@ -364,7 +364,7 @@ void Invocation::setResult(const detail::Element& value) const {
 
 void Invocation::invokeOn(const detail::Element& target) const {
     reportingErrors([&] {
-        InvocationObject& invocation = checked(*this);
+        InvocationObject& invocation = objectOf(*this);
         std::optional<AutoreleasePool> pool;
         if (std::none_of(invocation.slots.begin(), invocation.slots.end(),
                          [](const Slot& slot) { return slot.type().encoding() == "^@"; })) {
@@ -377,7 +377,7 @@ void Invocation::invokeOn(const detail::Element& target) const {
 }
 
 void Invocation::invoke() const {
-    reportingErrors([&] { invokeOn(checked(*this).target()); });
+    reportingErrors([&] { invokeOn(objectOf(*this).target()); });
 }
 
 }  // namespace miniobjc

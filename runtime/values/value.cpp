@@ -34,7 +34,7 @@ ConcreteValue* asConcrete(id object) noexcept {
     return isInstance(object, concreteClass) ? reinterpret_cast<ConcreteValue*>(object) : nullptr;
 }
 
-/// A struct's encoding may or may not name its fields, so two need only agree in name and size.
+/// A struct's encoding may or may not name its fields, so the two strings need not be equal.
 bool areSameType(const ValueType& held, const ValueType& wanted) {
     if (held.cxxType() != nullptr && wanted.cxxType() != nullptr) {
         return held.is(*wanted.cxxType());
@@ -43,7 +43,7 @@ bool areSameType(const ValueType& held, const ValueType& wanted) {
         return type.code() == '{' ? aggregateName(type.encoding()) : type.encoding();
     };
     return held.isPlainBytes() && wanted.isPlainBytes() && held.code() == wanted.code() &&
-           held.size() == wanted.size() &&
+           held.size() == wanted.size() && couldHaveSameFields(held.encoding(), wanted.encoding()) &&
            (nameOf(held) == nameOf(wanted) || nameOf(held) == "?" || nameOf(wanted) == "?");
 }
 
