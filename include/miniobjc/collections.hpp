@@ -49,7 +49,7 @@ protected:
 
 class MINIOBJC_EXPORT Array : public detail::Collection {
 public:
-    using Kind = classes::NSArray;
+    using Kind = foundation::NSArray;
 
     Array() = default;
     Array(std::nullptr_t) noexcept {}
@@ -71,7 +71,7 @@ protected:
 
 class MINIOBJC_EXPORT MutableArray : public Array {
 public:
-    using Kind = classes::NSMutableArray;
+    using Kind = foundation::NSMutableArray;
 
     MutableArray() = default;
     MutableArray(std::nullptr_t) noexcept {}
@@ -96,7 +96,7 @@ public:
 /// Keys are copied, and compared by -isEqual:.
 class MINIOBJC_EXPORT Dictionary : public detail::Collection {
 public:
-    using Kind = classes::NSDictionary;
+    using Kind = foundation::NSDictionary;
     struct Entry {
         detail::Element key;
         detail::Element value;
@@ -123,7 +123,7 @@ protected:
 
 class MINIOBJC_EXPORT MutableDictionary : public Dictionary {
 public:
-    using Kind = classes::NSMutableDictionary;
+    using Kind = foundation::NSMutableDictionary;
 
     MutableDictionary() = default;
     MutableDictionary(std::nullptr_t) noexcept {}
@@ -143,7 +143,7 @@ public:
 
 class MINIOBJC_EXPORT Set : public detail::Collection {
 public:
-    using Kind = classes::NSSet;
+    using Kind = foundation::NSSet;
 
     Set() = default;
     Set(std::nullptr_t) noexcept {}
@@ -164,7 +164,7 @@ protected:
 
 class MINIOBJC_EXPORT MutableSet : public Set {
 public:
-    using Kind = classes::NSMutableSet;
+    using Kind = foundation::NSMutableSet;
 
     MutableSet() = default;
     MutableSet(std::nullptr_t) noexcept {}
@@ -185,7 +185,7 @@ public:
 
 class MINIOBJC_EXPORT IndexSet : public detail::ValueHandle {
 public:
-    using Kind = classes::NSIndexSet;
+    using Kind = foundation::NSIndexSet;
 
     IndexSet() = default;
     IndexSet(std::initializer_list<std::size_t> indexes)

@@ -13,19 +13,19 @@
 
 namespace miniobjc {
 
-namespace classes {
+namespace foundation {
 /// Derive from this for a proxy class of your own, and give it methodSignatureForSelector: and
 /// forwardInvocation:.
 struct NSProxy : Object {};
 struct NSMethodSignature : Object {};
 struct NSInvocation : Object {};
-}  // namespace classes
+}  // namespace foundation
 
 /// An NSInvocation: a message that has been caught on its way. It may be kept, and sent any number
 /// of times if its arguments can be copied. Arguments count from 0, without self and _cmd.
 class MINIOBJC_EXPORT Invocation : public detail::ValueHandle {
 public:
-    using Kind = classes::NSInvocation;
+    using Kind = foundation::NSInvocation;
 
     template <Receiver From>
     static Invocation from(From&& object) {

@@ -17,7 +17,7 @@ namespace miniobjc {
 /// An NSString. Text that is not UTF-8 is an error.
 class MINIOBJC_EXPORT String : public detail::ValueHandle {
 public:
-    using Kind = classes::NSString;
+    using Kind = foundation::NSString;
 
     String() = default;
     String(std::nullptr_t) noexcept {}
@@ -41,7 +41,7 @@ protected:
 
 class MINIOBJC_EXPORT MutableString : public String {
 public:
-    using Kind = classes::NSMutableString;
+    using Kind = foundation::NSMutableString;
 
     MutableString() = default;
     MutableString(std::nullptr_t) noexcept {}
@@ -65,7 +65,7 @@ private:
 /// An NSNumber, which remembers the type that it was made from. A long double becomes a double.
 class MINIOBJC_EXPORT Number : public detail::ValueHandle {
 public:
-    using Kind = classes::NSNumber;
+    using Kind = foundation::NSNumber;
 
     Number() = default;
     Number(std::nullptr_t) noexcept {}

@@ -213,7 +213,8 @@ bool couldHaveSameFields(std::string_view first, std::string_view second) {
     const auto ours = aggregateFields(first);
     const auto theirs = aggregateFields(second);
     return !ours || !theirs ||
-           std::equal(ours->begin(), ours->end(), theirs->begin(), theirs->end(), couldHaveSameFields);
+           std::equal(ours->begin(), ours->end(), theirs->begin(), theirs->end(),
+                      couldHaveSameFields);
 }
 
 std::optional<TypeLayout> layoutOf(std::string_view type) {

@@ -36,7 +36,7 @@ IndexedMethod elementGetter(Class cls, Key key) {
     return {cls, key, "objectIn<Key>AtIndex:", "<key>AtIndexes:", 1};
 }
 
-struct ArrayProxy : classes::NSArray {
+struct ArrayProxy : foundation::NSArray {
     ArrayProxy(id owner, Key key) : owner(retained(owner)), key(key) {}
 
     NSUInteger count() const {
@@ -55,7 +55,7 @@ struct ArrayProxy : classes::NSArray {
     Key key;
 };
 
-class MutableProxy : public classes::NSMutableArray {
+class MutableProxy : public foundation::NSMutableArray {
 public:
     MutableProxy(id owner, Key key) : owner_(retained(owner)), key_(key) {}
 
@@ -79,15 +79,18 @@ private:
     bool editByIndexedMethods(ChangeKind kind, NSUInteger index, id element) const {
         id owner = toId(owner_);
         Class cls = realClass(owner);
-        const IndexedMethod insert(cls, key_, "insertObject:in<Key>AtIndex:", "insert<Key>:atIndexes:", 2);
-        const IndexedMethod remove(cls, key_, "removeObjectFrom<Key>AtIndex:", "remove<Key>AtIndexes:", 1);
+        const IndexedMethod insert(cls, key_,
+                                   "insertObject:in<Key>AtIndex:", "insert<Key>:atIndexes:", 2);
+        const IndexedMethod remove(cls, key_,
+                                   "removeObjectFrom<Key>AtIndex:", "remove<Key>AtIndexes:", 1);
         const IndexedMethod replace(cls, key_, "replaceObjectIn<Key>AtIndex:withObject:",
                                     "replace<Key>AtIndexes:with<Key>:", 2);
         if (!insert.method || !remove.method) {
             return false;
         }
         if (kind == ChangeKind::Replacement && replace.method) {
-            replace.method.call(owner, {toId(replace.index(index)), toId(replace.element(element))});
+            replace.method.call(owner,
+                                {toId(replace.index(index)), toId(replace.element(element))});
             return true;
         }
         const Ref<Object> inserted = element != nil ? insert.element(element) : nullptr;
@@ -115,7 +118,8 @@ private:
             edited.set(index, element);
         }
         if (!stored) {
-            sendMessage(toId(owner_), "setValue:forKey:"_sel, toId(edited), toId(String(nameOf(key_))));
+            sendMessage(toId(owner_), "setValue:forKey:"_sel, toId(edited),
+                        toId(String(nameOf(key_))));
         }
     }
 
@@ -125,8 +129,9 @@ private:
 
 void installMutableProxy() {
     using Self = MutableProxy*;
-    BuiltinClass(mutableProxyClass, mutableProxyMetaclass, "NSKeyValueMutableArray", &NSMutableArrayClass)
-        .instancesAre(detail::describeClass<MutableProxy, classes::NSMutableArray>())
+    BuiltinClass(mutableProxyClass, mutableProxyMetaclass, "NSKeyValueMutableArray",
+                 &NSMutableArrayClass)
+        .instancesAre(detail::describeClass<MutableProxy, foundation::NSMutableArray>())
         .method("count", [](Self self, SEL) { return self->count(); })
         .method("objectAtIndex:",
                 [](Self self, SEL cmd, NSUInteger index) {
@@ -152,22 +157,24 @@ void installMutableProxy() {
                 [](Self self, SEL cmd, NSUInteger index) {
                     self->edit({toId(self), cmd}, ChangeKind::Removal, index, nil);
                 })
-        .method("replaceObjectAtIndex:withObject:", [](Self self, SEL cmd, NSUInteger index, id element) {
-            self->edit({toId(self), cmd}, ChangeKind::Replacement, index, element);
-        });
+        .method("replaceObjectAtIndex:withObject:",
+                [](Self self, SEL cmd, NSUInteger index, id element) {
+                    self->edit({toId(self), cmd}, ChangeKind::Replacement, index, element);
+                });
 }
 
 [[gnu::constructor(StartupBuiltinCategories)]] void installArrayProxies() {
     BuiltinClass(arrayProxyClass, arrayProxyMetaclass, "NSKeyValueArray", &NSArrayClass)
-        .instancesAre(detail::describeClass<ArrayProxy, classes::NSArray>())
+        .instancesAre(detail::describeClass<ArrayProxy, foundation::NSArray>())
         .method("count", [](ArrayProxy* self, SEL) { return self->count(); })
         .method("objectAtIndex:", [](ArrayProxy* self, SEL cmd, NSUInteger index) {
             return autoreleased(self->at({toId(self), cmd}, index));
         });
     installMutableProxy();
-    BuiltinClass(NSObjectClass, "NSKeyValueCoding").method("mutableArrayValueForKey:", [](id self, SEL, id key) {
-        return autoreleased(make<MutableProxy>(self, internKey(textOfKey(key))));
-    });
+    BuiltinClass(NSObjectClass, "NSKeyValueCoding")
+        .method("mutableArrayValueForKey:", [](id self, SEL, id key) {
+            return autoreleased(make<MutableProxy>(self, internKey(textOfKey(key))));
+        });
 }
 
 }  // namespace

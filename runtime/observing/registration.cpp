@@ -39,9 +39,11 @@ public:
             }
         }
         // A link that is computed changes with whatever it is computed from.
-        const bool hasComputedLink = std::any_of(wanted_.begin(), wanted_.end(), [](const Wanted& item) {
-            return item.role.isLink && !traitsOf(realClass(toId(item.object)), item.key).dependsOn.empty();
-        });
+        const bool hasComputedLink =
+            std::any_of(wanted_.begin(), wanted_.end(), [](const Wanted& item) {
+                return item.role.isLink &&
+                       !traitsOf(realClass(toId(item.object)), item.key).dependsOn.empty();
+            });
         for (Wanted& item : wanted_) {
             item.role.isLink |= hasComputedLink;
         }

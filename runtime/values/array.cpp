@@ -355,7 +355,7 @@ void addChangingPrimitives(BuiltinClass& array) {
 
 [[gnu::constructor(StartupBuiltinClasses)]] void installArrays() {
     BuiltinClass array(NSArrayClass, NSArrayMetaclass, "NSArray", &NSObjectClass);
-    array.instancesAre(detail::describeClass<classes::NSArray, Object>())
+    array.instancesAre(detail::describeClass<foundation::NSArray, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSArrayClass, fixedClass>);
     addElementMethods(array, "array");
     addQueries(array);
@@ -363,7 +363,7 @@ void addChangingPrimitives(BuiltinClass& array) {
 
     BuiltinClass changing(NSMutableArrayClass, NSMutableArrayMetaclass, "NSMutableArray",
                           &NSArrayClass);
-    changing.instancesAre(detail::describeClass<classes::NSMutableArray, Object>())
+    changing.instancesAre(detail::describeClass<foundation::NSMutableArray, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSMutableArrayClass, growingClass>);
     addInsertion(changing);
     addRemoval(changing);

@@ -248,14 +248,14 @@ void addReadingPrimitives(BuiltinClass& dictionary) {
 [[gnu::constructor(StartupBuiltinClasses)]] void installDictionaries() {
     BuiltinClass dictionary(NSDictionaryClass, NSDictionaryMetaclass, "NSDictionary",
                             &NSObjectClass);
-    dictionary.instancesAre(detail::describeClass<classes::NSDictionary, Object>())
+    dictionary.instancesAre(detail::describeClass<foundation::NSDictionary, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSDictionaryClass, fixedClass>);
     addCreation(dictionary);
     addQueries(dictionary);
 
     BuiltinClass changing(NSMutableDictionaryClass, NSMutableDictionaryMetaclass,
                           "NSMutableDictionary", &NSDictionaryClass);
-    changing.instancesAre(detail::describeClass<classes::NSMutableDictionary, Object>())
+    changing.instancesAre(detail::describeClass<foundation::NSMutableDictionary, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSMutableDictionaryClass, growingClass>);
     addMutation(changing);
 

@@ -181,7 +181,7 @@ void addChange(BuiltinClass& indexSet, const std::string& verb) {
 [[gnu::constructor(StartupBuiltinClasses)]] void installIndexSets() {
     BuiltinClass indexSet(NSIndexSetClass, NSIndexSetMetaclass, "NSIndexSet", &NSObjectClass);
     detail::ClassInfo storage = detail::describeClass<IndexSetStorage, Object>();
-    storage.type = &detail::typeName<classes::NSIndexSet>;  // The name that users know it by.
+    storage.type = &detail::typeName<foundation::NSIndexSet>;  // The name that users know it by.
     indexSet.instancesAre(storage);
     addCreation(indexSet);
     addQueries(indexSet);

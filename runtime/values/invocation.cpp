@@ -94,7 +94,7 @@ private:
     bool isBorrowed_ = false;
 };
 
-struct InvocationObject : classes::NSInvocation {
+struct InvocationObject : foundation::NSInvocation {
     explicit InvocationObject(Ref<SignatureObject> signature)
         : signature(std::move(signature)), result(this->signature->shape.result()) {
         slots.emplace_back(ValueType::ofEncoding("@"));
@@ -286,7 +286,7 @@ InvocationObject& objectOf(const Invocation& handle) {
             self->setTarget(target);
             self->invoke();
         });
-    cxxTypeOf(detail::typeName<classes::NSInvocation>).cls = &NSInvocationClass;
+    cxxTypeOf(detail::typeName<foundation::NSInvocation>).cls = &NSInvocationClass;
 }
 
 }  // namespace

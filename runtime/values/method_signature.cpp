@@ -73,7 +73,7 @@ id signatureOfMethod(Class cls, SEL selector) {
             return isInstance(other, NSMethodSignatureClass) &&
                    self->types == reinterpret_cast<Self>(other)->types;
         });
-    cxxTypeOf(detail::typeName<classes::NSMethodSignature>).cls = &NSMethodSignatureClass;
+    cxxTypeOf(detail::typeName<foundation::NSMethodSignature>).cls = &NSMethodSignatureClass;
 
     BuiltinClass(NSObjectClass, "Invocations")
         .methodOfBoth(

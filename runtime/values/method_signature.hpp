@@ -10,7 +10,7 @@
 
 namespace miniobjc::runtime {
 
-struct SignatureObject : classes::NSMethodSignature {
+struct SignatureObject : foundation::NSMethodSignature {
     explicit SignatureObject(const Signature& signature);
 
     const MethodShape& shape;

@@ -14,7 +14,7 @@ namespace {
 constinit objc_class concreteClass{};
 constinit objc_class concreteMetaclass{};
 
-struct HeapNumber : classes::NSNumber {
+struct HeapNumber : foundation::NSNumber {
     NumberValue number{'i', 0};
 };
 
@@ -121,7 +121,7 @@ void addType(BuiltinClass& cls, std::string name) {
 
 [[gnu::constructor(StartupBuiltinSubclasses)]] void installNumber() {
     BuiltinClass number(NSNumberClass, NSNumberMetaclass, "NSNumber", &NSValueClass);
-    number.instancesAre(detail::describeClass<classes::NSNumber, Object>());
+    number.instancesAre(detail::describeClass<foundation::NSNumber, Object>());
     addType<bool>(number, "Bool");
     addType<signed char>(number, "Char");
     addType<unsigned char>(number, "UnsignedChar");

@@ -11,7 +11,7 @@ MINIOBJC_BUILTIN_CLASS(NSProxy);
 namespace miniobjc::runtime {
 namespace {
 
-struct Interceptor : classes::NSProxy {
+struct Interceptor : foundation::NSProxy {
     Interceptor(id target, OwnedClosure handler)
         : target(retained(target)), handler(std::move(handler)) {}
 
@@ -31,7 +31,7 @@ void shareMethods(Class to, Class from, std::initializer_list<std::string_view> 
 [[gnu::constructor(StartupBuiltinCategories)]] void installProxy() {
     BuiltinClass proxy(NSProxyClass, NSProxyMetaclass, "NSProxy", Nil);
     addLifetimeMethods(proxy);
-    proxy.instancesAre(detail::describeClass<classes::NSProxy, Object>())
+    proxy.instancesAre(detail::describeClass<foundation::NSProxy, Object>())
         .method("isProxy", [](id, SEL) { return true; })
         .method("methodSignatureForSelector:", abstractMethod<id, SEL>)
         .method("forwardInvocation:", abstractMethod<void, id>);
@@ -47,7 +47,7 @@ void shareMethods(Class to, Class from, std::initializer_list<std::string_view> 
     static constinit objc_class interceptorClass{};
     static constinit objc_class interceptorMetaclass{};
     BuiltinClass(interceptorClass, interceptorMetaclass, "_Interceptor", &NSProxyClass)
-        .instancesAre(detail::describeClass<Interceptor, classes::NSProxy>())
+        .instancesAre(detail::describeClass<Interceptor, foundation::NSProxy>())
         .method("methodSignatureForSelector:",
                 [](Interceptor* self, SEL cmd, SEL selector) {
                     return sendMessage<id>(toId(self->target), cmd, selector);

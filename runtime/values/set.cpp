@@ -154,13 +154,13 @@ void addReadingPrimitives(BuiltinClass& set) {
 
 [[gnu::constructor(StartupBuiltinClasses)]] void installSets() {
     BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
-    set.instancesAre(detail::describeClass<classes::NSSet, Object>())
+    set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSSetClass, fixedClass>);
     addCreation(set);
     addQueries(set);
 
     BuiltinClass changing(NSMutableSetClass, NSMutableSetMetaclass, "NSMutableSet", &NSSetClass);
-    changing.instancesAre(detail::describeClass<classes::NSMutableSet, Object>())
+    changing.instancesAre(detail::describeClass<foundation::NSMutableSet, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSMutableSetClass, growingClass>);
     addMutation(changing);
 

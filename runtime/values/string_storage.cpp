@@ -38,7 +38,7 @@ void append(std::basic_string<Unit>& text, char32_t point) {
 constinit objc_class heapClass{};
 constinit objc_class heapMetaclass{};
 
-struct HeapString : classes::NSMutableString {
+struct HeapString : foundation::NSMutableString {
     std::string bytes;
     NSUInteger length = 0;
     bool isMutable = false;
@@ -139,7 +139,7 @@ void addReadingPrimitives(BuiltinClass& cls) {
 
 [[gnu::constructor(StartupBuiltinClasses)]] void installStringStorage() {
     BuiltinClass(NSStringClass, NSStringMetaclass, "NSString", &NSObjectClass)
-        .instancesAre(detail::describeClass<classes::NSString, Object>())
+        .instancesAre(detail::describeClass<foundation::NSString, Object>())
         .classMethod("allocWithZone:",
                      [](Class self, SEL, void* zone) {
                          const bool isMutable = self == &NSMutableStringClass;
@@ -155,7 +155,7 @@ void addReadingPrimitives(BuiltinClass& cls) {
                                        : handedOver(makeString(Text(self).bytes()));
         });
     BuiltinClass(NSMutableStringClass, NSMutableStringMetaclass, "NSMutableString", &NSStringClass)
-        .instancesAre(detail::describeClass<classes::NSMutableString, Object>())
+        .instancesAre(detail::describeClass<foundation::NSMutableString, Object>())
         .method("replaceCharactersInRange:withString:", abstractMethod<void, NSRange, id>);
 
     BuiltinClass heap(heapClass, heapMetaclass, "__NSCFString", &NSMutableStringClass);

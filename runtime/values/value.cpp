@@ -43,7 +43,8 @@ bool areSameType(const ValueType& held, const ValueType& wanted) {
         return type.code() == '{' ? aggregateName(type.encoding()) : type.encoding();
     };
     return held.isPlainBytes() && wanted.isPlainBytes() && held.code() == wanted.code() &&
-           held.size() == wanted.size() && couldHaveSameFields(held.encoding(), wanted.encoding()) &&
+           held.size() == wanted.size() &&
+           couldHaveSameFields(held.encoding(), wanted.encoding()) &&
            (nameOf(held) == nameOf(wanted) || nameOf(held) == "?" || nameOf(wanted) == "?");
 }
 

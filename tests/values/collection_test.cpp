@@ -18,14 +18,14 @@ struct NSFastEnumerationState {
 };
 
 /// Has only Apple's primitives.
-struct Shelf : classes::NSMutableArray {
+struct Shelf : foundation::NSMutableArray {
     std::vector<Ref<Object>> items;
 };
 
 MutableArray newShelf() {
     using Item = Ref<Object>;
     static const ClassHandle cls =
-        defineClass<Shelf, classes::NSMutableArray>("ValueShelf")
+        defineClass<Shelf, foundation::NSMutableArray>("ValueShelf")
             .method(Selector<NSUInteger()>("count"), [](Shelf& self) { return self.items.size(); })
             .method(Selector<Item(NSUInteger)>("objectAtIndex:"),
                     [](Shelf& self, NSUInteger at) { return self.items.at(at); })

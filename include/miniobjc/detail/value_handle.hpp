@@ -8,7 +8,7 @@
 
 /// The value classes as C++ types, for isKindOf, classOf, extendClass and defineClass. Like the
 /// public classes of Apple's clusters, they hold nothing: their subclasses do.
-namespace miniobjc::classes {
+namespace miniobjc::foundation {
 
 struct NSString : Object {};
 struct NSMutableString : NSString {};
@@ -23,7 +23,7 @@ struct NSIndexSet final : Object {
     NSIndexSet() = delete;  // It is no cluster: its instances have members that are not shown here.
 };
 
-}  // namespace miniobjc::classes
+}  // namespace miniobjc::foundation
 
 namespace miniobjc::detail {
 
