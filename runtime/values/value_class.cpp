@@ -47,14 +47,15 @@ void installProtocol(std::string_view name, std::initializer_list<std::string_vi
     }
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installProtocols() {
+/// After every class that adopts one exists.
+[[gnu::constructor(StartupBuiltinCategories + 1)]] void installProtocols() {
     installProtocol(
         "NSObject",
         {"isEqual:", "hash", "superclass", "class", "self", "performSelector:",
          "performSelector:withObject:", "performSelector:withObject:withObject:", "isProxy",
          "isKindOfClass:", "isMemberOfClass:", "conformsToProtocol:", "respondsToSelector:",
          "retain", "release", "autorelease", "retainCount", "description", "debugDescription"},
-        {&NSObjectClass});
+        {&NSObjectClass, objc_getRequiredClass("NSProxy")});
     installProtocol("NSCopying", {"copyWithZone:"},
                     {&NSStringClass, &NSValueClass, &NSNullClass, &NSArrayClass, &NSDictionaryClass,
                      &NSSetClass, &NSIndexSetClass});
