@@ -41,4 +41,11 @@ if clangs.length() > 0
     suite: 'unit',
     timeout: 1200,
   )
+  test('Foundation implements what it declares', find_program('python3'),
+    args: [files('declared_api.py'), program_args],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib],
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
 endif

@@ -1,0 +1,4 @@
+#import "FFPerson.h"
+
+@implementation FFPerson
+@end
