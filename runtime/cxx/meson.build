@@ -5,5 +5,6 @@ runtime_sources += files(
   'method_definition.cpp',
   'object_extension.cpp',
   'protocol_definition.cpp',
+  'reflection.cpp',
   'wire.cpp',
 )

@@ -4,5 +4,6 @@ test_sources += files(
   'definition_test.cpp',
   'extension_test.cpp',
   'ownership_test.cpp',
+  'reflection_test.cpp',
   'send_test.cpp',
 )
