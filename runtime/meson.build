@@ -25,13 +25,13 @@ endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []
 
 runtime_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'inspect']
+foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'modules', 'inspect']
   subdir(folder)
 endforeach
 
 miniobjc_lib = library('miniobjc', runtime_sources,
   include_directories: [public_includes, runtime_includes],
-  dependencies: [boost_dep, ffi_dep, fmt_dep, threads_dep],
+  dependencies: [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep],
   cpp_args: runtime_args,
   c_args: assembly_args,
   link_args: '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.

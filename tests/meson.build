@@ -10,7 +10,7 @@ test_support = static_library('test_support', 'support/checks.cpp', 'support/mai
 )
 
 test_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'inspect']
+foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'modules', 'inspect']
   subdir(folder)
 endforeach
 

@@ -22,7 +22,8 @@ class ClassBuilder {
 public:
     explicit ClassBuilder(detail::Site site) noexcept : site_(site) {}
 
-    ClassHandle handle() const noexcept { return site_.cls; }
+    /// Empty while the class is waiting for its superclass.
+    ClassHandle handle() const noexcept { return detail::classAt(site_); }
     operator ClassHandle() const noexcept { return handle(); }
 
     template <class Result, class... Arguments, class Function>
@@ -82,7 +83,7 @@ public:
 
     /// An error unless the class has every required method by now, with the right signature.
     ClassBuilder adopt(ProtocolHandle protocol) const {
-        detail::adoptProtocol(site_.cls, protocol.get());
+        detail::adoptProtocol(site_, protocol.get(), &detail::typeName<T>);
         return *this;
     }
 
@@ -168,9 +169,18 @@ ClassInfo describeClass() noexcept {
 
 }  // namespace detail
 
-/// Makes T a class named `name`, beneath the class of `Super`. It lives for ever.
+/// What defineClass gives. Its end is the cue for any subclasses and categories that came first.
+template <class T>
+class ClassDefinition : public ClassBuilder<T> {
+public:
+    using ClassBuilder<T>::ClassBuilder;
+    ~ClassDefinition() noexcept(false) { detail::endDefinition(); }
+};
+
+/// Makes T a class named `name`, beneath the class of `Super`, or if that has none yet, as soon as
+/// it does. The class lives for as long as the library that defined it.
 template <class T, class Super = Object>
-ClassBuilder<T> defineClass(std::string_view name) {
+ClassDefinition<T> defineClass(std::string_view name) {
     constexpr bool derives =
         detail::ObjectType<Super> && std::is_convertible_v<T*, Super*> && !std::is_same_v<T, Super>;
     static_assert(derives,
@@ -183,7 +193,7 @@ ClassBuilder<T> defineClass(std::string_view name) {
         "defineClass<T>: a type with virtual functions or bases has a vtable pointer where "
         "the isa must be, so hold it as a member of your Object instead");
     if constexpr (derives && !hasVtable) {
-        return ClassBuilder<T>({detail::defineClass(name, detail::describeClass<T, Super>()), {}});
+        return ClassDefinition<T>(detail::defineClass(name, detail::describeClass<T, Super>()));
     } else {
         __builtin_unreachable();
     }
@@ -196,10 +206,10 @@ ClassBuilder<T> extendClass(ClassHandle cls, std::string_view category = "Extens
     return ClassBuilder<T>(detail::beginCategory(cls.get(), detail::typeName<T>, category));
 }
 
+/// If T has no class yet, the category waits for it.
 template <class T>
 ClassBuilder<T> extendClass(std::string_view category = "Extension") {
-    const ClassHandle cls = classOf<T>();
-    return cls ? extendClass<T>(cls, category) : ClassBuilder<T>({nullptr, {}});
+    return ClassBuilder<T>(detail::beginCategory(detail::typeName<T>, category));
 }
 
 /// Methods for this one object. It moves to a subclass of its own, which `-class` hides and which

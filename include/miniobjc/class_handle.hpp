@@ -42,8 +42,8 @@ struct Holds<ClassHandle> {
     static objc_object* id(ClassHandle cls) noexcept { return toId(cls.get()); }
 };
 
-/// Reports that defineClass has not been called for the type.
-MINIOBJC_EXPORT void reportUndefinedClass(const TypeRecord& type);
+/// For a type that has no class yet. Reports that, unless its definition can be finished now.
+MINIOBJC_EXPORT objc_class* lateClassOf(const TypeRecord& type);
 
 }  // namespace detail
 
@@ -55,10 +55,7 @@ template <class T>
 ClassHandle classOf() {
     const detail::TypeRecord& type = detail::recordOf(detail::typeName<T>);
     objc_class* cls = type.cls.load();
-    if (cls == nullptr) [[unlikely]] {
-        detail::reportUndefinedClass(type);
-    }
-    return cls;
+    return cls != nullptr ? cls : detail::lateClassOf(type);
 }
 
 /// The object's real class, whatever `-class` may say.

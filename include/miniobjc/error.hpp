@@ -27,6 +27,8 @@ enum class ErrorKind {
     OutOfRange,         ///< An index past the end, or an observer that is not registered.
     Inconsistency,      ///< A class contradicts itself, as an observer with no callback does.
     MutatedCollection,  ///< A collection changed during a for-in loop over it.
+    CannotLoad,         ///< A module's file is missing, or the dynamic loader refuses it.
+    ModuleInUse,        ///< Something still needs the module's code.
     InvalidArgument,    ///< Any other bad argument, such as a null one.
 };
 

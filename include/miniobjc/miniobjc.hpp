@@ -11,6 +11,7 @@
 #include <miniobjc/invocation.hpp>
 #include <miniobjc/key_value.hpp>
 #include <miniobjc/make.hpp>
+#include <miniobjc/module.hpp>
 #include <miniobjc/objc_bridge.hpp>
 #include <miniobjc/object.hpp>
 #include <miniobjc/observe.hpp>

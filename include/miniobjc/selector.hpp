@@ -28,8 +28,13 @@ public:
     }
     Selector(const Selector& other) noexcept { *this = other; }
     Selector& operator=(const Selector& other) noexcept {  // NOLINT(*-self-assignment): harmless.
-        slot_.name = other.slot_.name;
-        slot_.key = other.slot_.key.load();
+        // Not the other's own text, which may be in a module that is unloaded first.
+        const detail::TypedSelector* key = other.slot_.key.load();
+        slot_.name = key != &detail::unresolvedSelector
+                         ? std::string_view(reinterpret_cast<const char*>(key->selector),
+                                            other.name().size())
+                         : detail::internName(other.name());
+        slot_.key = key;
         return *this;
     }
 

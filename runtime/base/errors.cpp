@@ -9,6 +9,7 @@
 #include <objc/objc-arc.h>
 
 #include "base/lock.hpp"
+#include "base/module_use.hpp"
 
 namespace miniobjc {
 namespace {
@@ -41,6 +42,8 @@ objc_object*& detail::exceptionSlot(const Error& error) noexcept {
 }
 
 ErrorHandler setErrorHandler(ErrorHandler handler) noexcept {
+    static auto& use = *new runtime::Guarded<runtime::ModuleUse>(runtime::LockRank::Runtime);
+    use.lock()->begin(handler, [] { return "its error handler is still installed"; });
     return errorHandler.exchange(handler);
 }
 

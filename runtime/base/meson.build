@@ -1,5 +1,6 @@
 runtime_sources += files(
   'errors.cpp',
   'lock.cpp',
+  'module_use.cpp',
   'spelling.cpp',
 )

@@ -17,6 +17,13 @@ public:
         return stripes_[((bits >> 4) ^ (bits >> 10)) % stripeCount].stripe;
     }
 
+    template <class Visit>
+    void forEach(const Visit& visit) {
+        for (OwnCacheLine& line : stripes_) {
+            visit(line.stripe);
+        }
+    }
+
 private:
     static constexpr std::size_t stripeCount = 64;
 

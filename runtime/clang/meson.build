@@ -21,7 +21,8 @@ clang_sources = files(
 miniobjc_clang_lib = library('miniobjc-clang', clang_sources,
   include_directories: [public_includes, runtime_includes],
   dependencies: [miniobjc_dep, boost_dep, fmt_dep, dependency('dl')],
-  cpp_args: runtime_args,
+  # Objective-C's callbacks take NSException* or a block where we say id.
+  cpp_args: runtime_args + cpp.get_supported_arguments('-fno-sanitize=function'),
   c_args: assembly_args,
   link_args: '-Wl,-z,nodelete',
   gnu_symbol_visibility: 'inlineshidden',

@@ -26,32 +26,30 @@ using Doomed = std::vector<Class>;
 }
 
 /// Adds `cls`, its hidden subclasses and their metaclasses.
-void collect(Class root, Class cls, Doomed& doomed) {
+void collect(Class cls, Doomed& doomed) {
     for (const ClassData& subclass : cls->data->subclasses) {
         if (subclass.cls->hasAny(ClassFlag::GoesWithSuperclass)) {
-            collect(root, subclass.cls, doomed);
-        } else if (!subclass.cls->isMeta()) {
-            refuseDisposal(root, fmt::format("it has the subclass {}", subclass.name));
+            collect(subclass.cls, doomed);
         }
     }
-    if (const std::ptrdiff_t count = instanceCount(cls); count > 0) {
-        refuseDisposal(root, fmt::format("{} has {} live instance{}", cls->name(), count,
-                                         count == 1 ? "" : "s"));
-    }
-    if (isTaggedPointerClass(cls)) {
-        refuseDisposal(root, "it is registered for tagged pointers");
-    }
-    Class metaclass = cls->metaclass();
-    if (metaclass->data->nonMetaClass == cls) {  // Else it is a duplicate.
-        if (metaclass->data->duplicates != 0) {
-            refuseDisposal(root, "a duplicate of it still uses its metaclass");
-        }
-        if (isInitializing(cls)) {
-            refuseDisposal(root, "its +initialize has not finished");
-        }
-        doomed.push_back(metaclass);
+    if (cls->metaclass()->data->nonMetaClass == cls) {  // Else it is a duplicate.
+        doomed.push_back(cls->metaclass());
     }
     doomed.push_back(cls);
+}
+
+void listDuplicates(Class cls, const AlsoGoing& going, std::vector<std::string>& obstacles) {
+    Class metaclass = cls->metaclass();
+    if (metaclass->data->nonMetaClass != cls || metaclass->data->duplicates == 0) {
+        return;
+    }
+    for (Class other : allClasses()) {
+        if (other != cls && !other->isMeta() && other->metaclass() == metaclass &&
+            !going.isClassGoing(other)) {
+            obstacles.push_back(fmt::format("{} has the duplicate {}, which uses its metaclass",
+                                            cls->name(), other->name()));
+        }
+    }
 }
 
 /// An exchange can have moved one of the class's lambdas, captures and all, into another class.
@@ -69,7 +67,12 @@ void checkClosureIsUnused(Class root, IMP closure, const Doomed& doomed) {
 
 Doomed planDisposal(Class cls) {
     Doomed doomed;
-    collect(cls, cls, doomed);
+    std::vector<std::string> obstacles;
+    listObstaclesToDisposal(cls, {}, obstacles);
+    if (!obstacles.empty()) {
+        refuseDisposal(cls, obstacles.front());
+    }
+    collect(cls, doomed);
     for (Class each : doomed) {
         for (const IMP closure : each->data->closures) {
             if (hasLeftItsOwner(closure)) {
@@ -98,6 +101,9 @@ std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
             ClassData& meta = *cls->metaclass()->data;
             meta.duplicates -= meta.nonMetaClass != cls ? 1 : 0;
         }
+        if (CxxType* type = cls->data->cxxType; type != nullptr && type->cls == cls) {
+            type->cls = Nil;
+        }
         unlinkClass(cls);
     }
     return closures;
@@ -105,9 +111,32 @@ std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
 
 }  // namespace
 
+void listObstaclesToDisposal(Class cls, const AlsoGoing& going,
+                             std::vector<std::string>& obstacles) {
+    for (const ClassData& subclass : cls->data->subclasses) {
+        if (subclass.cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+            listObstaclesToDisposal(subclass.cls, going, obstacles);
+        } else if (!subclass.cls->isMeta() && !going.isClassGoing(subclass.cls)) {
+            obstacles.push_back(fmt::format("{} has the subclass {}", cls->name(), subclass.name));
+        }
+    }
+    if (const std::ptrdiff_t count = instanceCount(cls) - going.instancesGoing(cls); count > 0) {
+        obstacles.push_back(
+            fmt::format("{} has {} live instance{}", cls->name(), count, count == 1 ? "" : "s"));
+    }
+    if (isTaggedPointerClass(cls)) {
+        obstacles.push_back(cls->name() + " is registered for tagged pointers");
+    }
+    if (isInitializing(cls)) {
+        obstacles.push_back(fmt::format("+[{} initialize] has not finished", cls->name()));
+    }
+    listDuplicates(cls, going, obstacles);
+}
+
 bool isUsersToDispose(Class cls) noexcept {
     const LockedClass locked(cls);
-    return cls->hasAny(ClassFlag::Disposable) && !cls->hasAny(ClassFlag::GoesWithSuperclass);
+    return cls->hasAny(ClassFlag::Disposable) && !cls->hasAny(ClassFlag::GoesWithSuperclass) &&
+           (locked->cxxType == nullptr || locked->cxxType->cls != cls);
 }
 
 void disposeClassPair(Class cls) {

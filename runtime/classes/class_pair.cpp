@@ -155,6 +155,7 @@ using namespace miniobjc;
 using namespace miniobjc::runtime;
 
 Class objc_allocateClassPair(Class superclass, const char* name, size_t extraBytes) {
+    const void* caller = __builtin_return_address(0);
     return reportingErrors([&]() -> Class {
         requireNonNull(name, "objc_allocateClassPair: the name");
         const std::lock_guard guard(runtimeLock);
@@ -170,6 +171,7 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extraByt
         }
         Class cls = allocateClassPair(superclass, name, extraBytes);
         makeDisposable(cls);
+        cls->data->origin = caller;
         return cls;
     });
 }
@@ -190,6 +192,7 @@ void objc_registerClassPair(Class cls) {
 }
 
 Class objc_duplicateClass(Class original, const char* name, size_t extraBytes) {
+    const void* caller = __builtin_return_address(0);
     return reportingErrors([&] {
         requireNonNull(original, "objc_duplicateClass: the class");
         requireNonNull(name, "objc_duplicateClass: the name");
@@ -198,7 +201,9 @@ Class objc_duplicateClass(Class original, const char* name, size_t extraBytes) {
         if (findClass(name) != Nil) {
             refuse(ErrorKind::AlreadyDefined, "objc_duplicateClass: a class named {} exists", name);
         }
-        return duplicateClass(original, name, extraBytes);
+        Class cls = duplicateClass(original, name, extraBytes);
+        cls->data->origin = caller;
+        return cls;
     });
 }
 

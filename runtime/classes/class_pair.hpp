@@ -1,6 +1,7 @@
 // Classes that are made while the program runs. A class and its metaclass come and go as a pair.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include <miniobjc/detail/definition.hpp>
@@ -30,6 +31,16 @@ Class allocateHiddenSubclass(Class superclass, const std::string& name);
 
 /// Whether a user may dispose of it: not a compiled class, nor one of the runtime's own.
 bool isUsersToDispose(Class cls) noexcept;
+
+/// What is going away at the same time as a class, and so is no obstacle.
+struct AlsoGoing {
+    std::function<bool(Class)> isClassGoing = [](Class) { return false; };
+    std::function<std::ptrdiff_t(Class)> instancesGoing = [](Class) { return 0; };
+};
+
+/// Adds a sentence for each thing that still needs the class. Locking: the caller holds Runtime.
+void listObstaclesToDisposal(Class cls, const AlsoGoing& going,
+                             std::vector<std::string>& obstacles);
 
 /// Refuses if anything still needs the class. Locking: the caller holds no lock.
 void disposeClassPair(Class cls);

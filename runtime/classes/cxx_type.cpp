@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <deque>
 #include <memory>
+#include <vector>
 
 #include "base/hash_map.hpp"
 #include "base/lock.hpp"
@@ -17,6 +18,7 @@ namespace {
 struct TypeTable {
     std::deque<CxxType> all;
     HashMap<std::string_view, CxxType*> byMangledName;
+    std::vector<CxxType*> unused;  // Private types of modules that have gone.
 };
 
 Guarded<TypeTable>& types() {
@@ -100,7 +102,29 @@ std::string_view foundationEncoding(const detail::TypeInfo& type) {
     return {};
 }
 
+CxxType* takeUnused(TypeTable& table, std::string_view mangledName) {
+    const auto found =
+        std::find_if(table.unused.begin(), table.unused.end(),
+                     [&](const CxxType* type) { return type->mangledName == mangledName; });
+    CxxType* type = found != table.unused.end() ? *found : nullptr;
+    std::erase(table.unused, type);
+    return type;
+}
+
 }  // namespace
+
+void forgetCxxTypes(AddressRange module) {
+    const auto table = types().lock();
+    for (CxxType& type : table->all) {
+        if (module.contains(type.copyable.load())) {
+            type.copyable = nullptr;
+        }
+        if (module.contains(type.origin)) {
+            type.origin = nullptr;
+            table->unused.push_back(&type);
+        }
+    }
+}
 
 std::string encodingOf(const detail::TypeInfo& type) {
     if (type.code == '^') {
@@ -133,8 +157,10 @@ miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
     if (TypeRecord* record = name.record.load()) {
         return *record;  // Another thread was first.
     }
-    CxxType* const* known = isShared ? table->byMangledName.find(symbol) : nullptr;
-    CxxType* type = known != nullptr ? *known : &table->all.emplace_back();
+    CxxType* const* shared = isShared ? table->byMangledName.find(symbol) : nullptr;
+    CxxType* known = shared != nullptr ? *shared : takeUnused(*table, symbol);
+    CxxType* type = known != nullptr ? known : &table->all.emplace_back();
+    type->origin = isShared ? nullptr : &name;
     if (known == nullptr) {
         type->mangledName = symbol;
         type->name = readableName(demangled);

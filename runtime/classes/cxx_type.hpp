@@ -5,9 +5,13 @@
 
 #include <miniobjc/detail/type_info.hpp>
 
+#include "base/module_use.hpp"
+
 namespace miniobjc::runtime {
 
 struct CxxType : detail::TypeRecord {
+    const void* origin =
+        nullptr;  // For a type that is private to one file; null once that is gone.
     std::string mangledName;
     std::string name;       // As a person would write it: std::string.
     std::string shortName;  // As clang's encodings do: basic_string<char, ...>.
@@ -24,6 +28,9 @@ inline void rememberCopy(const detail::TypeInfo& type) {
         cxxTypeOf(*type.name).copyable.compare_exchange_strong(none, &type);
     }
 }
+
+/// The records stay, and serve the same types again when the module comes back.
+void forgetCxxTypes(AddressRange module);
 
 /// Whether it is miniobjc::Object, which stands for any object at all.
 inline bool isAnyObject(const CxxType& type) {

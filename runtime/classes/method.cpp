@@ -45,6 +45,7 @@ objc_method& MethodList::add(SEL name, IMP imp, const Signature& signature,
     objc_method& method = methods_.emplace_back();
     method.description = {name, const_cast<char*>(signature.encoding.c_str())};
     method.imp = imp;
+    method.origin = hasLoadedModules() ? codeOf(imp) : nullptr;
     method.category = std::move(categoryName);
     method.declaredSignature = &signature;
     method.signature = &signatureOfImp(imp, signature);
@@ -96,6 +97,24 @@ void addMethod(Class cls, SEL name, IMP imp, const Signature& signature,
     MethodList list;
     list.add(name, imp, signature, category);
     list.attachTo(cls);
+}
+
+void removeMethod(Method method) noexcept {
+    ClassData& data = *method->owner->data;
+    SEL name = method->name();
+    noteChange(method, Trace::MethodChanged);
+    data.methodIndex.unlink(*data.methodIndex.find(name));
+    data.methods.remove_if([&](const objc_method& each) { return &each == method; });
+    const auto uncovered =
+        std::find_if(data.methods.begin(), data.methods.end(),
+                     [&](const objc_method& each) { return each.name() == name; });
+    Method next = uncovered != data.methods.end() ? &*uncovered : nullptr;
+    if (next != nullptr) {
+        data.methodIndex.link(next->indexEntry);
+    }
+    for (std::atomic<Method>* special : {&data.cxxConstruct, &data.cxxDestruct}) {
+        *special = *special == method ? next : special->load();
+    }
 }
 
 IMP setImplementation(Method method, IMP imp, const Signature& signature) noexcept {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <atomic>
+#include <forward_list>
 #include <list>
 #include <string>
 
@@ -14,6 +15,17 @@
 
 #include "base/hash_map.hpp"
 #include "classes/signature.hpp"
+
+namespace miniobjc::runtime {
+
+/// A change of IMP through the C API in which a module's code came or went, kept for undoing it.
+struct Replacement {
+    IMP imp;
+    IMP former;
+    bool handedOutFormer;  // Its caller was given `former`, and may have kept it.
+};
+
+}  // namespace miniobjc::runtime
 
 struct objc_method {
     objc_method_description description{};
@@ -26,6 +38,9 @@ struct objc_method {
     /// What the present IMP really takes: it changes when IMPs are exchanged.
     std::atomic<const miniobjc::runtime::Signature*> signature{nullptr};
     miniobjc::runtime::HashEntry<SEL, Method> indexEntry;
+
+    const void* origin = nullptr;  // The code that it was added with, once there are modules.
+    std::forward_list<miniobjc::runtime::Replacement> replacements;  // Newest first.
 
     SEL name() const noexcept { return description.name; }
 };
@@ -55,6 +70,9 @@ MINIOBJC_EXPORT void addMethod(Class cls, SEL name, IMP imp, const Signature& si
 /// objc_retain, objc_alloc and the last release skip the message when they know that it would reach
 /// NSObject's own method. This is the class flag that tells them that it might not, or 0.
 std::uintptr_t overrideFlag(Class cls, SEL name) noexcept;
+
+/// Uncovers whatever it shadowed. Only unloading a module removes a method.
+void removeMethod(Method method) noexcept;
 
 /// Returns the former IMP.
 IMP setImplementation(Method method, IMP imp, const Signature& signature) noexcept;

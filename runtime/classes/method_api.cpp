@@ -21,7 +21,34 @@ const Signature& checkNewMethod(std::string_view caller, SEL name, IMP imp, cons
     return internSignature(types != nullptr ? types : "");
 }
 
+bool isModuleCode(IMP imp) noexcept {
+    return hasLoadedModules() && isInModule(codeOf(imp));
+}
+
+void noteReplacement(Method method, IMP imp) {
+    auto& replacements = method->replacements;
+    if (!replacements.empty() && replacements.front().imp == method->imp &&
+        replacements.front().former == imp) {
+        replacements.pop_front();  // Its maker is undoing it.
+    } else if (isModuleCode(imp) || isModuleCode(method->imp)) {
+        replacements.push_front({imp, method->imp, true});
+    }
+}
+
+/// What is known about an IMP moves with it. One that has no past takes the place of the other.
+std::forward_list<Replacement> takeReplacement(Method from, Method to) {
+    std::forward_list<Replacement> taken;
+    if (!from->replacements.empty() && from->replacements.front().imp == from->imp) {
+        taken.splice_after(taken.before_begin(), from->replacements,
+                           from->replacements.before_begin());
+    } else if (isModuleCode(from->imp) && !isSwizzle(from->imp)) {
+        taken.push_front({from->imp, to->imp, false});
+    }
+    return taken;
+}
+
 IMP replaceImp(Method method, IMP imp) {
+    noteReplacement(method, imp);
     return setImplementation(method, imp, signatureOfImp(imp, *method->declaredSignature));
 }
 
@@ -83,6 +110,11 @@ void method_exchangeImplementations(Method first, Method second) {
         return;
     }
     const std::lock_guard guard(runtimeLock);
+    std::forward_list<Replacement> toSecond = takeReplacement(first, second);
+    first->replacements.splice_after(first->replacements.before_begin(),
+                                     takeReplacement(second, first));
+    second->replacements.splice_after(second->replacements.before_begin(), toSecond);
+
     const Signature& firstSignature = *first->signature;
     const IMP firstImp = setImplementation(first, second->imp, *second->signature);
     setImplementation(second, firstImp, firstSignature);

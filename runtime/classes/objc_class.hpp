@@ -81,6 +81,11 @@ struct CxxField {
     std::shared_ptr<const void> initial;
 };
 
+struct Adoption {
+    Protocol* protocol;
+    const void* origin;
+};
+
 /// What a later layer, key-value observing, keeps for a class. It goes with the class.
 struct ClassExtension {
     virtual ~ClassExtension() = default;
@@ -104,7 +109,8 @@ struct ClassData : boost::intrusive::list_base_hook<> {
     const std::uint8_t* weakLayout = nullptr;
     /// The same for two classes exactly when their instances have the same C++ members.
     const void* cxxMembers = nullptr;
-    std::size_t countSlot = 0;  // See instance_count.hpp.
+    const void* origin = nullptr;  // An address in the library that made it at run time.
+    std::size_t countSlot = 0;     // See instance_count.hpp.
 
     // Locking: Runtime.
     std::list<objc_method> methods;      // Newest first.
@@ -112,6 +118,7 @@ struct ClassData : boost::intrusive::list_base_hook<> {
     std::list<objc_ivar> ivars;
     std::list<objc_property> properties;  // Newest first.
     std::vector<Protocol*> protocols;
+    std::vector<Adoption> adoptionsByModules;
     std::vector<IMP> closures;  // IMPs with captured state, which goes when the class does.
     Subclasses subclasses;
     std::size_t duplicates = 0;  // Other classes that use this metaclass.

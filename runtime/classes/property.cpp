@@ -32,7 +32,7 @@ std::size_t itemLength(std::string_view text) {
 }
 
 bool addOrReplaceProperty(Class cls, const char* name, const objc_property_attribute_t* attributes,
-                          unsigned int count, bool mayReplace) {
+                          unsigned int count, bool mayReplace, const void* caller) {
     if (cls == nullptr || name == nullptr) {
         return false;
     }
@@ -41,7 +41,7 @@ bool addOrReplaceProperty(Class cls, const char* name, const objc_property_attri
         const LockedClass locked(cls);
         objc_property_t present = findProperty(cls, name);
         if (present == nullptr) {
-            locked->properties.emplace_front(name, std::move(text));
+            locked->properties.emplace_front(name, std::move(text)).origin = caller;
         } else if (mayReplace && present->attributes.front() != text) {
             present->attributes.push_front(std::move(text));
         }
@@ -112,12 +112,12 @@ using namespace miniobjc::runtime;
 
 BOOL class_addProperty(Class cls, const char* name, const objc_property_attribute_t* attributes,
                        unsigned int count) {
-    return addOrReplaceProperty(cls, name, attributes, count, false);
+    return addOrReplaceProperty(cls, name, attributes, count, false, __builtin_return_address(0));
 }
 
 void class_replaceProperty(Class cls, const char* name, const objc_property_attribute_t* attributes,
                            unsigned int count) {
-    addOrReplaceProperty(cls, name, attributes, count, true);
+    addOrReplaceProperty(cls, name, attributes, count, true, __builtin_return_address(0));
 }
 
 objc_property_t class_getProperty(Class cls, const char* name) {

@@ -15,6 +15,7 @@ struct objc_property {
         : name(name), attributes{std::move(attributes)} {}
 
     std::string name;
+    const void* origin = nullptr;  // An address in the library that added it at run time.
     /// The front one is current. Replaced ones stay, since a caller may still be reading one.
     /// Locking: Runtime.
     std::forward_list<std::string> attributes;

@@ -18,6 +18,7 @@ namespace {
 struct ProtocolTable {
     std::deque<protocol_t> all;
     HashMap<std::string_view, protocol_t*> byName;
+    std::size_t retired = 0;
 };
 
 ProtocolTable& protocols() {
@@ -83,7 +84,18 @@ protocol_t* findProtocol(std::string_view name) noexcept {
 }
 
 protocol_t& allocateProtocol(std::string_view name) {
-    protocol_t& protocol = protocols().all.emplace_back();
+    auto& all = protocols().all;
+    const auto retired = protocols().retired == 0
+                             ? all.end()
+                             : std::find_if(all.begin(), all.end(), [&](const protocol_t& each) {
+                                   return each.isRetired && each.name == name;
+                               });
+    if (retired != all.end()) {
+        --protocols().retired;
+        retired->isRetired = false;
+        return *retired;
+    }
+    protocol_t& protocol = all.emplace_back();
     protocol.isa = isa_t::raw(&ProtocolClass);
     protocol.name = name;
     return protocol;
@@ -98,10 +110,30 @@ void registerProtocol(protocol_t& protocol) {
     protocol.isRegistered = true;
 }
 
-bool adoptProtocol(Class cls, Protocol* protocol) {
+void retireProtocols(AddressRange module) {
+    for (protocol_t& protocol : protocols().all) {
+        if (module.contains(protocol.origin)) {
+            if (std::exchange(protocol.isRegistered, false)) {
+                protocols().byName.take(protocol.name);
+            }
+            protocol.origin = nullptr;
+            protocol.isRetired = true;
+            ++protocols().retired;
+            protocol.inherited.clear();
+            protocol.methods.clear();
+            protocol.instanceProperties.clear();
+            protocol.classProperties.clear();
+        }
+    }
+}
+
+bool adoptProtocol(Class cls, Protocol* protocol, const void* origin) {
     runtimeLock.assertHeld();
     if (classConforms(cls, protocol)) {
         return false;
+    }
+    if (isInModule(origin)) {
+        cls->data->adoptionsByModules.push_back({protocol, origin});
     }
     cls->data->protocols.insert(cls->data->protocols.begin(), protocol);
     return true;
@@ -129,10 +161,16 @@ Protocol** objc_copyProtocolList(unsigned int* outCount) {
 }
 
 Protocol* objc_allocateProtocol(const char* name) {
+    const void* caller = __builtin_return_address(0);
     return reportingErrors([&]() -> Protocol* {
         requireNonNull(name, "objc_allocateProtocol: the name");
         const std::lock_guard guard(runtimeLock);
-        return findProtocol(name) == nullptr ? &allocateProtocol(name) : nullptr;
+        if (findProtocol(name) != nullptr) {
+            return nil;
+        }
+        protocol_t& protocol = allocateProtocol(name);
+        protocol.origin = caller;
+        return &protocol;
     });
 }
 
@@ -274,10 +312,11 @@ BOOL class_conformsToProtocol(Class cls, Protocol* protocol) {
 }
 
 BOOL class_addProtocol(Class cls, Protocol* protocol) {
+    const void* caller = __builtin_return_address(0);
     return cls != Nil && reportingErrors([&] {
                requireNonNull(protocol, "class_addProtocol: the protocol");
                const LockedClass locked(cls);
-               return adoptProtocol(cls, protocol);
+               return adoptProtocol(cls, protocol, caller);
            });
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/module_use.hpp"
 #include "classes/objc_class.hpp"
 
 namespace miniobjc::runtime {
@@ -16,13 +17,14 @@ struct ProtocolMethod {
     const Signature* signature;
     bool isRequired;
     bool isInstanceMethod;
-    const detail::SignatureInfo* cxxSignature = nullptr;  // If it was declared from C++.
 };
 
 /// Locking: Runtime.
 struct protocol_t : objc_object {
     std::string name;
+    const void* origin = nullptr;  // An address in the library that made it at run time.
     bool isRegistered = false;
+    bool isRetired = false;  // Its module has gone. It waits for the next protocol of its name.
     std::vector<Protocol*> inherited;
     std::vector<ProtocolMethod> methods;
     std::list<objc_property> instanceProperties;
@@ -43,6 +45,9 @@ MINIOBJC_EXPORT protocol_t& allocateProtocol(std::string_view name);
 MINIOBJC_EXPORT void registerProtocol(protocol_t& protocol);
 
 /// Returns false if the class conforms already.
-MINIOBJC_EXPORT bool adoptProtocol(Class cls, Protocol* protocol);
+MINIOBJC_EXPORT bool adoptProtocol(Class cls, Protocol* protocol, const void* origin);
+
+/// Empties and unregisters the protocols that the module made.
+void retireProtocols(AddressRange module);
 
 }  // namespace miniobjc::runtime

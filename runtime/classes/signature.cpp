@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "base/hash_map.hpp"
@@ -14,7 +15,7 @@ namespace {
 struct SignatureTable {
     std::deque<Signature> all;
     HashMap<std::string_view, const Signature*> byEncoding;
-    HashMap<const CxxType*, const Signature*> byCxxType;
+    HashMap<const CxxType*, Signature*> byCxxType;
 };
 
 Guarded<SignatureTable>& signatures() {
@@ -66,17 +67,33 @@ const Signature& internSignature(std::string_view encoding) {
 
 const Signature& internSignature(const detail::SignatureInfo& info) {
     const CxxType& type = cxxTypeOf(*info.name);
-    if (const Signature* const* known = signatures().lock()->byCxxType.find(&type)) {
-        return **known;  // An entry is never changed or removed once it can be seen.
-    }
-    Signature signature{encodingOf(info), &type, &info};  // Takes the type table's lock.
+    std::string encoding = encodingOf(info);  // Takes the type table's lock.
 
     const auto table = signatures().lock();
-    if (const Signature* const* known = table->byCxxType.find(&type)) {
-        return **known;
+    Signature*& signature = table->byCxxType[&type];
+    if (signature == nullptr) {
+        signature = &table->all.emplace_back(Signature{std::move(encoding), &type});
     }
-    const Signature& stored = table->all.emplace_back(std::move(signature));
-    return *(table->byCxxType[&type] = &stored);
+    if (std::count(signature->allInfos.begin(), signature->allInfos.end(), &info) == 0) {
+        signature->allInfos.push_back(&info);
+    }
+    if (signature->cxxInfo == nullptr) {
+        signature->cxxInfo = &info;
+    }
+    return *signature;
+}
+
+std::vector<const Signature*> forgetSignatureInfos(AddressRange module) {
+    std::vector<const Signature*> changed;
+    const auto table = signatures().lock();
+    for (Signature& signature : table->all) {
+        std::erase_if(signature.allInfos, [&](const auto* info) { return module.contains(info); });
+        if (module.contains(signature.cxxInfo)) {
+            signature.cxxInfo = signature.allInfos.empty() ? nullptr : signature.allInfos.front();
+            changed.push_back(&signature);
+        }
+    }
+    return changed;
 }
 
 bool isSameType(std::string_view encoding, const detail::TypeInfo& type) {

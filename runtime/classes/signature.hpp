@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <objc/objc.h>
 
@@ -14,7 +15,8 @@ namespace miniobjc::runtime {
 struct Signature {
     std::string encoding;
     const CxxType* cxxType = nullptr;  // The function type, if the signature came from C++.
-    const detail::SignatureInfo* cxxInfo = nullptr;  // Likewise.
+    const detail::SignatureInfo* cxxInfo = nullptr;           // Likewise.
+    std::vector<const detail::SignatureInfo*> allInfos = {};  // One from each library that uses it.
     mutable const void* shape = nullptr;  // For invocations to fill in, through std::atomic_ref.
 };
 
@@ -24,6 +26,10 @@ std::string encodingOf(const detail::SignatureInfo& info);
 /// Refuses a malformed string.
 MINIOBJC_EXPORT const Signature& internSignature(std::string_view encoding);
 const Signature& internSignature(const detail::SignatureInfo& info);
+
+/// Returns the signatures whose `cxxInfo` was the module's. They now have another library's, or
+/// none.
+std::vector<const Signature*> forgetSignatureInfos(AddressRange module);
 
 /// Two C++ signatures must be the same type. Any other method is judged by its encoding.
 bool isCallableAs(const Signature& method, const detail::SignatureInfo& caller);

@@ -58,8 +58,38 @@ bool hasLeftItsOwner(IMP imp) noexcept {
     return typedImps().find(imp)->hasLeftItsOwner;
 }
 
-OwnedClosure retireClosure(IMP imp) noexcept {
-    freeTrampoline(imp);
+detail::Closure* closureOf(IMP imp) noexcept {
+    const TypedImp* typed = typedImps().find(imp);
+    return typed != nullptr ? typed->closure.get() : nullptr;
+}
+
+bool isSwizzle(IMP imp) noexcept {
+    return closureOf(imp) != nullptr && closureOf(imp)->swizzled != nullptr;
+}
+
+const void* codeOf(IMP imp) noexcept {
+    return reinterpret_cast<const void*>(closureOf(imp) != nullptr ? trampolineRecord(imp).target
+                                                                   : imp);
+}
+
+void forgetTypedImps(AddressRange module) {
+    std::vector<IMP> gone;
+    for (const auto& entry : typedImps()) {
+        if (module.contains(entry.key)) {
+            gone.push_back(entry.key);
+        }
+    }
+    for (const IMP imp : gone) {
+        typedImps().take(imp);
+    }
+}
+
+OwnedClosure retireClosure(IMP imp, IMP bypass) noexcept {
+    if (bypass != nullptr) {
+        rewriteTrampoline(imp, {bypass, nullptr, nullptr});
+    } else {
+        freeTrampoline(imp);
+    }
     return std::move(typedImps().take(imp)->value.closure);
 }
 

@@ -9,6 +9,7 @@
 #include <objc/runtime.h>
 #include <miniobjc/detail/closure.hpp>
 
+#include "base/module_use.hpp"
 #include "classes/signature.hpp"
 
 namespace miniobjc::runtime {
@@ -30,7 +31,16 @@ void noteUseOfImp(IMP imp, Class cls) noexcept;
 /// Whether a class other than its owner has ever been given this closure's IMP.
 bool hasLeftItsOwner(IMP imp) noexcept;
 
-/// Forgets a closure's IMP and frees its trampoline.
-OwnedClosure retireClosure(IMP imp) noexcept;
+/// Null unless `imp` is the trampoline of a closure.
+detail::Closure* closureOf(IMP imp) noexcept;
+bool isSwizzle(IMP imp) noexcept;
+/// The function that `imp` is, or that its trampoline leads to.
+const void* codeOf(IMP imp) noexcept;
+
+/// Forgets a closure's IMP and frees its trampoline, or if someone may still call that, makes it
+/// lead to `bypass` for good.
+OwnedClosure retireClosure(IMP imp, IMP bypass = nullptr) noexcept;
+
+void forgetTypedImps(AddressRange module);
 
 }  // namespace miniobjc::runtime

@@ -1,6 +1,7 @@
 #include <miniobjc/association_key.hpp>
 #include <miniobjc/class_builder.hpp>
 
+#include "base/module_use.hpp"
 #include "base/startup.hpp"
 #include "lifetime/associations.hpp"
 
@@ -18,7 +19,9 @@ const void* UntypedKey::key() const noexcept {
     if (key == nullptr) {
         // No address has these high bits, so no user of the C API has such a key.
         static constinit std::atomic<std::uintptr_t> lastKey{0xa55c'0000'0000'0000};
-        const void* fresh = reinterpret_cast<const void*>(++lastKey);
+        // A module's key is found by its address, and all its values go before that is used again.
+        const void* fresh =
+            runtime::isInModule(this) ? this : reinterpret_cast<const void*>(++lastKey);
         key = key_.compare_exchange_strong(key, fresh) ? fresh : key;
     }
     return key;

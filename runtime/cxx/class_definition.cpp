@@ -7,6 +7,7 @@
 #include "classes/registry.hpp"
 #include "classes/selector.hpp"
 #include "cxx/definition_checks.hpp"
+#include "cxx/waiting_work.hpp"
 #include "lifetime/root_class.hpp"
 
 namespace miniobjc::detail {
@@ -53,20 +54,41 @@ void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType
 
 }  // namespace
 
-objc_class* defineClass(std::string_view name, const ClassInfo& info) {
-    Class defined = reportingErrors([&] {
+Site defineClass(std::string_view name, const ClassInfo& info) {
+    return reportingErrors([&]() -> Site {
         CxxType& type = cxxTypeOf(*info.type);
-        Class superclass = definedClass(cxxTypeOf(*info.superType));
+        const CxxType& superType = cxxTypeOf(*info.superType);
         const std::lock_guard guard(runtimeLock);
         checkDefinition(name, info, type);
-        Class cls = allocateClassPair(superclass, name);
+        if (superType.cls == Nil) {
+            const auto later = [name = std::string(name), info](Class superclass) {
+                if (superclass != Nil) {
+                    defineClass(name, info);
+                }
+            };
+            waitForClass({&superType, info.type, later, false, &type});
+            return {Nil, {}, &type};
+        }
+        Class cls = allocateClassPair(superType.cls, name);
+        cls->data->origin = info.type;
+        if (isInModule(info.type)) {
+            makeDisposable(cls);
+        }
         bindCxxType(cls, type, info);
         registerClass(cls);
         type.cls = cls;
-        return cls;
+        return {cls, {}};
     });
-    afterClassIsDefined.load()();
-    return defined;
+}
+
+Site beginCategory(TypeName& type, std::string_view category) {
+    if (Class cls = recordOf(type).cls) {
+        return beginCategory(cls, type, category);
+    }
+    return reportingErrors([&] {
+        requireUsableName("category", category);
+        return Site{Nil, nameOf(internSelector(category)), &recordOf(type)};
+    });
 }
 
 Site beginCategory(objc_class* cls, TypeName& type, std::string_view category) {
@@ -86,6 +108,7 @@ objc_class* beginDraft(std::string_view name, objc_class* superclass, TypeName& 
         requireFreeName(name);
         Class cls = allocateClassPair(superclass, name);
         makeDisposable(cls);
+        cls->data->origin = &type;
         return cls;
     });
 }

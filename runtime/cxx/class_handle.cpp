@@ -36,8 +36,8 @@ ClassHandle classNamed(std::string_view name) {
     return findClass(name);
 }
 
-void detail::reportUndefinedClass(const TypeRecord& type) {
-    reportingErrors([&] { definedClass(static_cast<const CxxType&>(type)); });
+objc_class* detail::lateClassOf(const TypeRecord& type) {
+    return reportingErrors([&] { return definedClass(static_cast<const CxxType&>(type)); });
 }
 
 bool detail::isInstanceOf(objc_object* object, const TypeRecord& type) noexcept {

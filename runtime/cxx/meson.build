@@ -6,5 +6,6 @@ runtime_sources += files(
   'object_extension.cpp',
   'protocol_definition.cpp',
   'reflection.cpp',
+  'waiting_work.cpp',
   'wire.cpp',
 )

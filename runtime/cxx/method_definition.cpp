@@ -5,6 +5,7 @@
 #include "classes/selector.hpp"
 #include "classes/typed_imp.hpp"
 #include "cxx/definition_checks.hpp"
+#include "cxx/waiting_work.hpp"
 #include "dispatch/send_errors.hpp"
 
 namespace miniobjc::detail {
@@ -60,6 +61,22 @@ Class classOn(Site site, Side side) noexcept {
     return side == Side::Class ? site.cls->metaclass() : site.cls;
 }
 
+/// Fills in the site's class. If that is yet to come, keeps `define(site, info)` for later instead.
+template <class Info, class Define>
+bool waitsForClass(Site& site, Info info, const void* origin, Define define) {
+    site.cls = classAt(site);
+    if (site.cls != Nil || site.awaited == nullptr) {
+        return false;
+    }
+    const auto later = [=, category = site.category,
+                        name = std::string(info.name)](Class cls) mutable {
+        info.name = name;
+        define(Site{cls, category}, info);
+    };
+    waitForClass({site.awaited, origin, later, !site.category.empty()});
+    return true;
+}
+
 Ownership ownershipOf(Storage storage) noexcept {
     return storage == Storage::Strong ? Ownership::Strong
            : storage == Storage::Weak ? Ownership::Weak
@@ -102,6 +119,10 @@ void addField(Class cls, const objc_ivar& ivar, std::size_t alignment, CxxField 
 }  // namespace
 
 void defineMethod(Site site, Side side, const MethodInfo& method) {
+    if (waitsForClass(site, method, method.signature,
+                      [side](Site at, const MethodInfo& info) { defineMethod(at, side, info); })) {
+        return;
+    }
     NewMethod added(method);
     if (site.cls == Nil) {
         return;
@@ -124,6 +145,10 @@ void defineMethod(Site site, Side side, const MethodInfo& method) {
 }
 
 void swizzleMethod(Site site, Side side, const MethodInfo& hook) {
+    if (waitsForClass(site, hook, hook.signature,
+                      [side](Site at, const MethodInfo& info) { swizzleMethod(at, side, info); })) {
+        return;
+    }
     NewMethod added(hook);
     if (site.cls == Nil) {
         return;
@@ -137,6 +162,7 @@ void swizzleMethod(Site site, Side side, const MethodInfo& hook) {
             refuse(ErrorKind::UnrecognizedSelector, "{}: there is no such method to swizzle. {}",
                    methodName(cls, added.name()), likelyCause(cls, added.name()));
         }
+        added.closure().swizzled = added.name();
         if (present->owner == cls) {
             added.closure().replaced = present->imp;
             setImplementation(present, added.makeImp(cls), added.signature());
@@ -147,6 +173,10 @@ void swizzleMethod(Site site, Side side, const MethodInfo& hook) {
 }
 
 void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* field) {
+    if (waitsForClass(site, property, property.type,
+                      [](Site at, const PropertyInfo& info) { defineProperty(at, info); })) {
+        return;
+    }
     NewMethod getter(property.getter);
     NewMethod setter(property.setter);
     std::shared_ptr<const void> initial;
@@ -170,7 +200,7 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
 
         // All that can fail comes first.
         std::list<objc_property> description;
-        description.emplace_back(property.name, attributesOf(property));
+        description.emplace_back(property.name, attributesOf(property)).origin = property.type;
         std::list<objc_ivar> ivar{{fmt::format("_{}", property.name), typeOf(property),
                                    property.offset, property.type->size,
                                    ownershipOf(property.storage), property.type}};

@@ -5,6 +5,7 @@
 #include "classes/protocol.hpp"
 #include "classes/registry.hpp"
 #include "cxx/definition_checks.hpp"
+#include "cxx/waiting_work.hpp"
 #include "dispatch/send_errors.hpp"
 
 namespace miniobjc {
@@ -27,8 +28,8 @@ void checkMethods(Class cls, const protocol_t& protocol, std::string& missing) {
         if (method == nullptr && wanted.isRequired) {
             missing += (missing.empty() ? "" : ", ") + methodName(side, wanted.name);
         }
-        if (method != nullptr && wanted.cxxSignature != nullptr &&
-            !isCallableAs(*method->signature, *wanted.cxxSignature)) {
+        if (method != nullptr && wanted.signature->cxxInfo != nullptr &&
+            !isCallableAs(*method->signature, *wanted.signature->cxxInfo)) {
             refuseSignature(method->owner, method->name(), *method->signature, *wanted.signature);
         }
     }
@@ -41,6 +42,7 @@ void checkMethods(Class cls, const protocol_t& protocol, std::string& missing) {
 
 ProtocolHandle defineProtocol(std::string_view name, std::initializer_list<Requirement> methods,
                               std::initializer_list<ProtocolHandle> inherited) {
+    const void* caller = __builtin_return_address(0);
     return reportingErrors([&]() -> Protocol* {
         requireUsableName("protocol", name);
         for (const ProtocolHandle parent : inherited) {
@@ -51,10 +53,10 @@ ProtocolHandle defineProtocol(std::string_view name, std::initializer_list<Requi
             refuse(ErrorKind::AlreadyDefined, "there is a protocol named {} already", name);
         }
         protocol_t& protocol = allocateProtocol(name);
+        protocol.origin = caller;
         for (const Requirement& method : methods) {
             protocol.methods.push_back({method.selector, &internSignature(*method.signature),
-                                        method.isRequired, method.isInstanceMethod,
-                                        method.signature});
+                                        method.isRequired, method.isInstanceMethod});
         }
         for (const ProtocolHandle parent : inherited) {
             protocol.inherited.push_back(parent.get());
@@ -69,8 +71,16 @@ ProtocolHandle protocolNamed(std::string_view name) {
     return findProtocol(name);
 }
 
-void detail::adoptProtocol(objc_class* cls, objc_object* protocol) {
+void detail::adoptProtocol(Site site, objc_object* protocol, const void* origin) {
+    Class cls = classAt(site);
     if (cls == Nil) {
+        if (site.awaited != nullptr) {
+            waitForClass({site.awaited, origin,
+                          [=](Class ready) {
+                              adoptProtocol({ready, {}}, protocol, origin);
+                          },
+                          !site.category.empty()});
+        }
         return;
     }
     reportingErrors([&] {
@@ -83,7 +93,7 @@ void detail::adoptProtocol(objc_class* cls, objc_object* protocol) {
                    "{} cannot adopt {}: it lacks {}. Add the methods before calling adopt",
                    cls->name(), asProtocol(protocol).name, missing);
         }
-        runtime::adoptProtocol(cls, protocol);
+        runtime::adoptProtocol(cls, protocol, origin);
     });
 }
 

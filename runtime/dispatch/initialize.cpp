@@ -122,6 +122,7 @@ void ensureRootHasInitialize(Class root) {
 
 void sendInitialize(Class cls) {
     assertNoLocksHeld();
+    beforeFirstUse();
     const TraceScope scope({.kind = Trace::Initialize, .cls = cls});
     if (cls->superclass == nullptr) {
         ensureRootHasInitialize(cls);

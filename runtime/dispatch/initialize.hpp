@@ -8,6 +8,9 @@
 
 namespace miniobjc::runtime {
 
+/// Installed by the C++ door: attaches the categories that were registered before their class.
+inline void (*beforeFirstUse)() = [] {};
+
 void initializeClass(Class cls);
 
 /// `cls` may be a metaclass. Locking: the caller holds no lock.

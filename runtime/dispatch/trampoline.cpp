@@ -117,6 +117,11 @@ TrampolineRecord trampolineRecord(IMP imp) noexcept {
     return locked->contains(code) ? slotOf(code).record : TrampolineRecord{};
 }
 
+void rewriteTrampoline(IMP imp, const TrampolineRecord& record) noexcept {
+    const auto locked = pool().lock();
+    slotOf(reinterpret_cast<void*>(imp)).record = record;
+}
+
 void freeTrampoline(IMP imp) noexcept {
     pool().lock()->giveBack(reinterpret_cast<void*>(imp));
 }

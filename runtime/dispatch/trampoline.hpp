@@ -20,6 +20,8 @@ struct TrampolineRecord {
 MINIOBJC_EXPORT IMP makeTrampoline(const TrampolineRecord& record);
 /// The record behind `imp`; all null if `imp` is not a live trampoline.
 MINIOBJC_EXPORT TrampolineRecord trampolineRecord(IMP imp) noexcept;
+/// No thread may be calling it.
+void rewriteTrampoline(IMP imp, const TrampolineRecord& record) noexcept;
 MINIOBJC_EXPORT void freeTrampoline(IMP imp) noexcept;
 
 /// An IMP that sets miniobjc_currentClosure and goes on to `function`, arguments untouched.

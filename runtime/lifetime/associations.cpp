@@ -88,6 +88,7 @@ public:
     }
 
     bool empty() const noexcept { return oldestFirst_.empty(); }
+    const AssociationList& oldestFirst() const noexcept { return oldestFirst_; }
 
 private:
     void unlink(AssociationNode& node) noexcept {
@@ -102,11 +103,20 @@ private:
 /// Keyed by the object's disguised address.
 using AssociationsHashMap = HashMap<std::uintptr_t, ObjectAssociationMap>;
 
+struct Stripe : Guarded<AssociationsHashMap> {
+    Stripe() : Guarded(LockRank::Associations) {}
+};
+
+StripedMap<Stripe>& stripes() noexcept {
+    static Undying<StripedMap<Stripe>> stripes;
+    return *stripes;
+}
+
 /// The way to one object's associations. It holds the lock of their stripe for as long as it lives.
 class AssociationsManager {
 public:
     explicit AssociationsManager(id object) noexcept
-        : object_(object), table_(stripeOf(object)), map_(table_->find(disguise(object))) {}
+        : object_(object), table_(stripes()[object]), map_(table_->find(disguise(object))) {}
     AssociationsManager(const AssociationsManager&) = delete;
 
     ~AssociationsManager() {
@@ -156,15 +166,6 @@ public:
     }
 
 private:
-    struct Stripe : Guarded<AssociationsHashMap> {
-        Stripe() : Guarded(LockRank::Associations) {}
-    };
-
-    static Stripe& stripeOf(id object) noexcept {
-        static Undying<StripedMap<Stripe>> stripes;
-        return (*stripes)[object];
-    }
-
     void traceRemoval(const void* key, const ObjcAssociation& former) const noexcept {
         if (former.value != nil) {
             trace({.kind = Trace::AssociationRemoved,
@@ -278,6 +279,25 @@ id copyAssociatedObject(id object, const void* key) {
 
 void addAssociationIfAbsent(id object, const void* key, id value, objc_AssociationPolicy policy) {
     _object_set_associative_reference(object, key, {policy, value}, IfPresent::Keep);
+}
+
+std::vector<AssociationEntry> findAssociations(
+    const std::function<bool(const AssociationEntry&)>& isWanted) {
+    std::vector<AssociationEntry> found;
+    stripes().forEach([&](Stripe& stripe) {
+        const auto table = stripe.lock();
+        for (const auto& ofObject : *table) {
+            for (const AssociationNode& node : ofObject.value.oldestFirst()) {
+                const AssociationEntry entry{reinterpret_cast<id>(~ofObject.key), node.key,
+                                             node.value.value,
+                                             (node.value.policy & setterMask) != setterAssigns};
+                if (isWanted(entry)) {
+                    found.push_back(entry);
+                }
+            }
+        }
+    });
+    return found;
 }
 
 bool hasAssociations(id object) noexcept {

@@ -6,6 +6,9 @@
 //                                                                      {policy, value}
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include <objc/runtime.h>
 #include <miniobjc/detail/visibility.hpp>
 
@@ -17,6 +20,17 @@ MINIOBJC_EXPORT id copyAssociatedObject(id object, const void* key);
 /// Like objc_setAssociatedObject, but leaves a value that is there. Of two racing threads, one
 /// wins.
 void addAssociationIfAbsent(id object, const void* key, id value, objc_AssociationPolicy policy);
+
+struct AssociationEntry {
+    id object;
+    const void* key;
+    id value;
+    bool ownsValue;
+};
+
+/// Searches every object's associations. `isWanted` runs under a stripe's lock.
+std::vector<AssociationEntry> findAssociations(
+    const std::function<bool(const AssociationEntry&)>& isWanted);
 
 bool hasAssociations(id object) noexcept;
 

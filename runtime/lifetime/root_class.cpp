@@ -163,16 +163,6 @@ void allowShortcuts(Class root) {
     root->metaclass()->flags &= ~custom;
 }
 
-Class definedClass(const CxxType& type) {
-    Class cls = type.cls;
-    if (cls == Nil) {
-        refuse(ErrorKind::UndefinedClass,
-               "the C++ type {} has no class yet. Call defineClass<{}>(\"...\") first", type.name,
-               type.name);
-    }
-    return cls;
-}
-
 }  // namespace miniobjc::runtime
 
 id _objc_rootInit(id object) {

@@ -14,7 +14,13 @@ void addLifetimeMethods(BuiltinClass& root);
 /// change to them takes that back.
 void allowShortcuts(Class root);
 
-/// The class that defineClass made for `type`; for miniobjc::Object, NSObject. Refuses if none.
-Class definedClass(const CxxType& type);
+/// Installed by the C++ door, for a type that has no class yet: gives the class, or refuses.
+inline Class (*classOfLateType)(const CxxType& type) = nullptr;
+
+/// The class that defineClass made for `type`; for miniobjc::Object, NSObject.
+inline Class definedClass(const CxxType& type) {
+    Class cls = type.cls;
+    return cls != Nil ? cls : classOfLateType(type);
+}
 
 }  // namespace miniobjc::runtime

@@ -140,6 +140,32 @@ bool notifiesByItself(Class cls, SEL selector) noexcept {
     return notifying != Nil && findOverride(notifying->superclass, selector) != nullptr;
 }
 
+void forgetRemovedKeys(Class original) {
+    ObservedClass* observed = findObservedClass(original);
+    if (observed == nullptr) {
+        return;
+    }
+    std::vector<SEL> removed;
+    {
+        const auto tables = observed->tables.lock();
+        HashMap<Key, KeyTraits> forgotten;
+        tables->traits.moveAllTo(forgotten);
+        for (const auto& entry : tables->overrides) {
+            if (findMethod(original, entry.key) == nullptr) {
+                removed.push_back(entry.key);
+            }
+        }
+        for (SEL name : removed) {
+            tables->notifyingKeys.take(tables->overrides.take(name)->value.key);
+        }
+    }
+    for (SEL name : removed) {
+        while (Method method = findOwnMethod(observed->notifying, name)) {
+            removeMethod(method);
+        }
+    }
+}
+
 const KeyTraits& traitsOf(Class cls, Key key) {
     Class original = originalClass(cls);
     Guarded<ObservedClass::Tables>& tables = observedClass(original).tables;

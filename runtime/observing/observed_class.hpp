@@ -49,6 +49,10 @@ inline Class originalClass(Class cls) noexcept {
 const Override* findOverride(Class original, SEL selector) noexcept;
 bool notifiesByItself(Class cls, SEL selector) noexcept;
 
+/// After a module has gone: drops what was remembered about the class's keys, and the overrides of
+/// methods that it no longer has. Locking: the caller holds Runtime.
+void forgetRemovedKeys(Class original);
+
 // These run a user's code, so the caller holds no lock.
 
 const KeyTraits& traitsOf(Class cls, Key key);

@@ -37,7 +37,7 @@ constexpr char infoKey = 0;
 }  // namespace
 
 Watch::~Watch() {
-    if (is_linked()) {
+    if (owner != nullptr) {
         owner->remove(*this);
     }
 }
@@ -59,7 +59,6 @@ std::shared_ptr<ObservedObject> ObservedObject::findOrMake(id object) {
 }
 
 void ObservedObject::add(id object, Watch& watch) {
-    watch.owner = shared_from_this();
     while (true) {
         Class present = realClass(object);
         const bool moves = detail::isInMemory(object) && traitsOf(present, watch.key).isAutomatic;
@@ -70,6 +69,7 @@ void ObservedObject::add(id object, Watch& watch) {
         if (wanted == present ? realClass(object) == present
                               : changeClassIfStill(object, present, wanted)) {
             watches_[watch.key].push_back(watch);
+            watch.owner = shared_from_this();
             links_ += watch.role.isLink ? 1 : 0;
             return;
         }

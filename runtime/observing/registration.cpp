@@ -112,6 +112,17 @@ std::shared_ptr<Registration> Registration::add(id object, std::string_view keyP
                                                 Observe options, Observer observer) {
     auto registration =
         std::make_shared<Registration>(object, keyPath, options, std::move(observer));
+    if (registration->listener != nullptr && isInModule(registration->listener->notify)) {
+        registration->use_.begin(
+            registration->listener->notify, [] { return ""; },
+            [weak = registration->weak_from_this()] {
+                if (const auto alive = weak.lock()) {
+                    alive->cancel();
+                    alive->use_.end();
+                    alive->listener.reset();  // An Observation may outlive the code.
+                }
+            });
+    }
     withRollback(
         [&] {
             registration->rewatch(object);

@@ -8,6 +8,7 @@
 
 #include <miniobjc/observe.hpp>
 
+#include "base/module_use.hpp"
 #include "observing/observed_object.hpp"
 
 namespace miniobjc::runtime {
@@ -53,7 +54,7 @@ public:
     const std::uint64_t serial;  // Orders registrations by age.
     const std::string pathText;
     const KeyPath path;
-    const OwnedListener listener;
+    OwnedListener listener;  // Unloading its module takes it away.
     const Weak<Object> observer;
     void* const context;
 
@@ -70,6 +71,7 @@ private:
         std::uint64_t latestAttempt = 0;
     };
     Guarded<Watches> watches_;
+    ModuleUse use_;
 };
 
 }  // namespace miniobjc::runtime

@@ -46,6 +46,32 @@ MethodShape::MethodShape(const Signature& signature) : signature_(signature) {
 
 MethodShape::~MethodShape() = default;
 
+void MethodShape::refresh(const Signature& signature) {
+    auto* shape = static_cast<MethodShape*>(const_cast<void*>(signature.shape));
+    if (shape == nullptr) {
+        return;
+    }
+    const detail::SignatureInfo* info = signature.cxxInfo;
+    {
+        const auto receivers = shape->receivers_.lock();
+        for (const auto& receiver : *receivers) {
+            if (info != nullptr) {
+                TrampolineRecord record = trampolineRecord(receiver->imp);
+                record.target = info->packer();
+                rewriteTrampoline(receiver->imp, record);
+            } else {
+                freeTrampoline(receiver->imp);
+            }
+        }
+    }
+    if (info != nullptr) {
+        shape->types_ = MethodShape(signature).types_;
+    } else {
+        signature.shape = nullptr;
+        delete shape;
+    }
+}
+
 bool MethodShape::isCallable() const noexcept {
     return signature_.cxxInfo != nullptr || foreign_ != nullptr;
 }

@@ -28,6 +28,10 @@ public:
     static const MethodShape& of(const Signature& signature);
     ~MethodShape();
 
+    /// The signature has lost the module that described it. Its shape, if it has one, goes over to
+    /// another library's description, or else goes away.
+    static void refresh(const Signature& signature);
+
     const Signature& signature() const noexcept { return signature_; }
     const ValueType& result() const noexcept { return types_.front(); }
     std::span<const ValueType> arguments() const noexcept { return std::span(types_).subspan(1); }

@@ -95,6 +95,9 @@ SignatureObject::SignatureObject(const Signature& signature) : shape(MethodShape
     for (const std::string_view type : splitMethodTypes(signature.encoding)) {
         types.emplace_back(type);
     }
+    use.begin(signature.cxxInfo, [&] {
+        return "an invocation or method signature of " + describe(signature) + " is alive";
+    });
     if (types.empty()) {
         refuse(ErrorKind::BadEncoding,
                "a method signature cannot be made from an empty type string");

@@ -15,6 +15,7 @@ struct SignatureObject : foundation::NSMethodSignature {
 
     const MethodShape& shape;
     std::vector<std::string> types;  // The result, self, _cmd and the other arguments.
+    ModuleUse use;
 };
 
 /// What `receiver` answers to methodSignatureForSelector:, or null.

@@ -13,10 +13,14 @@ namespace {
 
 struct Interceptor : foundation::NSProxy {
     Interceptor(id target, OwnedClosure handler)
-        : target(retained(target)), handler(std::move(handler)) {}
+        : target(retained(target)), handler(std::move(handler)) {
+        use.begin(this->handler->destroy,
+                  [] { return "a proxy from its call of intercept is alive"; });
+    }
 
     Ref<Object> target;
     OwnedClosure handler;
+    ModuleUse use;
 };
 
 /// NSProxy's own, but with the very IMPs that NSObject starts with.

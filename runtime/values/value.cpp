@@ -21,6 +21,7 @@ struct ConcreteValue : Object {
         : encoding(type.encoding()),
           contents(type.cxxType() != nullptr ? type : ValueType::ofEncoding(encoding)) {
         contents.fill([&](void* memory) { type.copyConstruct(memory, value); });
+        use.begin(type.cxxType(), [&] { return "an NSValue of " + type.name() + " is alive"; });
     }
 
     const ValueType& type() const noexcept { return contents.type(); }
@@ -28,6 +29,7 @@ struct ConcreteValue : Object {
 
     std::string encoding;
     ValueBuffer contents;
+    ModuleUse use;
 };
 
 ConcreteValue* asConcrete(id object) noexcept {

@@ -43,7 +43,7 @@ void installProtocol(std::string_view name, std::initializer_list<std::string_vi
     }
     registerProtocol(protocol);
     for (Class adopter : adopters) {
-        adoptProtocol(adopter, &protocol);
+        adoptProtocol(adopter, &protocol, nullptr);
     }
 }
 

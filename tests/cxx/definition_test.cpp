@@ -101,8 +101,12 @@ TEST_CASE("a bad definition says what is wrong and changes nothing", "[cxx]") {
     struct Second : Other, Object {};
     CHECK(
         contains(errorFrom(ErrorKind::UndefinedClass, [] { make<Fresh>(); }), "Call defineClass<"));
-    CHECK(contains(errorFrom(ErrorKind::UndefinedClass, [] { defineClass<Child, Fresh>("Child"); }),
-                   "Fresh has no class yet"));
+    CHECK(contains(errorFrom(ErrorKind::UndefinedClass,
+                             [] {
+                                 defineClass<Child, Fresh>("Child");
+                                 make<Child>();
+                             }),
+                   "Fresh has no class yet, and "));
     CHECK(contains(errorFrom(ErrorKind::AlreadyDefined, [] { defineClass<Fresh>("NSObject"); }),
                    "a class named NSObject"));
     errorFrom(ErrorKind::InvalidArgument, [] { defineClass<Fresh>(""); });

@@ -52,20 +52,28 @@ struct PropertyInfo {
 /// What a builder adds to. A null class, which is what an error leaves, makes it do nothing.
 struct Site {
     objc_class* cls;
-    std::string_view category;  // Empty while the class itself is being defined.
+    std::string_view category;            // Empty while the class itself is being defined.
+    const TypeRecord* awaited = nullptr;  // In place of `cls`: the type whose class is yet to come.
 };
+
+inline objc_class* classAt(Site site) noexcept {
+    return site.awaited != nullptr ? site.awaited->cls.load() : site.cls;
+}
 
 enum class Side { Instance, Class };
 
-MINIOBJC_EXPORT objc_class* defineClass(std::string_view name, const ClassInfo& info);
+MINIOBJC_EXPORT Site defineClass(std::string_view name, const ClassInfo& info);
+/// Goes on with whatever was waiting for the class, now that it has its methods.
+MINIOBJC_EXPORT void endDefinition();
 MINIOBJC_EXPORT void defineMethod(Site site, Side side, const MethodInfo& method);
 MINIOBJC_EXPORT void swizzleMethod(Site site, Side side, const MethodInfo& hook);
 MINIOBJC_EXPORT void defineProperty(Site site, const PropertyInfo& property,
                                     const FieldInfo* field = nullptr);
-MINIOBJC_EXPORT void adoptProtocol(objc_class* cls, objc_object* protocol);
+MINIOBJC_EXPORT void adoptProtocol(Site site, objc_object* protocol, const void* origin);
 
 /// Checks that instances of `cls` are of the C++ type `type`.
 MINIOBJC_EXPORT Site beginCategory(objc_class* cls, TypeName& type, std::string_view category);
+MINIOBJC_EXPORT Site beginCategory(TypeName& type, std::string_view category);
 /// Gives `object` a subclass of its own, if it has none yet.
 MINIOBJC_EXPORT Site beginObjectExtension(objc_object* object);
 

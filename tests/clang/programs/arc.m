@@ -15,7 +15,8 @@ typedef struct {
 @end
 
 @implementation Named
-+ (instancetype)named:(const char*)name {
+// A sanitizer would keep the return from being a tail call, which skipping the pool depends on.
++ (instancetype)named:(const char*)name __attribute__((disable_sanitizer_instrumentation)) {
     Named* object = [self new];
     object.name = name;
     return object;

@@ -1,0 +1,75 @@
+// What the lower layers need to know about plugins, which runtime/modules loads and unloads:
+// whether an address may one day be unmapped, and a way to say "I am holding such an address".
+#pragma once
+
+#include <boost/intrusive/list.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace miniobjc::runtime {
+
+struct AddressRange {
+    std::uintptr_t begin = 0;
+    std::uintptr_t end = 0;
+
+    template <class T>
+    bool contains(T* address) const noexcept {
+        return reinterpret_cast<std::uintptr_t>(address) - begin < end - begin;
+    }
+};
+
+/// Null until the first module is loaded, so that a program without any pays one test.
+inline std::atomic<bool (*)(const void* address)> moduleTest{nullptr};
+
+inline bool hasLoadedModules() noexcept {
+    return moduleTest.load() != nullptr;
+}
+
+template <class T>
+bool isInModule(T* address) noexcept {
+    return hasLoadedModules() && moduleTest.load()(reinterpret_cast<const void*>(address));
+}
+
+struct ModuleUseInfo {
+    const void* address = nullptr;
+    std::string what;            // For the list of what stands in the way of unloading.
+    std::function<void()> undo;  // If there is one, unloading calls it instead of refusing.
+};
+
+/// A member of anything that will later call into, or read from, a user's library.
+class ModuleUse : public boost::intrusive::list_base_hook<> {
+public:
+    ModuleUse() = default;
+    ModuleUse(const ModuleUse&) = delete;
+    ~ModuleUse() { end(); }
+
+    /// Does nothing, and does not call `describe`, unless `address` is in a module.
+    template <class T, class Describe>
+    void begin(T* address, const Describe& describe, std::function<void()> undo = nullptr) {
+        end();
+        if (isInModule(address)) {
+            link({reinterpret_cast<const void*>(address), describe(), std::move(undo)});
+        }
+    }
+
+    void end() noexcept {
+        if (isListed_) {
+            unlink();
+        }
+    }
+
+    static std::vector<ModuleUseInfo> allIn(AddressRange range);
+
+private:
+    void link(ModuleUseInfo info);
+    void unlink() noexcept;
+
+    ModuleUseInfo info_;
+    bool isListed_ = false;  // Unlike is_linked(), it is not written by our neighbours in the list.
+};
+
+}  // namespace miniobjc::runtime

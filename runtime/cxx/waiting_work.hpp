@@ -1,0 +1,30 @@
+// Static initialisers run in no useful order, so a subclass or a category may be registered before
+// its class. What was asked for then waits here.
+#pragma once
+
+#include <functional>
+
+#include <objc/objc.h>
+
+#include "base/module_use.hpp"
+#include "classes/cxx_type.hpp"
+
+namespace miniobjc::runtime {
+
+struct Waiting {
+    const detail::TypeRecord* awaited;
+    const void* origin;
+    /// Gets the class of `awaited`. If it is dropped instead, it gets null, to clean up.
+    std::function<void(Class)> work;
+    bool isCategory = false;                      // Then the class's own methods go first.
+    const detail::TypeRecord* defines = nullptr;  // The type that it will give a class to.
+};
+
+void waitForClass(Waiting item);
+
+/// Does, in order, all the work whose class has come. Locking: the caller holds no lock.
+void doReadyWork();
+
+void dropWaitingWork(AddressRange module);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,189 @@
+#include "modules/image.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/startup.hpp"
+#include "classes/encoding.hpp"
+#include "lifetime/root_class.hpp"
+
+// Every copy of the runtime carries this note. Unlike a symbol, it cannot be hidden or interposed.
+asm(".pushsection .note.miniobjc, \"a\", %note\n"
+    ".balign 4\n"
+    ".long 9, 0, 1\n"  // The sizes of the name and of the contents, and the type.
+    ".asciz \"miniobjc\"\n"
+    ".balign 4\n"
+    ".popsection");
+
+namespace miniobjc::runtime {
+namespace {
+
+bool hasOurNote(const char* notes, std::size_t size, std::size_t alignment) {
+    for (std::size_t offset = 0; offset + sizeof(ElfW(Nhdr)) <= size;) {
+        const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + offset);
+        if (std::string_view(reinterpret_cast<const char*>(note + 1), note->n_namesz) ==
+            std::string_view("miniobjc", sizeof "miniobjc")) {
+            return true;
+        }
+        offset = roundUp(
+            roundUp(offset + sizeof *note + note->n_namesz, alignment) + note->n_descsz, alignment);
+    }
+    return false;
+}
+
+Image describe(const dl_phdr_info& info) {
+    Image image{info.dlpi_name, {UINTPTR_MAX, 0}, info.dlpi_addr};
+    for (const ElfW(Phdr) & segment : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
+        const std::uintptr_t start = info.dlpi_addr + segment.p_vaddr;
+        if (segment.p_type == PT_LOAD) {
+            image.range = {std::min(image.range.begin, start),
+                           std::max(image.range.end, start + segment.p_memsz)};
+        } else if (segment.p_type == PT_DYNAMIC) {
+            image.dynamic = reinterpret_cast<const ElfW(Dyn)*>(start);
+        } else if (segment.p_type == PT_NOTE) {
+            image.hasRuntime |= hasOurNote(reinterpret_cast<const char*>(start), segment.p_memsz,
+                                           std::max<std::size_t>(segment.p_align, 4));
+        }
+    }
+    return image;
+}
+
+std::vector<std::uintptr_t> dynamicEntries(const Image& image, ElfW(Sxword) tag) {
+    std::vector<std::uintptr_t> values;
+    for (const auto* entry = image.dynamic; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
+        if (entry->d_tag == tag) {
+            values.push_back(entry->d_un.d_val);
+        }
+    }
+    return values;
+}
+
+/// glibc has already added the load address to these, except in the kernel's read-only vDSO.
+template <class T>
+const T* dynamicTable(const Image& image, ElfW(Sxword) tag) {
+    const std::vector<std::uintptr_t> values = dynamicEntries(image, tag);
+    return values.empty()
+               ? nullptr
+               : reinterpret_cast<const T*>(values[0] + (values[0] < image.bias ? image.bias : 0));
+}
+
+std::vector<std::string_view> dynamicStrings(const Image& image, ElfW(Sxword) tag) {
+    std::vector<std::string_view> strings;
+    for (const std::uintptr_t offset : dynamicEntries(image, tag)) {
+        strings.emplace_back(dynamicTable<char>(image, DT_STRTAB) + offset);
+    }
+    return strings;
+}
+
+/// ELF records how many symbols there are only in the hash table: the last chain ends at the last.
+std::span<const ElfW(Sym)> definedSymbols(const Image& image) {
+    const auto* table = dynamicTable<std::uint32_t>(image, DT_GNU_HASH);
+    if (table == nullptr) {
+        return {};
+    }
+    const std::uint32_t first = table[1];
+    const std::span buckets(table + 4 + std::size_t{2} * table[2], table[0]);
+    std::uint32_t last = *std::max_element(buckets.begin(), buckets.end());
+    if (last < first) {
+        return {};
+    }
+    while ((buckets.data()[buckets.size() + last - first] & 1) == 0) {
+        ++last;
+    }
+    return {dynamicTable<ElfW(Sym)>(image, DT_SYMTAB) + first, last + 1 - first};
+}
+
+bool needs(const Image& user, const Image& library) {
+    std::vector<std::string_view> names = dynamicStrings(library, DT_SONAME);
+    names.push_back(std::string_view(library.path).substr(library.path.rfind('/') + 1));
+    names.emplace_back(library.path);
+    const std::vector<std::string_view> needed = dynamicStrings(user, DT_NEEDED);
+    return std::find_first_of(needed.begin(), needed.end(), names.begin(), names.end()) !=
+           needed.end();
+}
+
+[[gnu::constructor(StartupCheckCopies)]] void reportSecondCopy() {
+    const std::string copies = describeCopiesOfRuntime();
+    // If our symbols resolve to the other copy's, starting up would overwrite its live classes.
+    if (NSObjectClass.data != nullptr) {
+        fatalLine(copies);
+    }
+    if (!copies.empty()) {
+        logLine(copies);
+    }
+}
+
+}  // namespace
+
+std::vector<Image> loadedImages() {
+    std::vector<Image> images;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t, void* list) noexcept {
+            static_cast<std::vector<Image>*>(list)->push_back(describe(*info));
+            return 0;
+        },
+        &images);
+    return images;
+}
+
+std::optional<Image> findImage(const std::string& path) {
+    for (Image& image : loadedImages()) {
+        if (image.path == path) {
+            return std::move(image);
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle) {
+    std::vector<std::string> reasons;
+    for (const std::uintptr_t flags : dynamicEntries(image, DT_FLAGS_1)) {
+        if ((flags & DF_1_NODELETE) != 0) {
+            reasons.emplace_back("it was linked with -z nodelete");
+        }
+    }
+    for (const ElfW(Sym) & symbol : definedSymbols(image)) {
+        const char* name = dynamicTable<char>(image, DT_STRTAB) + symbol.st_name;
+        if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE &&
+            image.range.contains(dlsym(handle, name))) {
+            reasons.push_back(
+                fmt::format("g++ has made its symbol {} unique, which pins a library; compile it "
+                            "with -fno-gnu-unique",
+                            name));
+            break;
+        }
+    }
+    for (const std::string_view needed : dynamicStrings(image, DT_NEEDED)) {
+        if (needed.starts_with("libminiobjc-clang")) {
+            reasons.emplace_back("it has Objective-C in it, which is never unloaded");
+        }
+    }
+    for (const Image& other : loadedImages()) {
+        if (needs(other, image)) {
+            reasons.push_back(fmt::format("{} is linked against it",
+                                          other.path.empty() ? "the program" : other.path));
+        }
+    }
+    return reasons;
+}
+
+std::string describeCopiesOfRuntime() {
+    std::string places;
+    int count = 0;
+    for (const Image& image : loadedImages()) {
+        if (image.hasRuntime) {
+            places += (count++ == 0 ? "" : " and in ") +
+                      (image.path.empty() ? "the program" : image.path);
+        }
+    }
+    return count < 2
+               ? ""
+               : fmt::format(
+                     "This process has {} copies of miniobjc, in {}. Each has classes of its own, "
+                     "which the other cannot use. Link them all against the shared library",
+                     count, places);
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,31 @@
+// What the dynamic loader knows about the libraries of the process.
+#pragma once
+
+#include <link.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/module_use.hpp"
+
+namespace miniobjc::runtime {
+
+struct Image {
+    std::string path;  // Empty for the executable.
+    AddressRange range;
+    std::uintptr_t bias = 0;
+    const ElfW(Dyn) * dynamic = nullptr;
+    bool hasRuntime = false;  // A copy of miniobjc is linked into it.
+};
+
+std::vector<Image> loadedImages();
+std::optional<Image> findImage(const std::string& path);
+
+/// Why dlclose would leave the library mapped, as far as that can be known beforehand.
+std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle);
+
+/// "" if there is only one.
+std::string describeCopiesOfRuntime();
+
+}  // namespace miniobjc::runtime

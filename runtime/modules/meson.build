@@ -1,0 +1,6 @@
+runtime_sources += files(
+  'image.cpp',
+  'method_undo.cpp',
+  'module.cpp',
+  'unloading.cpp',
+)

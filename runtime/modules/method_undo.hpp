@@ -1,0 +1,23 @@
+// Taking a module's code out of the classes that stay.
+//
+// A method may be a chain: each swizzle calls the IMP that it replaced. A link is cut out by giving
+// whoever points to it what it pointed to, so the swizzles before and after it go on working.
+//
+// Locking: the caller of both holds Runtime.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/module_use.hpp"
+#include "classes/typed_imp.hpp"
+
+namespace miniobjc::runtime {
+
+void listMethodBlockers(AddressRange module, const std::vector<Class>& staying,
+                        std::vector<std::string>& blockers);
+
+/// Returns the module's closures, to be destroyed after unlocking and before unmapping.
+std::vector<OwnedClosure> undoMethods(AddressRange module, const std::vector<Class>& staying);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,177 @@
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include <miniobjc/module.hpp>
+#include <miniobjc/scopes.hpp>
+
+#include "base/cleanup.hpp"
+#include "base/errors.hpp"
+#include "base/lock.hpp"
+#include "modules/image.hpp"
+#include "modules/unloading.hpp"
+
+namespace miniobjc {
+
+using namespace runtime;
+
+struct detail::LoadedModule {
+    std::string path;
+    void* handle = nullptr;
+    std::optional<Image> image;
+};
+
+namespace {
+
+using detail::LoadedModule;
+
+Guarded<std::list<LoadedModule>>& modules() {
+    static auto& modules = *new Guarded<std::list<LoadedModule>>;
+    return modules;
+}
+
+/// One load or unload at a time. A module may load another as it starts.
+std::recursive_mutex& changeMutex() {
+    static auto& mutex = *new std::recursive_mutex;
+    return mutex;
+}
+
+bool isInAnyModule(const void* address) {
+    const auto list = modules().lock();
+    for (LoadedModule& module : *list) {
+        if (!module.image) {  // Its static initialisers run before dlopen returns.
+            module.image = findImage(module.path);
+        }
+        if (module.image && module.image->range.contains(address)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void forget(const LoadedModule& module) {
+    modules().lock()->remove_if([&](const LoadedModule& each) { return &each == &module; });
+}
+
+[[noreturn]] void refuseLoad(std::string_view path, std::string_view reason) {
+    refuse(ErrorKind::CannotLoad, "cannot load the module {}: {}", path, reason);
+}
+
+std::string pathOfUnloadedFile(const std::string& given) {
+    const std::unique_ptr<char, decltype(&std::free)> path(realpath(given.c_str(), nullptr),
+                                                           &std::free);
+    if (path == nullptr) {
+        refuseLoad(given, std::strerror(errno));
+    }
+    if (void* handle = dlopen(path.get(), RTLD_LAZY | RTLD_NOLOAD)) {
+        dlclose(handle);
+        refuseLoad(given, "it is in this process already");
+    }
+    return path.get();
+}
+
+/// They may register things too, and another module may come to need them.
+void keepDependencies(const std::vector<Image>& before) {
+    for (const Image& image : loadedImages()) {
+        const auto isSame = [&](const Image& old) { return old.range.begin == image.range.begin; };
+        if (std::none_of(before.begin(), before.end(), isSame) && !isInAnyModule(image.dynamic)) {
+            dlopen(image.path.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        }
+    }
+}
+
+std::vector<std::string> blockersOf(const LoadedModule& module) {
+    std::vector<std::string> blockers = listBlockers(module.image.value().range);
+    for (std::string& reason : reasonsToStayMapped(module.image.value(), module.handle)) {
+        blockers.push_back(std::move(reason));
+    }
+    return blockers;
+}
+
+/// Returns false if the loader has kept the code all the same.
+bool undoAndClose(const LoadedModule& module) {
+    undoRegistrations(module.image.value().range);
+    dlclose(module.handle);
+    const bool isGone = !findImage(module.path);
+    forget(module);
+    return isGone;
+}
+
+void start(LoadedModule& module, const std::string& copiesBefore) {
+    if (const std::string copies = describeCopiesOfRuntime(); copies != copiesBefore) {
+        refuseLoad(module.path, copies);
+    }
+    void* entry = dlsym(module.handle, "miniobjc_moduleDidLoad");
+    if (module.image.value().range.contains(entry)) {
+        const AutoreleasePool pool;
+        reinterpret_cast<void (*)()>(entry)();
+    }
+}
+
+}  // namespace
+
+Module Module::load(std::string_view path) {
+    Module result;
+    result.loaded_ = reportingErrors([&] {
+        const std::lock_guard changing(changeMutex());
+        const std::string file = pathOfUnloadedFile(std::string(path));
+        const std::vector<Image> before = loadedImages();
+        const std::string copiesBefore = describeCopiesOfRuntime();
+        moduleTest = isInAnyModule;
+        LoadedModule& module = modules().lock()->emplace_back(LoadedModule{file, nullptr, {}});
+
+        module.handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+        if (module.handle == nullptr) {
+            const std::string reason = dlerror();
+            forget(module);
+            refuseLoad(path, reason);
+        }
+        keepDependencies(before);  // Which also finds the module's image, if nothing has yet.
+        withRollback([&] { start(module, copiesBefore); },
+                     [&] {
+                         if (blockersOf(module).empty()) {
+                             undoAndClose(module);
+                         }
+                     });
+        return &module;
+    });
+    return result;
+}
+
+std::vector<std::string> Module::blockers() const {
+    const std::lock_guard changing(changeMutex());
+    return loaded_ != nullptr ? blockersOf(*loaded_) : std::vector<std::string>();
+}
+
+bool Module::unload() {
+    return loaded_ == nullptr || reportingErrors([&] {
+               const std::lock_guard changing(changeMutex());
+               const std::string path = loaded_->path;
+               std::string list;
+               for (const std::string& blocker : blockersOf(*loaded_)) {
+                   list += "\n  - " + blocker;
+               }
+               if (!list.empty()) {
+                   refuse(ErrorKind::ModuleInUse, "the module {} cannot be unloaded:{}", path,
+                          list);
+               }
+               const bool isGone = undoAndClose(*loaded_);
+               loaded_ = nullptr;
+               if (!isGone) {
+                   refuse(ErrorKind::ModuleInUse,
+                          "all that {} registered is undone, but the loader keeps it mapped. Has "
+                          "someone else opened "
+                          "it, or does a live thread have one of its thread_local objects?",
+                          path);
+               }
+               return true;
+           });
+}
+
+}  // namespace miniobjc

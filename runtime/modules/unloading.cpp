@@ -1,0 +1,156 @@
+#include "modules/unloading.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <objc/objc-internal.h>
+#include <miniobjc/association_key.hpp>
+
+#include "classes/class_pair.hpp"
+#include "classes/protocol.hpp"
+#include "classes/registry.hpp"
+#include "cxx/waiting_work.hpp"
+#include "lifetime/associations.hpp"
+#include "modules/method_undo.hpp"
+#include "observing/observed_class.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// A metaclass goes with its class, and a hidden subclass with its superclass.
+bool goesWith(AddressRange module, Class cls) noexcept {
+    cls = cls->data->nonMetaClass;
+    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+        cls = cls->superclass;
+    }
+    return module.contains(cls->data->origin);
+}
+
+std::vector<Class> stayingClasses(AddressRange module) {
+    std::vector<Class> classes = allClasses();
+    std::erase_if(classes, [&](Class cls) { return goesWith(module, cls); });
+    return classes;
+}
+
+/// In the order in which they can be disposed of: subclasses and duplicates first.
+std::vector<Class> ownClasses(AddressRange module) {
+    std::vector<Class> classes = allClasses();
+    std::erase_if(classes, [&](Class cls) { return !module.contains(cls->data->origin); });
+    const auto rank = [](Class cls) {
+        int depth = cls->metaclass()->data->nonMetaClass != cls ? 1 : 0;
+        for (; cls != Nil; cls = cls->superclass) {
+            depth += 2;
+        }
+        return depth;
+    };
+    std::sort(classes.begin(), classes.end(), [&](Class one, Class other) {
+        return std::pair(rank(other), one->name()) < std::pair(rank(one), other->name());
+    });
+    return classes;
+}
+
+/// Those under a key of the module's, and those whose value only its code can destroy.
+std::vector<AssociationEntry> ownAssociations(AddressRange module) {
+    const detail::TypeRecord& box = detail::recordOf(detail::typeName<detail::AssociatedValue>);
+    return findAssociations([&](const AssociationEntry& entry) {
+        return module.contains(entry.key) ||
+               (entry.ownsValue && detail::isInstanceOf(entry.value, box) &&
+                module.contains(reinterpret_cast<detail::AssociatedValue*>(entry.value)->destroy));
+    });
+}
+
+/// For each class, how many instances only the module's associations are keeping alive.
+std::map<Class, std::ptrdiff_t> instancesThatWillGo(AddressRange module) {
+    std::map<id, std::uintptr_t> references;
+    for (const AssociationEntry& entry : ownAssociations(module)) {
+        if (entry.ownsValue && detail::isInMemory(entry.value)) {
+            ++references[entry.value];
+        }
+    }
+    std::map<Class, std::ptrdiff_t> counts;
+    for (const auto& [object, count] : references) {
+        if (!object->getIsa()->hasAny(ClassFlag::CustomRR) && object->rootRetainCount() == count) {
+            ++counts[object->getIsa()];
+        }
+    }
+    return counts;
+}
+
+void removeDescriptions(AddressRange module, ClassData& data) {
+    data.properties.remove_if(
+        [&](const objc_property& each) { return module.contains(each.origin); });
+    data.ivars.remove_if([&](const objc_ivar& each) { return module.contains(each.cxxType); });
+    std::erase_if(data.adoptionsByModules, [&](const Adoption& adoption) {
+        if (module.contains(adoption.origin)) {
+            std::erase(data.protocols, adoption.protocol);
+        }
+        return module.contains(adoption.origin);
+    });
+    std::erase_if(data.protocols, [](Protocol* each) { return asProtocol(each).isRetired; });
+}
+
+}  // namespace
+
+std::vector<std::string> listBlockers(AddressRange module) {
+    std::vector<std::string> blockers;
+    std::map<Class, std::ptrdiff_t> leaving = instancesThatWillGo(module);
+    {
+        const std::lock_guard guard(runtimeLock);
+        for (Class cls : ownClasses(module)) {
+            listObstaclesToDisposal(cls,
+                                    {[&](Class other) { return goesWith(module, other); },
+                                     [&](Class other) { return leaving[other]; }},
+                                    blockers);
+        }
+        listMethodBlockers(module, stayingClasses(module), blockers);
+    }
+    for (ModuleUseInfo& use : ModuleUse::allIn(module)) {
+        if (use.undo == nullptr) {
+            blockers.push_back(std::move(use.what));
+        }
+    }
+    return blockers;
+}
+
+void undoRegistrations(AddressRange module) {
+    // First what runs the module's destructors, while its classes and methods are still there.
+    for (const ModuleUseInfo& use : ModuleUse::allIn(module)) {
+        if (use.undo != nullptr) {
+            use.undo();
+        }
+    }
+    for (auto found = ownAssociations(module); !found.empty(); found = ownAssociations(module)) {
+        for (const AssociationEntry& entry : found) {
+            objc_setAssociatedObject(entry.object, entry.key, nil, OBJC_ASSOCIATION_ASSIGN);
+        }
+    }
+    dropWaitingWork(module);
+
+    std::vector<Class> classes;
+    {
+        std::vector<OwnedClosure> closures;
+        const std::lock_guard guard(runtimeLock);
+        const std::vector<Class> staying = stayingClasses(module);
+        closures = undoMethods(module, staying);
+        retireProtocols(module);
+        for (Class cls : staying) {
+            removeDescriptions(module, *cls->data);
+            forgetRemovedKeys(cls);
+        }
+        classes = ownClasses(module);
+    }
+    for (Class cls : classes) {
+        disposeClassPair(cls);
+    }
+
+    {
+        const std::lock_guard guard(runtimeLock);
+        forgetTypedImps(module);
+    }
+    forgetCxxTypes(module);
+    for (const Signature* signature : forgetSignatureInfos(module)) {
+        MethodShape::refresh(*signature);
+    }
+}
+
+}  // namespace miniobjc::runtime

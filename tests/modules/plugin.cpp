@@ -1,0 +1,97 @@
+// A plugin that adds one method, named after itself, through which a test makes it register all the
+// rest.
+#include <objc/message.h>
+
+#include "modules/host.hpp"
+
+using namespace miniobjc;
+
+namespace {
+
+struct Tool : Object {
+    std::string name = std::string(30, 't');
+};
+struct Brush : Tool {};
+
+struct Secret {
+    std::string text;
+};
+
+constinit AssociationKey<std::string> noteKey;
+constinit AssociationKey<Ref<Tool>> toolKey;
+IMP savedDraw = nullptr;
+
+// In the wrong order on purpose.
+const ClassBuilder<Brush> brush = defineClass<Brush, Tool>(NAME "Brush");
+const ClassBuilder<Tool> tool =
+    defineClass<Tool>(NAME "Tool")
+        .property<&Tool::name>("name")
+        .method(Selector<Secret()>("secret"), [](Tool&) { return Secret{}; });
+
+Method drawMethod() {
+    return class_getInstanceMethod(classOf<Canvas>().get(), draw.get());
+}
+
+std::string wrap(const std::string& inner) {
+    return NAME "(" + inner + ")";
+}
+
+std::string rawHook(id self, SEL selector) {
+    return wrap(reinterpret_cast<std::string (*)(id, SEL)>(savedDraw)(self, selector));
+}
+
+void exchange() {
+    static constinit Selector<std::string()> own{NAME "_draw"};
+    extendClass<Canvas>().method(own, [](Canvas& self) { return wrap(send(self, own)); });
+    method_exchangeImplementations(drawMethod(),
+                                   class_getInstanceMethod(classOf<Canvas>().get(), own.get()));
+}
+
+void act(Canvas& canvas, const std::string& action) {
+    const auto hook = [](Canvas&, auto original) { return wrap(original()); };
+    if (action == "swizzle") {
+        extendClass<Canvas>().swizzle(draw, hook);
+    } else if (action == "swizzle inherited") {
+        extendClass<SubCanvas>().swizzle(draw, hook);
+    } else if (action == "category") {
+        extendClass<Canvas>().method(draw, [text = wrap("")](Canvas&) { return text; });
+    } else if (action == "set") {
+        savedDraw = method_setImplementation(drawMethod(), reinterpret_cast<IMP>(rawHook));
+    } else if (action == "exchange") {
+        exchange();
+    } else if (action == "everything") {
+        extendClass<Canvas>().property<&Canvas::marks>("marks").adopt(
+            defineProtocol(NAME "Drawing", {draw}));
+        declareDependentKey(classOf<Canvas>(), "marks", {"zoom"});
+        extendObject(canvas).swizzle(draw, hook);
+        noteKey.set(canvas, std::string(30, 'n'));
+        toolKey.set(canvas, make<Brush>());
+        draftClass<Tool>(NAME "Drafted").field<Secret>("hidden").finish();
+        objc_registerClassPair(objc_allocateClassPair(classOf<Tool>().get(), NAME "Raw", 0));
+        canvas.kept =
+            observe<int>(canvas, "zoom", [&canvas, text = wrap("")] { canvas.marks.push_back(1); });
+        observe<std::vector<short>>(canvas, "marks", [] {}).detach();
+    } else if (action == "box") {
+        canvas.gift = box(Secret{});
+    } else if (action == "proxy") {
+        canvas.gift = intercept(classOf<Canvas>(), [](const Invocation&) {});
+    } else if (action == "handler") {
+        setErrorHandler([](const Error&) {});
+    }
+}
+
+}  // namespace
+
+void miniobjc_moduleDidLoad() {
+    extendClass<Canvas>(NAME).method(Selector<void(std::string)>(NAME ":"), act);
+}
+
+#ifdef PINNED
+template <class T>
+struct MINIOBJC_EXPORT Pin {
+    static inline T value;
+};
+MINIOBJC_EXPORT int* pin() {
+    return &Pin<int>::value;
+}
+#endif
