@@ -44,7 +44,8 @@ objc_method& MethodList::add(SEL name, IMP imp, const Signature& signature,
     std::string categoryName(category);
     objc_method& method = methods_.emplace_back();
     method.description = {name, const_cast<char*>(signature.encoding.c_str())};
-    method.imp = imp;
+    method.imp = method.firstImp = imp;
+    method.addedAt = classGeneration;
     method.origin = hasLoadedModules() ? codeOf(imp) : nullptr;
     method.category = std::move(categoryName);
     method.declaredSignature = &signature;

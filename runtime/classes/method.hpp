@@ -39,7 +39,10 @@ struct objc_method {
     std::atomic<const miniobjc::runtime::Signature*> signature{nullptr};
     miniobjc::runtime::HashEntry<SEL, Method> indexEntry;
 
-    const void* origin = nullptr;  // The code that it was added with, once there are modules.
+    // For unloading modules.
+    IMP firstImp = nullptr;
+    const void* origin = nullptr;  // The code of firstImp, once there are modules.
+    std::uint64_t addedAt = 0;     // The classGeneration then.
     std::forward_list<miniobjc::runtime::Replacement> replacements;  // Newest first.
 
     SEL name() const noexcept { return description.name; }

@@ -35,13 +35,13 @@ void noteReplacement(Method method, IMP imp) {
     }
 }
 
-/// What is known about an IMP moves with it. One that has no past takes the place of the other.
+/// What is known about an IMP moves with it. Of two that have no past, the newer is the swizzle.
 std::forward_list<Replacement> takeReplacement(Method from, Method to) {
     std::forward_list<Replacement> taken;
     if (!from->replacements.empty() && from->replacements.front().imp == from->imp) {
         taken.splice_after(taken.before_begin(), from->replacements,
                            from->replacements.before_begin());
-    } else if (isModuleCode(from->imp) && !isSwizzle(from->imp)) {
+    } else if (isModuleCode(from->imp) && !isSwizzle(from->imp) && from->addedAt >= to->addedAt) {
         taken.push_front({from->imp, to->imp, false});
     }
     return taken;

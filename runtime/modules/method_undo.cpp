@@ -48,21 +48,22 @@ public:
             }
             for (Replacement& replacement : method.replacements) {
                 if (isOurs(replacement.former) && !isHeldByOthers(replacement.former)) {
-                    links.emplace_back(&replacement.former,
-                                       withoutUs(replacement.former, method.owner, method.name()));
+                    links.emplace_back(
+                        &replacement.former,
+                        callableWithoutUs({method.owner, method.name(), replacement.former}));
                 }
             }
         });
         std::vector<std::pair<IMP, IMP>> bypasses;
         for (const auto& [method, imp] : heldByOthers_) {
-            bypasses.emplace_back(imp, callableWithoutUs(imp, method->owner, method->name()));
+            bypasses.emplace_back(imp, callableWithoutUs({method->owner, method->name(), imp}));
         }
         for (Class cls : staying_) {
             for (const IMP imp : cls->data->closures) {
                 if (detail::Closure& closure = *closureOf(imp);
                     !isOurs(imp) && isOurs(closure.replaced)) {
                     links.emplace_back(&closure.replaced,
-                                       withoutUs(closure.replaced, cls, closure.swizzled));
+                                       withoutUs({cls, closure.swizzled, closure.replaced}).imp);
                 }
             }
         }
@@ -70,6 +71,7 @@ public:
         for (const auto& [link, imp] : links) {
             *link = imp;
         }
+        rescueReplacements(changes);
         for (const auto& [method, imp] : changes) {
             apply(method, imp);
         }
@@ -95,62 +97,75 @@ private:
                            [&](const auto& each) { return each.second == imp; });
     }
 
-    /// What one of our IMPs took the place of in that method. Null if the class had none of its
-    /// own.
-    IMP predecessorOf(IMP imp, Class cls, SEL name) const {
-        if (isSwizzle(imp)) {
-            return closureOf(imp)->replaced;
+    /// A method's name in a class, and what one of our IMPs took the place of there: null if the
+    /// class had no method of its own.
+    struct Place {
+        Class cls;
+        SEL name;
+        IMP imp;
+    };
+
+    /// An exchange may have moved the IMP away from where it was put, so `here` is only preferred.
+    Place predecessorOf(const Place& here) const {
+        if (isSwizzle(here.imp)) {
+            const detail::Closure& closure = *closureOf(here.imp);
+            return {closure.owner, closure.swizzled, closure.replaced};
         }
+        std::vector<Place> candidates;
         for (const auto& [method, replacement] : replacements_) {
-            if (replacement.imp == imp && method->owner == cls && method->name() == name) {
-                return replacement.former;
+            if (replacement.imp == here.imp) {
+                candidates.push_back({method->owner, method->name(), replacement.former});
             }
         }
-        for (const objc_method& shadowed : cls->data->methods) {
-            if (shadowed.name() == name && isAfterOurs(shadowed, imp)) {
-                return shadowed.imp;
+        forEachMethod([&](const objc_method& method) {
+            if (method.firstImp == here.imp) {
+                candidates.push_back({method.owner, method.name(), impShadowedBy(method)});
             }
+        });
+        const auto found = std::find_if(
+            candidates.begin(), candidates.end(),
+            [&](const Place& each) { return each.cls == here.cls && each.name == here.name; });
+        return found != candidates.end() ? *found
+               : candidates.empty()      ? Place{here.cls, here.name, nullptr}
+                                         : candidates.front();
+    }
+
+    static IMP impShadowedBy(const objc_method& method) {
+        bool isPast = false;
+        for (const objc_method& each : method.owner->data->methods) {
+            if (isPast && each.name() == method.name()) {
+                return each.imp;
+            }
+            isPast |= &each == &method;
         }
         return nullptr;
     }
 
-    /// Whether `method` was in the list before the one that was added with `imp`.
-    static bool isAfterOurs(const objc_method& method, IMP imp) {
-        const auto& methods = method.owner->data->methods;
-        const auto ours =
-            std::find_if(methods.begin(), methods.end(), [&](const objc_method& each) {
-                return &each == &method ||
-                       (each.name() == method.name() && each.origin == codeOf(imp));
-            });
-        return &*ours != &method;
-    }
-
-    IMP withoutUs(IMP imp, Class cls, SEL name) const {
+    Place withoutUs(Place place) const {
         std::set<IMP> seen;  // Exchanging back and forth can leave a circle.
-        while (isOurs(imp)) {
-            imp = seen.insert(imp).second ? predecessorOf(imp, cls, name) : nullptr;
+        while (isOurs(place.imp)) {
+            place = seen.insert(place.imp).second ? predecessorOf(place)
+                                                  : Place{place.cls, place.name, nullptr};
         }
-        return imp;
+        return place;
     }
 
     /// For a place that must hold some IMP: if need be, the one that is inherited now.
-    IMP callableWithoutUs(IMP imp, Class cls, SEL name) const {
-        if (isSwizzle(imp)) {
-            name = closureOf(imp)->swizzled;
-            cls = closureOf(imp)->owner;
+    IMP callableWithoutUs(const Place& start) const {
+        const Place place = withoutUs(start);
+        if (place.imp != nullptr) {
+            return place.imp;
         }
-        if (const IMP own = withoutUs(imp, cls, name)) {
-            return own;
-        }
-        Method inherited = findMethod(cls->superclass, name);
-        return inherited != nullptr ? callableWithoutUs(inherited->imp, inherited->owner, name)
-                                    : _objc_msgForward;
+        Method inherited = findMethod(place.cls->superclass, place.name);
+        return inherited != nullptr
+                   ? callableWithoutUs({inherited->owner, place.name, inherited->imp})
+                   : _objc_msgForward;
     }
 
     /// Null if the method is to go.
     IMP newImpOf(const objc_method& method) const {
         if (!module_.contains(method.origin)) {
-            return callableWithoutUs(method.imp, method.owner, method.name());
+            return callableWithoutUs({method.owner, method.name(), method.imp});
         }
         // We added it. It stays only for someone else who has since put their own IMP into it, and
         // not for one that an exchange of ours has parked there.
@@ -164,11 +179,24 @@ private:
         return isOurs(imp) || isParked ? nullptr : imp;
     }
 
+    /// An IMP that our exchange had parked goes home, and what is known about it must go along.
+    static void rescueReplacements(const std::vector<std::pair<Method, IMP>>& changes) {
+        for (const auto& [going, none] : changes) {
+            for (const auto& [home, imp] : changes) {
+                if (none == nullptr && !going->replacements.empty() &&
+                    going->replacements.front().imp == imp) {
+                    home->replacements.push_front(going->replacements.front());
+                }
+            }
+        }
+    }
+
     void apply(Method method, IMP imp) const {
         if (imp == nullptr) {
             return removeMethod(method);
         }
         if (module_.contains(method->origin)) {
+            method->firstImp = imp;
             method->origin = codeOf(imp);
         }
         setImplementation(method, imp, signatureOfImp(imp, *method->declaredSignature));
