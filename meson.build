@@ -27,6 +27,8 @@ with_command = with_objc and get_option('command') and not (
   meson.is_subproject() or get_option('default_library') == 'static'
 )
 if with_command
+  lessons_dir = get_option('datadir') / 'miniobjc' / 'lessons'
+  subdir('docs/lessons')
   subdir('tools/command')
 endif
 if not meson.is_subproject()

@@ -55,6 +55,27 @@ void addBuild(CLI::App& app, const Words& programArguments) {
     });
 }
 
+void addLesson(CLI::App& app) {
+    const auto name = std::make_shared<std::string>();
+    CLI::App& subcommand = *app.add_subcommand("lesson", "List the lessons, or run one");
+    CLI::Option* named = subcommand.add_option("NAME", *name, "The lesson to run")->type_name("");
+    subcommand.callback([=] { named->empty() ? listLessons() : runLesson(*name); });
+}
+
+void addIsa(CLI::App& app) {
+    const auto options = std::make_shared<IsaOptions>();
+    CLI::App& subcommand = *app.add_subcommand("isa", "Decode an isa word from a debugger");
+    subcommand.add_option("WORD", options->word, "An object's first word, in hexadecimal")
+        ->type_name("")
+        ->required();
+    subcommand
+        .add_option("--arch", options->arch, "The layout. By default, a guess from the magic")
+        ->check(CLI::IsMember(isaArchitectures()));
+    subcommand.add_option("--objc4", options->version, "The version. By default, each that fits")
+        ->check(CLI::IsMember(Words{"750", "current"}));
+    subcommand.callback([=] { decodeIsa(*options); });
+}
+
 /// Respells the words that CLI11 would misread.
 std::string unambiguous(const std::string& word) {
     // As for a compiler, a level is optional and is never a word of its own.
@@ -81,6 +102,8 @@ int perform(const Words& words) {
     app.require_subcommand(0, 1);  // With a minimum, a misspelt one would not be named.
     addRun(app, programArguments);
     addBuild(app, programArguments);
+    addLesson(app);
+    addIsa(app);
 
     try {
         app.parse(lastToFirst);

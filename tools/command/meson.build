@@ -1,11 +1,14 @@
 command_sources = files(
   'build.cpp',
   'compile.cpp',
+  'isa.cpp',
+  'lesson.cpp',
   'main.cpp',
   'process.cpp',
   'run.cpp',
   'toolchain.cpp',
 )
+command_sources += files('../../runtime/base/spelling.cpp')  # The library hides its own copy.
 
 sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanitize')
 sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
@@ -23,6 +26,8 @@ foreach name, text : {
   'installed_command': get_option('prefix') / get_option('bindir'),
   'installed_headers': get_option('prefix') / get_option('includedir') / header_dir,
   'installed_libraries': get_option('prefix') / get_option('libdir'),
+  'source_lessons': meson.project_source_root() / 'docs' / 'lessons',
+  'installed_lessons': get_option('prefix') / lessons_dir,
 }
   command_configuration.set_quoted(name, text)
 endforeach
@@ -33,6 +38,7 @@ configure_file(
 )
 
 miniobjc_command = executable('miniobjc', command_sources,
+  include_directories: include_directories('../../runtime'),
   dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
   # Its time is spent waiting for the compiler, and optimising CLI11 takes long.
   override_options: ['optimization=0'],

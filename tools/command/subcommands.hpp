@@ -11,4 +11,19 @@ namespace miniobjc::command {
 /// `miniobjc build`: `output` is replaced whole, or not at all.
 void build(const BuildOptions& options, const Path& output);
 
+/// `miniobjc lesson`, without a name and with one.
+void listLessons();
+void runLesson(const std::string& name);
+
+struct IsaOptions {
+    Words word;           ///< In hexadecimal. The shell may have split it.
+    std::string arch;     ///< One of isaArchitectures(), or empty to guess.
+    std::string version;  ///< "750", "current", or empty for whichever fit.
+};
+
+Words isaArchitectures();
+
+/// `miniobjc isa`
+void decodeIsa(const IsaOptions& options);
+
 }  // namespace miniobjc::command

@@ -17,15 +17,26 @@ RuntimeFiles runtimeIn(const Path& headers, const Path& coreFolder, const Path& 
             coreFolder / "libminiobjc.so"};
 }
 
+Path commandFolder() {
+    return std::filesystem::canonical("/proc/self/exe").parent_path();
+}
+
+bool isInBuildTree() {
+    const Path here = commandFolder();
+    return here.filename() == "command" && exists(here / "configuration.hpp");
+}
+
+/// Where an installed folder is now, if the whole installation has moved.
+Path relocated(const Path& folder) {
+    const Path fromCommand = folder.lexically_relative(MINIOBJC_INSTALLED_COMMAND);
+    return (commandFolder() / fromCommand).lexically_normal();
+}
+
 RuntimeFiles expectedRuntime() {
-    const Path here = std::filesystem::canonical("/proc/self/exe").parent_path();
-    if (here.filename() == "command" && exists(here / "configuration.hpp")) {  // Not installed.
-        const Path runtime = here.parent_path().parent_path() / "runtime";
+    if (isInBuildTree()) {
+        const Path runtime = commandFolder().parent_path().parent_path() / "runtime";
         return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime, runtime / "clang");
     }
-    const auto relocated = [&](const Path& folder) {
-        return (here / folder.lexically_relative(MINIOBJC_INSTALLED_COMMAND)).lexically_normal();
-    };
     const Path libraries = relocated(MINIOBJC_INSTALLED_LIBRARIES);
     return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries, libraries);
 }
@@ -69,6 +80,10 @@ RuntimeFiles findRuntime() {
         fail("programs cannot load '{}', because its path has a colon", files.coreLibrary.string());
     }
     return files;
+}
+
+Path findLessons() {
+    return isInBuildTree() ? MINIOBJC_SOURCE_LESSONS : relocated(MINIOBJC_INSTALLED_LESSONS);
 }
 
 Compilers findCompilers(bool needsClang) {

@@ -15,6 +15,9 @@ struct RuntimeFiles {
 
 RuntimeFiles findRuntime();
 
+/// The folder of the lessons' programs.
+Path findLessons();
+
 /// The first words of each kind of command.
 struct Compilers {
     Words c;    ///< Also for Objective-C, if this is clang.
