@@ -228,6 +228,76 @@ def test_only_objective_c_needs_clang(desk: Desk) -> None:
     desk.prints("hello\n", "run", "hello.c", "more.cpp")
 
 
+def test_every_lesson_is_listed_and_has_a_page_that_shows_its_output(desk: Desk) -> None:
+    listing, _, footer = desk.call("lesson")[0].partition("\n\n")
+    folder = Path(footer.partition(" are in ")[2].strip())
+    lessons = dict(line.split(maxsplit=1) for line in listing.splitlines())
+    assert sorted(lessons) == sorted(program.stem for program in folder.glob("*.m")) != []
+    for number, (name, title) in enumerate(lessons.items(), 1):
+        page = (folder / f"{name}.md").read_text(encoding="utf-8")
+        assert page.startswith(f"# {number}. {title}\n"), name
+        assert f"<!-- output: miniobjc lesson {name} -->" in page, name  # For check_docs.py.
+        assert f"'{name}.m'" in (folder / "meson.build").read_text(encoding="utf-8"), name
+
+
+def test_an_unknown_lesson_gets_the_nearest_name(desk: Desk) -> None:
+    for typed, meant in {"teardwn": "teardown", "KVO": "kvo", "../lessons/weak": ""}.items():
+        desk.refuses(f"no lesson '{typed}'. The nearest is '{meant}", "lesson", typed)
+
+
+def isa_fields(desk: Desk, *words: str) -> dict[str, int]:
+    """Those that are not zero."""
+    rows = [line.split() for line in desk.call("isa", *words)[0].splitlines() if line[0] == " "]
+    return {name: int(value, 0) for _, name, value, *_ in rows if int(value, 0) != 0}
+
+
+def test_isa_finds_each_field_of_each_layout(desk: Desk) -> None:
+    """[ISA-1] to [ISA-9]"""
+    common = {"has_assoc": 1, "has_cxx_dtor": 2, "shiftcls": 3}
+    first_bits = ["weakly_referenced", "deallocating", "has_sidetable_rc", "extra_rc"]
+    for empty, magic, start in [(0x001D800000000001, 0x3B, 53), (0x000001A000000001, 0x1A, 42)]:
+        for name, bit in (common | dict(zip(first_bits, range(start, 64)))).items():
+            fields = isa_fields(desk, hex(empty | 1 << bit))
+            assert fields == {"nonpointer": 1, "magic": magic, name: 1}, (name, fields)
+    assert isa_fields(desk, "0xfffffda000000001", "--arch", "arm64")["extra_rc"] == 2**19 - 1
+    assert isa_fields(desk, "0x001daaaa00000001", "--arch", "aarch64-linux")["shiftcls"] == (
+        0xAAAA00000000 >> 3
+    )
+    signed = {"nonpointer": 1, "weakly_referenced": 1, "shiftcls_and_sig": 1 << 51, "extra_rc": 2}
+    assert isa_fields(desk, "0x0240000000000005", "--arch", "arm64e") == signed
+
+
+def test_isa_counts_as_each_version_does(desk: Desk) -> None:
+    """[RC-1] [ISA-11] [ISA-12]"""
+    for words, ending in {
+        "0x001d800100001129 --objc4 750": "miniobjc: 1\n",
+        "0x001d800100001129 --objc4 current": "objc4: none, the object is deallocating\n",
+        "0x005d800100001129": "miniobjc: none, the object is deallocating\n",
+        "0x809d800100001129 --objc4 750": "miniobjc: 129, plus what the side table holds\n",
+        "0x100001128": "they are in a side table.\n",
+    }.items():
+        output = desk.call("isa", *words.split())[0]
+        assert output.endswith(ending), output
+
+
+def test_isa_reads_a_word_however_a_debugger_spells_it(desk: Desk) -> None:
+    expected = desk.call("isa", "0x001d800100001129")[0]
+    for spelling in ["0X001D800100001129", "001d8001`00001129", " 1d8001 00001129\r"]:
+        desk.prints(expected, "isa", spelling)
+    desk.prints(expected, "isa", "0x001d", "8001", "0000", "1129")
+
+
+def test_isa_refuses_what_is_no_isa(desk: Desk) -> None:
+    for word in ["", "0x", "dog", "0x1001d800100001129", "0x001d8001 0x00001129", "{}狗"]:
+        desk.refuses("is not one hexadecimal word", "isa", word)
+    for word in ["0", "0x100001122", "29 11 00 00 01 80 1d 00"]:
+        desk.refuses("is no isa", "isa", word)
+    desk.refuses("add --arch arm64e", "isa", "0x0100000100008151")
+    desk.refuses("only with --objc4 current", "isa", "1", "--arch", "arm64e", "--objc4", "750")
+    desk.refuses("x86-64", "isa", "1", "--arch", "vax", status=2)
+    assert "should be 0x3b" in desk.call("isa", "0x100001129", "--arch", "x86-64")[0]
+
+
 def test_clang_is_found_by_its_version_or_by_a_variable(desk: Desk) -> None:
     desk.write("hello.m", HELLO)
     folder = desk.offer_only()

@@ -9,6 +9,9 @@ In a page:
 - A comment on the line before a block changes how it is checked:
       <!-- excerpt: runtime/lifetime/isa.hpp -->    a verbatim part of that file, not a program
       <!-- environment: MINIOBJC_TRACE=stderr -->   run with these variables set
+      <!-- output: miniobjc lesson cache -->        all that this command prints
+- A link such as [`rootDealloc`](../runtime/lifetime/teardown.cpp), from a name in backticks to a
+  .cpp file, promises that the file defines that function.
 
 docs/examples/NAME.cpp must print NAME.out, if there is one. A first line such as
 `$ MINIOBJC_TRACE=stderr ./NAME` in any expected output also sets variables.
@@ -35,11 +38,12 @@ TIMEOUT_SECONDS = 300
 OBJC_SUFFIXES = {"objc": "m", "objcpp": "mm"}
 LOG_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d [\d:.+-]+ \S+\[\d+:\w+\] ", re.MULTILINE)
 BLOCK = re.compile(
-    r"^(?: *<!-- *(?P<directive>excerpt|environment): *(?P<argument>[^\n]*?) *-->\s*\n)?"
+    r"^(?: *<!-- *(?P<directive>excerpt|environment|output): *(?P<argument>[^\n]*?) *-->\s*\n)?"
     r"(?P<indent> *)(?P<fence>```+)(?P<language>[^\s`]*)[^\n`]*\n"
     r"(?P<body>.*?)^ *(?P=fence) *$",
     re.MULTILINE | re.DOTALL,
 )
+FUNCTION_LINK = re.compile(r"\[`(?P<function>[\w:]+)`\]\((?P<file>[^)\s]+\.cpp)\)")
 
 
 class Failure(Exception):
@@ -63,11 +67,28 @@ class Excerpt:
     original: Path
 
 
+@dataclass
+class CommandOutput:
+    name: str
+    command: str
+    expected: str
+
+
+@dataclass
+class FunctionLink:
+    name: str
+    function: str
+    file: Path
+
+
+Example = Program | Excerpt | CommandOutput | FunctionLink
+
+
 def read(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig")
 
 
-def examples_in_page(page: Path, root: Path, languages: list[str]) -> Iterator[Program | Excerpt]:
+def examples_in_page(page: Path, root: Path, languages: list[str]) -> Iterator[Example]:
     text = read(page)
     blocks = list(BLOCK.finditer(text))
 
@@ -79,20 +100,26 @@ def examples_in_page(page: Path, root: Path, languages: list[str]) -> Iterator[P
         name = f"{page.relative_to(root)}:{line}"
         if block["directive"] == "excerpt":
             yield Excerpt(name, body(block), root / block["argument"])
+        elif block["directive"] == "output":
+            if "objc" in languages:
+                yield CommandOutput(name, block["argument"], body(block))
         elif block["language"] in languages:
             program = Program(name, block["language"], body(block), page.parent)
             program.environment = block["argument"] or ""
             if (
                 following
                 and following["language"] == "text"
-                and following["directive"] != "excerpt"
+                and following["directive"] not in ("excerpt", "output")
                 and "\n#" not in text[block.end() : following.start()]
             ):
                 program.expected = body(following)
             yield program
+    for link in FUNCTION_LINK.finditer(text):
+        name = f"{page.relative_to(root)}: {link['function']}"
+        yield FunctionLink(name, link["function"], page.parent / link["file"])
 
 
-def find_examples(root: Path, languages: list[str]) -> Iterator[Program | Excerpt]:
+def find_examples(root: Path, languages: list[str]) -> Iterator[Example]:
     for page in sorted([*root.glob("README.md"), *root.glob("docs/**/*.md")]):
         yield from examples_in_page(page, root, languages)
     for output in sorted(root.glob("docs/examples/*.out")):
@@ -130,6 +157,12 @@ def check_excerpt(excerpt: Excerpt) -> None:
     patterns = ("^" + pattern_for(excerpt.text, " " * width) for width in range(17))
     if not any(re.search(pattern, original, re.MULTILINE) for pattern in patterns):
         raise Failure(f"this is not an excerpt of {excerpt.original}")
+
+
+def check_link(link: FunctionLink) -> None:
+    definition = rf"^[^/\n=(]*\w[*&>]* (?:\w+::)*{link.function}\([^;{{]*\)[\w ]*\{{"
+    if not re.search(definition, read(link.file), re.MULTILINE):
+        raise Failure(f"{link.file} does not define {link.function}")
 
 
 def run(command: list[str], directory: Path, variables: dict[str, str] | None = None) -> str:
@@ -189,10 +222,21 @@ def check_program(program: Program, toolchain: Toolchain) -> None:
         check_output(expected, LOG_PREFIX.sub("", printed))
 
 
-def problem_with(example: Program | Excerpt, toolchain: Toolchain) -> str | None:
+def check_command(example: CommandOutput, toolchain: Toolchain) -> None:
+    program, *arguments = shlex.split(example.command)
+    if program != "miniobjc":
+        raise Failure(f"only miniobjc can be run here, not {program}")
+    check_output(example.expected, run([str(toolchain.command), *arguments], toolchain.scratch))
+
+
+def problem_with(example: Example, toolchain: Toolchain) -> str | None:
     try:
         if isinstance(example, Excerpt):
             check_excerpt(example)
+        elif isinstance(example, FunctionLink):
+            check_link(example)
+        elif isinstance(example, CommandOutput):
+            check_command(example, toolchain)
         else:
             check_program(example, toolchain)
     except (Failure, OSError, subprocess.TimeoutExpired) as error:

@@ -25,6 +25,8 @@ case $way in
         mkdir out
         ./link build "$kennel"/*.[hm] -o out/kennel
         ldd out/kennel | grep -F "$moved$libdir/libminiobjc.so" # Not the build tree's.
+        ./link lesson | grep -F "$moved/"
+        ./link lesson swizzling | grep -F 'the loud code'
         ;;
 esac
 diff <(out/kennel) - <<<'Rex says woof softly'
