@@ -15,6 +15,9 @@ header_dir = 'miniobjc-0'
 public_includes = include_directories('include')
 install_subdir('include', install_dir: get_option('includedir') / header_dir, strip_directory: true)
 
+gdb_printers = files('tools/gdb/miniobjc_gdb.py')
+install_data(gdb_printers, install_dir: get_option('datadir') / 'miniobjc')
+
 subdir('runtime')
 installed_targets = [miniobjc_lib]  # What must be built before `meson install` can be tested.
 with_objc = get_option('objective_c')

@@ -11,7 +11,7 @@ threads_dep = dependency('threads')
 
 runtime_includes = include_directories('.')
 runtime_args = cpp.get_supported_arguments(
-  '-Wno-invalid-offsetof',  # Only in the checks of what the assembly assumes.
+  '-Wno-invalid-offsetof',  # Only for what the assembly and gdb need to know.
   '-Wno-prio-ctor-dtor',  # See base/startup.hpp.
   '-fno-plt',
   '-fno-semantic-interposition',

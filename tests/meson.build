@@ -50,5 +50,6 @@ if not meson.is_cross_build()
   endif
   if can_run_objc
     subdir('command')
+    subdir('gdb')
   endif
 endif

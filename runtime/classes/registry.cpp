@@ -145,6 +145,12 @@ void unlinkClass(Class cls) noexcept {
 
 using namespace miniobjc::runtime;
 
+/// For tools/gdb, which can neither call functions nor count on debug information.
+OBJC_EXPORT const std::uintptr_t miniobjc_debugClassLayout[];
+const std::uintptr_t miniobjc_debugClassLayout[] = {
+    miniobjc::detail::isaClassMask, offsetof(objc_class, data), offsetof(ClassData, cls),
+    offsetof(ClassData, nonMetaClass), offsetof(ClassData, name)};
+
 Class objc_lookUpClass(const char* name) {
     const std::lock_guard guard(runtimeLock);
     return name != nullptr ? findClass(name) : Nil;

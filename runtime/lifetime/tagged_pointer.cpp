@@ -78,6 +78,11 @@ bool isTaggedPointerClass(Class cls) noexcept {
 
 using namespace miniobjc::runtime;
 
+/// For tools/gdb, which can neither call functions nor count on debug information.
+OBJC_EXPORT const void* const miniobjc_debugTagTables[];
+const void* const miniobjc_debugTagTables[] = {&objc_debug_taggedpointer_obfuscator,
+                                               &miniobjc_basicTagClasses, &extendedTagClasses};
+
 bool _objc_taggedPointersEnabled() {
     return areTagsEnabled;
 }

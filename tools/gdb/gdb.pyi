@@ -1,0 +1,33 @@
+"""For mypy: the part of gdb's module that the printers use. The module exists only inside gdb."""
+
+from collections.abc import Callable
+
+TYPE_CODE_PTR: int
+TYPE_CODE_STRUCT: int
+pretty_printers: list[Callable[[Value], object]]
+
+class error(RuntimeError): ...
+class MemoryError(error): ...
+
+class Field:
+    is_base_class: bool
+    type: Type
+
+class Type:
+    code: int
+    tag: str | None
+    def fields(self) -> list[Field]: ...
+    def strip_typedefs(self) -> Type: ...
+    def target(self) -> Type: ...
+
+class Value:
+    is_optimized_out: bool
+    type: Type
+    def __getitem__(self, member: str) -> Value: ...
+    def __int__(self) -> int: ...
+
+class Inferior:
+    def read_memory(self, address: int, length: int) -> memoryview: ...
+
+def parse_and_eval(expression: str) -> Value: ...
+def selected_inferior() -> Inferior: ...
