@@ -19,7 +19,7 @@ unit_tests = executable('unit_tests', test_sources,
   cpp_pch: 'support/precompiled.hpp',
   include_directories: test_includes,
   link_whole: test_support,
-  dependencies: [catch2_dep, miniobjc_dep],
+  dependencies: [catch2_dep, fmt_dep, miniobjc_dep],
 )
 test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 
@@ -44,6 +44,7 @@ if not meson.is_cross_build()
     subdir('packaging')
   endif
   subdir('compile_errors')
+  subdir('host')
   subdir('warm_send')
   if with_objc
     subdir('clang')

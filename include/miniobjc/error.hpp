@@ -30,6 +30,8 @@ enum class ErrorKind {
     CannotLoad,         ///< A module's file is missing, or the dynamic loader refuses it.
     ModuleInUse,        ///< Something still needs the module's code.
     InvalidArgument,    ///< Any other bad argument, such as a null one.
+    OutOfMemory,        ///< No memory for an instance. Only a handler gets this one and the next.
+    FreedObject,        ///< A message to a zombie.
 };
 
 class Error;

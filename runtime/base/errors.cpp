@@ -47,6 +47,10 @@ ErrorHandler setErrorHandler(ErrorHandler handler) noexcept {
     return errorHandler.exchange(handler);
 }
 
+bool runtime::hasErrorHandler() noexcept {
+    return errorHandler.load() != nullptr;
+}
+
 void runtime::report(const Error& error) {
     assertNoLocksHeld();
     const ErrorHandler handler = errorHandler.load();

@@ -32,6 +32,9 @@ template <class... Arguments>
 /// Locking: the caller holds no lock.
 MINIOBJC_EXPORT void report(const Error& error);
 
+/// For the few errors that end the process, or are not thrown as an Error, unless there is one.
+bool hasErrorHandler() noexcept;
+
 /// An Error on its way out to `reportingErrors`. Being a type of its own, it cannot be mistaken for
 /// one that was reported already and is now passing through from a user's code.
 struct MINIOBJC_EXPORT Refusal : Error {

@@ -14,6 +14,7 @@
 
 #include "base/cleanup.hpp"
 #include "base/startup.hpp"
+#include "lifetime/memory_source.hpp"
 #include "lifetime/root_class.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSBlock);
@@ -28,30 +29,28 @@ namespace {
 
 /// Nothing records how the captures must be aligned. But the original is aligned well enough, and
 /// a capture comes after the header, so its alignment is less than the whole size.
-template <class Header>
-Header* allocateLike(const Header* original, std::size_t size) {
+std::size_t alignmentLike(const void* original, std::size_t size) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(original);
-    const std::size_t alignment =
-        std::min(std::size_t{1} << std::countr_zero(address), std::bit_floor(size - 1));
-    void* memory = nullptr;
-    if (posix_memalign(&memory, alignment, size) != 0) {
-        throw std::bad_alloc();
-    }
-    return static_cast<Header*>(memory);
+    return std::min(std::size_t{1} << std::countr_zero(address), std::bit_floor(size - 1));
 }
 
 // ---- Blocks
 
 Block* copyToHeap(const Block& original) {
-    Block* copy = allocateLike(&original, original.descriptor->size);
-    std::memcpy(copy, &original, original.descriptor->size);
+    const std::size_t size = original.descriptor->size;
+    Block* copy = asBlock(
+        allocateMemory.load()(size, alignmentLike(&original, size), &_NSConcreteMallocBlock));
+    if (copy == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::memcpy(copy, &original, size);
     copy->isa = &_NSConcreteMallocBlock;
     copy->flags |= BlockFlag::OnHeap;
     copy->references = 1;
     if (original.has(BlockFlag::HasHelpers)) {
         // A helper that throws has undone its own work.
         withRollback([&] { original.descriptor->copyCaptures(copy, &original); },
-                     [&] { std::free(copy); });
+                     [&] { object_dispose(reinterpret_cast<id>(copy)); });
     }
     return copy;
 }
@@ -114,7 +113,11 @@ struct Byref {
 };
 
 void moveToHeap(Byref& original) {
-    Byref* copy = allocateLike(&original, original.size);
+    void* memory = nullptr;
+    if (posix_memalign(&memory, alignmentLike(&original, original.size), original.size) != 0) {
+        throw std::bad_alloc();
+    }
+    auto* copy = static_cast<Byref*>(memory);
     constexpr std::size_t start = offsetof(Byref, flags);  // Other threads may be polling `mover`.
     std::memcpy(reinterpret_cast<char*>(copy) + start, reinterpret_cast<char*>(&original) + start,
                 original.size - start);
@@ -176,6 +179,45 @@ void releaseByref(const Byref& anyBox) {
 /// variable without ARC, and such a variable does not own its object.
 enum CaptureKind { CapturedObject = 3, CapturedBlock = 7, CapturedByref = 8, WeakByref = 8 | 16 };
 
+// ---- What a block holds
+
+void listByref(const Byref& anyBox, StrongReferences& found) {
+    constexpr std::uint32_t holdsStrongObject = 3;  // In the top four bits of the flags.
+    const Byref* box = anyBox.forwarding;
+    if (box->flags >> 28 == holdsStrongObject && box->has(BlockFlag::HasHelpers)) {
+        found.push_back({".(__block variable)", *reinterpret_cast<const id*>(box + 1)});
+    }
+}
+
+/// A layout is a string with a byte for each run of captures: its kind, and its length less one. A
+/// short one is instead a number 0xSBW: so many strong words, then __block ones, then weak ones.
+void listCaptures(id self, StrongReferences& found) {
+    enum Run : unsigned { Bytes = 1, Strong = 3, Byrefs = 4 };
+    Block& block = *asBlock(self);
+    if (!block.has(BlockFlag::HasLayout | BlockFlag::HasHelpers) || isDeallocating(block)) {
+        return;
+    }
+    const char* at = reinterpret_cast<const char*>(&block + 1);
+    const auto readRun = [&](unsigned kind, std::size_t length) {
+        for (; length > 0; --length, at += kind == Bytes ? 1 : sizeof(id)) {
+            if (kind == Strong) {
+                found.push_back({".(capture)", *reinterpret_cast<const id*>(at)});
+            } else if (kind == Byrefs) {
+                listByref(**reinterpret_cast<const Byref* const*>(at), found);
+            }
+        }
+    };
+    const auto* layout = reinterpret_cast<const std::uint8_t* const*>(block.descriptor)[5];
+    if (const auto counts = reinterpret_cast<std::uintptr_t>(layout); counts < 0x1000) {
+        readRun(Strong, counts >> 8);
+        readRun(Byrefs, (counts >> 4) & 0xf);
+        return;
+    }
+    for (; *layout != 0; ++layout) {
+        readRun(*layout >> 4, (*layout & 0xf) + 1);
+    }
+}
+
 // ---- The classes
 
 id copyBlock(id self, SEL /*cmd*/) {
@@ -215,7 +257,8 @@ id copyBlock(id self, SEL /*cmd*/) {
     static constinit objc_class metaclasses[3]{};
     BuiltinClass(_NSConcreteGlobalBlock, metaclasses[0], "__NSGlobalBlock__", &NSBlockClass);
     BuiltinClass(_NSConcreteStackBlock, metaclasses[1], "__NSStackBlock__", &NSBlockClass);
-    BuiltinClass(_NSConcreteMallocBlock, metaclasses[2], "__NSMallocBlock__", &NSBlockClass);
+    BuiltinClass(_NSConcreteMallocBlock, metaclasses[2], "__NSMallocBlock__", &NSBlockClass)
+        .holds(listCaptures);
 }
 
 }  // namespace

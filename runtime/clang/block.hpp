@@ -33,6 +33,7 @@ struct BlockFlag {
         IsGlobal = 1 << 28,
         ReturnsInMemory = 1 << 29,  // Through a hidden first argument. Only with HasSignature.
         HasSignature = 1 << 30,
+        HasLayout = 1U << 31,  // After the signature, a word says where the captured objects are.
     };
 };
 

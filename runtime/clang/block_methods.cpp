@@ -10,6 +10,7 @@ namespace {
 
 void requireBlock(id self, SEL cmd, id block) {
     MethodCall{self, cmd}.requireObject(block, "block");
+    MethodCall{self, cmd}.requireInstance(block, NSBlockClass);
 }
 
 /// Calls `visit(index, &stop)` for each index below `count`, until it sets `stop`.

@@ -14,11 +14,11 @@
 #include <miniobjc/values.hpp>
 
 #include "base/startup.hpp"
-#include "clang/backtrace.hpp"
 #include "clang/ns_exception.hpp"
 #include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
+#include "inspect/backtrace.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "clang/format.hpp"
+#include "lifetime/memory_source.hpp"
 #include "values/collection.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSError);
@@ -198,8 +199,8 @@ void installThread() {
     installThread();
     class_addProtocol(&NSErrorClass, objc_getProtocol("NSCopying"));
     // Not by +alloc: no +initialize may run before the program's categories are loaded.
-    emptyArray = class_createInstance(objc_getRequiredClass("__NSArrayI"), 0);
-    emptyDictionary = class_createInstance(objc_getRequiredClass("__NSDictionaryI"), 0);
+    emptyArray = createPermanentInstance(objc_getRequiredClass("__NSArrayI"));
+    emptyDictionary = createPermanentInstance(objc_getRequiredClass("__NSDictionaryI"));
 }
 
 }  // namespace

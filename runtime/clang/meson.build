@@ -1,5 +1,4 @@
 clang_sources = files(
-  'backtrace.cpp',
   'block.cpp',
   'block_api.cpp',
   'block_entry.S',

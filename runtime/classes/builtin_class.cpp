@@ -11,6 +11,7 @@ BuiltinClass::BuiltinClass(objc_class& cls, objc_class& metaclass, std::string_v
     : cls_(&cls) {
     const std::lock_guard guard(runtimeLock);
     linkClassPair(&cls, &metaclass, superclass, name);
+    cls.flags |= ClassFlag::Builtin;
     registerClass(&cls);
 }
 

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include <miniobjc/class_handle.hpp>
 #include <miniobjc/detail/definition.hpp>
 
 #include "base/errors.hpp"
@@ -22,6 +23,11 @@
 
 namespace miniobjc::runtime {
 
+/// For a class of the runtime's own that is made by defineClass.
+inline void markBuiltin(ClassHandle cls) noexcept {
+    cls.get()->flags |= ClassFlag::Builtin;
+}
+
 /// Gives a built-in class its methods, each a function or a lambda without captures that takes
 /// (self, _cmd, ...). The encoding comes from the function's own type. A lambda may `refuse`.
 class MINIOBJC_EXPORT BuiltinClass {
@@ -32,6 +38,11 @@ public:
     BuiltinClass(objc_class& cls, std::string_view category) : cls_(&cls), category_(category) {}
 
     BuiltinClass& flags(std::uintptr_t flags);
+
+    BuiltinClass& holds(ListReferences list) noexcept {
+        cls_->data->listReferences = list;
+        return *this;
+    }
 
     /// Makes the instances a C++ type, as defineClass does, so that make<T> and +alloc build its
     /// members: `instancesAre(detail::describeClass<T, Object>())`. It comes before any subclass.

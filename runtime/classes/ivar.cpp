@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <objc/objc-arc.h>
+#include <miniobjc/weak.hpp>
 
 #include "base/errors.hpp"
 #include "base/malloc_list.hpp"
@@ -21,7 +22,11 @@ void storeInIvar(id object, Ivar ivar, id value, Ownership ifUnknown) {
             objc_storeStrong(ivar->in(object), value);
             break;
         case Ownership::Weak:
-            objc_storeWeak(ivar->in(object), value);
+            if (ivar->cxxType != nullptr) {
+                ivar->in<miniobjc::detail::WeakSlot>(object)->store(value);
+            } else {
+                objc_storeWeak(ivar->in(object), value);
+            }
             break;
         default:
             *ivar->in(object) = value;

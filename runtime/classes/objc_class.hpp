@@ -25,6 +25,7 @@
 #include "classes/method.hpp"
 #include "classes/property.hpp"
 #include "lifetime/objc_object.hpp"
+#include "lifetime/strong_reference.hpp"
 
 namespace miniobjc::runtime {
 
@@ -56,6 +57,8 @@ struct ClassFlag {
         OfOneObject = 1 << 14,         // Made by extendObject.
         Notifying = 1 << 15,           // Made by key-value observing.
         HasOddSizedInstances = 1 << 16,
+        Builtin = 1 << 20,
+        Watched = 1 << 21,  // A memory report has some of its instances in its books.
 
         Inherited = CustomRR | CustomAlloc | CustomDealloc | HasCxxCtor | HasCxxDtor | RawIsa |
                     Immortal | ForbidsAssociations,
@@ -109,8 +112,9 @@ struct ClassData : boost::intrusive::list_base_hook<> {
     const std::uint8_t* weakLayout = nullptr;
     /// The same for two classes exactly when their instances have the same C++ members.
     const void* cxxMembers = nullptr;
-    const void* origin = nullptr;  // An address in the library that made it at run time.
-    std::size_t countSlot = 0;     // See instance_count.hpp.
+    const void* origin = nullptr;             // An address in the library that made it at run time.
+    ListReferences listReferences = nullptr;  // If instances hold objects that no ivar shows.
+    std::size_t countSlot = 0;                // See instance_count.hpp.
 
     // Locking: Runtime.
     std::list<objc_method> methods;      // Newest first.

@@ -304,7 +304,7 @@ Protocol** protocol_copyProtocolList(Protocol* protocol, unsigned int* outCount)
 }
 
 BOOL class_conformsToProtocol(Class cls, Protocol* protocol) {
-    if (cls == Nil || protocol == nil) {
+    if (cls == Nil || realClass(protocol) != &ProtocolClass) {
         return NO;
     }
     const LockedClass locked(cls);

@@ -3,13 +3,14 @@
 
 #include "base/module_use.hpp"
 #include "base/startup.hpp"
+#include "classes/builtin_class.hpp"
 #include "lifetime/associations.hpp"
 
 namespace miniobjc::detail {
 namespace {
 
 [[gnu::constructor(runtime::StartupBuiltinClasses)]] void defineAssociatedValue() {
-    miniobjc::defineClass<AssociatedValue>("_AssociatedValue");
+    runtime::markBuiltin(miniobjc::defineClass<AssociatedValue>("_AssociatedValue"));
 }
 
 }  // namespace

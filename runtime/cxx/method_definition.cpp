@@ -1,5 +1,6 @@
 // Methods, swizzles and properties from the C++ door.
 #include <miniobjc/detail/definition.hpp>
+#include <miniobjc/weak.hpp>
 
 #include "classes/registry.hpp"
 #include "classes/selector.hpp"
@@ -204,6 +205,9 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         std::list<objc_ivar> ivar{{fmt::format("_{}", property.name), typeOf(property),
                                    property.offset, property.type->size,
                                    ownershipOf(property.storage), property.type}};
+        if (property.storage == Storage::Weak) {
+            ivar.front().size = sizeof(WeakSlot);
+        }
         rememberCopy(*property.type);
         ivar.front().isConst = property.isConst;
         if (property.objectType != nullptr && !isAnyObject(cxxTypeOf(*property.objectType))) {

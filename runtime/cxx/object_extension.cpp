@@ -11,6 +11,7 @@
 
 #include "base/errors.hpp"
 #include "base/startup.hpp"
+#include "classes/builtin_class.hpp"
 #include "classes/class_pair.hpp"
 #include "classes/registry.hpp"
 #include "classes/selector.hpp"
@@ -20,7 +21,7 @@ namespace miniobjc::runtime {
 namespace {
 
 struct ClassOwnership : Object {
-    ClassOwnership(id object, Class cls) : object(object), cls(cast<Object>(cls)) {}
+    ClassOwnership(id object, Class cls) : owner(disguise(object)), cls(cast<Object>(cls)) {}
     ClassOwnership(const ClassOwnership&) = delete;
 
     ~ClassOwnership() {
@@ -28,19 +29,19 @@ struct ClassOwnership : Object {
         if (owned == Nil) {
             return;  // It has gone with its superclass.
         }
-        if (object->getIsa()->isSubclassOf(owned)) {
+        if (id object = reinterpret_cast<id>(~owner); object->getIsa()->isSubclassOf(owned)) {
             object->changeIsa(owned->superclass);
         }
         // If someone has made another instance or a subclass of it, it has to stay.
         reportingErrors([&] { disposeClassPair(owned); }, [](const Error&) {});
     }
 
-    id object;
+    std::uintptr_t owner;
     Weak<Object> cls;
 };
 
 [[gnu::constructor(StartupBuiltinClasses)]] void defineClassOwnership() {
-    defineClass<ClassOwnership>("_ClassOwnership");
+    markBuiltin(defineClass<ClassOwnership>("_ClassOwnership"));
 }
 
 /// It need not be the object's present class: observing may have put another on top.

@@ -87,6 +87,14 @@ public:
         }
     }
 
+    void listOwned(StrongReferences& found) const {
+        for (const AssociationNode& node : oldestFirst_) {
+            if ((node.value.policy & setterMask) != setterAssigns) {
+                found.push_back({".(association)", node.value.value});
+            }
+        }
+    }
+
     bool empty() const noexcept { return oldestFirst_.empty(); }
     const AssociationList& oldestFirst() const noexcept { return oldestFirst_; }
 
@@ -126,6 +134,12 @@ public:
     }
 
     bool hasAny() const noexcept { return map_ != nullptr; }
+
+    void listOwned(StrongReferences& found) const {
+        if (map_ != nullptr) {
+            map_->listOwned(found);
+        }
+    }
 
     ObjcAssociation get(const void* key) noexcept {
         const ObjcAssociation* found = map_ != nullptr ? map_->find(key) : nullptr;
@@ -302,6 +316,10 @@ std::vector<AssociationEntry> findAssociations(
 
 bool hasAssociations(id object) noexcept {
     return AssociationsManager(object).hasAny();
+}
+
+void listAssociatedReferences(id object, StrongReferences& found) {
+    AssociationsManager(object).listOwned(found);
 }
 
 void _object_remove_associations(id object) {

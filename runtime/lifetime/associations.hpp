@@ -12,6 +12,8 @@
 #include <objc/runtime.h>
 #include <miniobjc/detail/visibility.hpp>
 
+#include "lifetime/strong_reference.hpp"
+
 namespace miniobjc::runtime {
 
 /// The value, retained under the lock whatever its policy, for the caller to release.
@@ -33,6 +35,9 @@ std::vector<AssociationEntry> findAssociations(
     const std::function<bool(const AssociationEntry&)>& isWanted);
 
 bool hasAssociations(id object) noexcept;
+
+/// Adds the values that the object owns.
+void listAssociatedReferences(id object, StrongReferences& found);
 
 /// Teardown's step: releases the ordinary values, then the system's, and starts again if any of
 /// them has added another. Locking: the caller holds no lock.

@@ -8,6 +8,7 @@
 #include "dispatch/initialize.hpp"
 #include "lifetime/instance_count.hpp"
 #include "lifetime/instance_memory.hpp"
+#include "lifetime/memory_source.hpp"
 #include "lifetime/side_table.hpp"
 
 using namespace miniobjc;
@@ -83,6 +84,11 @@ isa_t objc_object::changeIsa(Class cls) {
         table->oddSizes.take(disguise(this));
     }
 
+    if (seen.bits() == 0) {
+        noteForeignMemory(this);
+    } else if (seen.cls()->hasAny(ClassFlag::Watched)) {
+        cls->flags |= ClassFlag::Watched;
+    }
     recount(isLive ? cls : Nil, +1);
     while (!isa.compare_exchange_weak(seen, movedTo(cls, seen))) {
     }

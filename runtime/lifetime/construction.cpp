@@ -14,6 +14,7 @@
 #include "dispatch/initialize.hpp"
 #include "dispatch/lookup.hpp"
 #include "lifetime/instance_memory.hpp"
+#include "lifetime/memory_source.hpp"
 #include "lifetime/root_class.hpp"
 #include "lifetime/teardown.hpp"
 
@@ -133,12 +134,33 @@ id createInstance(Class cls, std::size_t extraBytes) {
     return constructOrAbandon(object, CxxMembers::ToBuild);
 }
 
+std::string failureToAllocate(Class cls) {
+    return fmt::format("attempt to allocate object of class '{}' failed", cls->name());
+}
+
 id failedAllocation(Class cls) {
     const auto handler = badAllocHandler.load();
-    if (handler == nullptr) {
-        fatal("attempt to allocate object of class '{}' failed", cls->name());
+    if (handler != nullptr) {
+        return handler(cls);
     }
-    return handler(cls);
+    const std::string text = failureToAllocate(cls);
+    if (!hasErrorHandler()) {
+        fatalLine(text);
+    }
+    report({ErrorKind::OutOfMemory, text});
+    return nil;
+}
+
+/// A host with an error handler may be unable to catch std::bad_alloc.
+id allocateOrRefuse(Class cls, std::size_t extraBytes = 0) {
+    try {
+        return allocateInstance(cls, extraBytes);
+    } catch (const std::bad_alloc&) {
+        if (hasErrorHandler()) {
+            throw Refusal(ErrorKind::OutOfMemory, failureToAllocate(cls));
+        }
+        throw;
+    }
 }
 
 bool mayHaveCustomAlloc(Class cls) noexcept {
@@ -198,7 +220,7 @@ Construction::Construction(TypeName& type, objc_class* cls) {
     reportingErrors([&] {
         cls = classToMake(cxxTypeOf(type), cls);
         initializeIfNeeded(cls);
-        setAsideIsa(pending_, allocateInstance(cls));
+        setAsideIsa(pending_, allocateOrRefuse(cls));
     });
 }
 
@@ -238,6 +260,9 @@ id objc_constructInstance(Class cls, void* bytes) {
                    cls->name(), cls->data->instanceAlignment);
         }
         id object = static_cast<id>(bytes);
+        if (!object->isa.load().isDestructed()) {  // Else it is built again where it was.
+            noteForeignMemory(object);
+        }
         object->isa = initialIsa(cls);
         enrolInstance(object, cls, allocationSize(cls));
         trace({.kind = Trace::Allocated, .object = object, .number = initialIsa(cls).bits()});
@@ -263,7 +288,7 @@ id object_copy(id object, size_t extraBytes) {
             refuse(ErrorKind::CannotConstruct, "object_copy: {} {}, and cannot be copied as bytes",
                    cls->name(), cls->isMeta() ? "is a class" : "has C++ members");
         }
-        id copy = allocateInstance(cls, extraBytes);
+        id copy = allocateOrRefuse(cls, extraBytes);
         const std::size_t size = std::min(class_getInstanceSize(cls) + extraBytes, roomOf(object));
         std::memcpy(static_cast<void*>(copy + 1), object + 1, size - sizeof(objc_object));
         fixUpCopiedIvars(copy, object, cls);

@@ -1,11 +1,11 @@
 #include "lifetime/instance_memory.hpp"
 
-#include <cstdlib>
 #include <cstring>
 
 #include "base/cleanup.hpp"
 #include "base/trace.hpp"
 #include "lifetime/instance_count.hpp"
+#include "lifetime/memory_source.hpp"
 #include "lifetime/side_table.hpp"
 
 namespace miniobjc::runtime {
@@ -25,10 +25,7 @@ id allocateInstance(Class cls, std::size_t extraBytes) {
         throw std::bad_alloc();
     }
     const std::size_t size = allocationSize(cls, extraBytes);
-    const std::size_t alignment = cls->data->instanceAlignment;
-    void* memory = alignment <= alignof(std::max_align_t)
-                       ? std::malloc(size)
-                       : std::aligned_alloc(alignment, roundUp(size, alignment));
+    void* memory = allocateMemory.load()(size, cls->data->instanceAlignment, cls);
     if (memory == nullptr) {
         throw std::bad_alloc();
     }
@@ -37,14 +34,14 @@ id allocateInstance(Class cls, std::size_t extraBytes) {
     const isa_t isa = initialIsa(cls);
     // Pairs with whatever hands the object to another thread.
     object->isa.store(isa, std::memory_order_release);
-    withRollback([&] { enrolInstance(object, cls, size); }, [&] { std::free(memory); });
+    withRollback([&] { enrolInstance(object, cls, size); }, [&] { releaseMemory.load()(memory); });
     trace({.kind = Trace::Allocated, .object = object, .number = isa.bits()});
     return object;
 }
 
 void freeInstance(id object) noexcept {
     trace({.kind = Trace::Freed, .object = object});
-    std::free(object);
+    releaseMemory.load()(object);
 }
 
 void enrolInstance(id object, Class cls, std::size_t room) {
@@ -58,8 +55,11 @@ void enrolInstance(id object, Class cls, std::size_t room) {
 }
 
 void retireInstance(id object, Class cls) noexcept {
-    if (cls->hasAny(ClassFlag::HasOddSizedInstances)) [[unlikely]] {
+    if (cls->hasAny(ClassFlag::HasOddSizedInstances | ClassFlag::Watched)) [[unlikely]] {
         LockedSideTable(object)->oddSizes.take(disguise(object));
+        if (cls->hasAny(ClassFlag::Watched)) {
+            memoryWatcher.load()->retired(object);
+        }
     }
     if (cls->hasAny(ClassFlag::Disposable)) {
         countInstances(cls, -1);  // From here on, another thread may dispose of the class.

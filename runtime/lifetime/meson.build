@@ -6,6 +6,7 @@ runtime_sources += files(
   'construction.cpp',
   'instance_count.cpp',
   'instance_memory.cpp',
+  'memory_source.cpp',
   'retain_release.cpp',
   'root_class.cpp',
   'side_table.cpp',

@@ -17,7 +17,9 @@ struct SideCount {
 };
 
 /// The disguised addresses of the weak variables that point to one object.
-using WeakReferrers = HashMap<std::uintptr_t>;
+struct WeakReferrers : HashMap<std::uintptr_t> {
+    std::uintptr_t identity = 0;  // What each Weak<T> among them compares by; 0 until there is one.
+};
 
 /// One of 64 stripes. Each map is keyed by an object's disguised address.
 struct SideTable {

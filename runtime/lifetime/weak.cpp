@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <objc/objc-arc.h>
+#include <miniobjc/weak.hpp>
 
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
@@ -112,9 +113,26 @@ auto withReferent(id* location, const Use& use) {
     return use(object);
 }
 
+/// An address will not do, since a later object may have it. The number lasts as long as the
+/// object's entry, and so as long as any Weak points to the object. Locking: its stripe is held.
+std::uintptr_t identityOf(id object) noexcept {
+    static constinit std::atomic<std::uintptr_t> last{0};
+    if (!isInMemory(object)) {
+        return reinterpret_cast<std::uintptr_t>(object);  // Odd if tagged; the others are even.
+    }
+    WeakReferrers* referrers = sideTableOf(object).weakTable.find(disguise(object));
+    if (referrers != nullptr && referrers->identity == 0) {
+        referrers->identity = last += 2;
+    }
+    return referrers != nullptr ? referrers->identity : 0;
+}
+
 enum class OldValue { Garbage, Registered };
 
-id storeWeak(id* location, id object, OldValue oldValue, IfDeallocating ifDeallocating) {
+/// `stored` is called at the end, with the locks still held.
+template <class Stored>
+id storeWeak(id* location, id object, OldValue oldValue, IfDeallocating ifDeallocating,
+             const Stored& stored) {
     requireNonNull(location, "the location of a weak variable");
     if (isInMemory(object)) {
         initializeIfNeeded(object->getIsa());  // It could not run under the locks.
@@ -139,12 +157,14 @@ id storeWeak(id* location, id object, OldValue oldValue, IfDeallocating ifDeallo
             unregisterVariable(old, location);
         }
         variableAt(location) = object;
+        stored();
         return object;
     }
 }
 
 id storeOrReport(id* location, id object, OldValue oldValue, IfDeallocating ifDeallocating) {
-    return reportingErrors([&] { return storeWeak(location, object, oldValue, ifDeallocating); });
+    return reportingErrors(
+        [&] { return storeWeak(location, object, oldValue, ifDeallocating, [] {}); });
 }
 
 bool tryRetainUnderLock(id object) {
@@ -176,6 +196,11 @@ void zeroWeakReferences(id object) noexcept {
 }  // namespace miniobjc::runtime
 
 using namespace miniobjc::runtime;
+
+void miniobjc::detail::WeakSlot::store(id object, std::uintptr_t identityIfNil) {
+    storeWeak(&variable, object, OldValue::Registered, IfDeallocating::StoreNil,
+              [&] { identity = object != nil ? identityOf(object) : identityIfNil; });
+}
 
 id objc_initWeak(id* location, id object) {
     return storeOrReport(location, object, OldValue::Garbage, IfDeallocating::Fatal);

@@ -8,6 +8,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "base/startup.hpp"
+#include "classes/builtin_class.hpp"
 #include "cxx/object_extension.hpp"
 #include "lifetime/associations.hpp"
 #include "lifetime/change_class.hpp"
@@ -30,7 +31,7 @@ struct ObservationInfo : Object {
 constexpr char infoKey = 0;
 
 [[gnu::constructor(StartupBuiltinClasses)]] void installObservationInfo() {
-    defineClass<ObservationInfo>("NSKeyValueObservationInfo");
+    markBuiltin(defineClass<ObservationInfo>("NSKeyValueObservationInfo"));
     moveBeneathObserving = ObservedObject::moveBeneath;
 }
 

@@ -282,8 +282,15 @@ Elements& elementsToChange(id array) {
     return storageOf(array).elements;
 }
 
+void listElements(id array, StrongReferences& found) {
+    std::size_t index = 0;
+    for (const Ref<Object>& element : storageOf(array).elements) {
+        found.push_back({fmt::format("[{}]", index++), toId(element)});
+    }
+}
+
 void addReadingPrimitives(BuiltinClass& array) {
-    array
+    array.holds(listElements)
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
                     const auto read = [&] { return elementsOf({self, cmd}, objects, count); };

@@ -77,6 +77,13 @@ public:
         });
     }
 
+    void listReferences(StrongReferences& found) const {
+        for (const Entry& entry : entries_) {
+            found.push_back({entry.value ? ".(key)" : ".(member)", toId(entry.key)});
+            found.push_back({".(value)", toId(entry.value)});
+        }
+    }
+
 private:
     static constexpr std::size_t none = SIZE_MAX;
 
@@ -135,7 +142,8 @@ inline ObjectTable& tableOf(id collection) {
 
 /// The primitives that those classes share. `enumerator` names the one that walks the keys.
 inline void addTablePrimitives(BuiltinClass& cls, std::string_view enumerator) {
-    cls.method("count", [](id self, SEL) { return tableOf(self).size(); })
+    cls.holds([](id self, StrongReferences& found) { tableOf(self).listReferences(found); })
+        .method("count", [](id self, SEL) { return tableOf(self).size(); })
         .method(enumerator,
                 [](id self, SEL) { return autoreleased(makeEnumerator(elementsOf(self))); })
         .method("countByEnumeratingWithState:objects:count:",

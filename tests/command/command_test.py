@@ -80,6 +80,54 @@ class Desk:
         return folder
 
 
+FAMILY = """#import <Foundation/Foundation.h>
+@interface Node : NSObject
+@property(nonatomic, strong) id next;
+@property(nonatomic, weak) id back;
+@end
+@implementation Node
+- (void)drop { self.next = nil; }
+@end
+int main(int argc, char** argv) {
+    @autoreleasepool {
+        Node *a = [Node new], *b = [Node new], *c = [Node new], *d = [Node new];
+        if (argc > 1) {
+            a.next = [Node new];
+            __unsafe_unretained Node* dangling = a.next;
+            [a drop];
+            [dangling drop];
+        }
+        a.next = @[ b ];
+        b.next = a;
+        long double padding = argc;
+        __weak Node* weak = d;
+        c.next = ^{ NSLog(@"%Lf %@ %@", padding, weak, c); };
+        __block Node* shared = d;
+        d.next = ^{ shared = a; };
+        Node* freed = [Node new];
+        __weak Node* weakFreed = freed;
+        freed.back = freed;
+        freed.next = ^{ NSLog(@"%@", weakFreed); };
+    }
+}
+"""
+
+
+def test_leaks_shows_cycles_and_zombies_shows_the_death(desk: Desk) -> None:
+    desk.write("family.m", "#pragma clang diagnostic ignored \"-Warc-retain-cycles\"\n" + FAMILY)
+    _, report = desk.call("run", "--leaks", "family.m")
+    assert report.endswith(
+        "7 live objects:\n     4 Node\n     2 __NSMallocBlock__\n     1 __NSArrayI\n"
+        "3 retain cycles:\n"
+        "    Node#1.next -> __NSArrayI#1[0] -> Node#2.next (3 objects)\n"
+        "    Node#3.next -> __NSMallocBlock__#1.(capture) (2 objects)\n"
+        "    Node#4.next -> __NSMallocBlock__#2.(__block variable) (2 objects)\n"
+    ), report
+    _, report = desk.call("run", "--zombies", "family.m", "--", "dangle", status=-signal.SIGABRT)
+    assert "-[Node drop]: message sent to deallocated instance" in report, report
+    assert "-[Node drop] + " in report.partition("It was Node#5, which died here:")[2], report
+
+
 def test_four_languages_make_one_program(desk: Desk) -> None:
     desk.write("Dog.h", DOG_HEADER)
     desk.write("Dog.m", DOG)

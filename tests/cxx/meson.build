@@ -3,6 +3,7 @@ test_sources += files(
   'construction_test.cpp',
   'definition_test.cpp',
   'extension_test.cpp',
+  'host_rules_test.cpp',
   'ownership_test.cpp',
   'reflection_test.cpp',
   'send_test.cpp',

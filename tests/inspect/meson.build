@@ -1,3 +1,4 @@
 test_sources += files(
+  'reports_test.cpp',
   'trace_test.cpp',
 )

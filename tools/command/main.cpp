@@ -37,8 +37,11 @@ void addRun(CLI::App& app, const Words& programArguments) {
     const auto options = std::make_shared<BuildOptions>();
     CLI::App& subcommand = *app.add_subcommand("run", "Compile a program and run it");
     addBuildOptions(subcommand, *options);
+    const auto reports = std::make_shared<ReportOptions>();
+    subcommand.add_flag("--leaks", reports->leaks, "At exit, list live objects and retain cycles");
+    subcommand.add_flag("--zombies", reports->zombies, "Catch messages to freed objects");
     subcommand.footer("Whatever follows -- is given to the program as its arguments.");
-    subcommand.callback([=] { run(*options, programArguments); });
+    subcommand.callback([=] { run(*options, programArguments, *reports); });
 }
 
 void addBuild(CLI::App& app, const Words& programArguments) {

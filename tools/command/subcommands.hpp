@@ -5,8 +5,14 @@
 
 namespace miniobjc::command {
 
+struct ReportOptions {
+    bool leaks = false;
+    bool zombies = false;
+};
+
 /// `miniobjc run`: this process becomes the program.
-[[noreturn]] void run(const BuildOptions& options, const Words& arguments);
+[[noreturn]] void run(const BuildOptions& options, const Words& arguments,
+                      ReportOptions reports = {});
 
 /// `miniobjc build`: `output` is replaced whole, or not at all.
 void build(const BuildOptions& options, const Path& output);

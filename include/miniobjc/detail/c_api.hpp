@@ -12,10 +12,6 @@ MINIOBJC_EXPORT objc_object* autorelease(objc_object* object) asm("objc_autorele
 MINIOBJC_EXPORT void* pushPool() asm("objc_autoreleasePoolPush");
 MINIOBJC_EXPORT void popPool(void* token) asm("objc_autoreleasePoolPop");
 
-MINIOBJC_EXPORT objc_object* initWeak(objc_object** at,
-                                      objc_object* object) asm("objc_initWeakOrNil");
-MINIOBJC_EXPORT objc_object* storeWeak(objc_object** at,
-                                       objc_object* object) asm("objc_storeWeakOrNil");
 MINIOBJC_EXPORT objc_object* loadWeakRetained(objc_object** at) asm("objc_loadWeakRetained");
 MINIOBJC_EXPORT void moveWeak(objc_object** to, objc_object** from) asm("objc_moveWeak");
 MINIOBJC_EXPORT void destroyWeak(objc_object** at) asm("objc_destroyWeak");

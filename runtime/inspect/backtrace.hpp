@@ -4,14 +4,16 @@
 #include <string>
 #include <vector>
 
+#include <miniobjc/detail/visibility.hpp>
+
 namespace miniobjc::runtime {
 
 using Backtrace = std::vector<void*>;
 
-Backtrace captureBacktrace();
+MINIOBJC_EXPORT Backtrace captureBacktrace();
 
 /// A line for each frame, in the columns of a Mac's crash report. The runtime's inner
 /// functions are left out.
-std::string describe(const Backtrace& frames);
+MINIOBJC_EXPORT std::string describe(const Backtrace& frames);
 
 }  // namespace miniobjc::runtime

@@ -1,4 +1,4 @@
-#include "clang/backtrace.hpp"
+#include "inspect/backtrace.hpp"
 
 #include <cxxabi.h>
 #include <dlfcn.h>
@@ -44,6 +44,7 @@ Backtrace captureBacktrace() {
     constexpr int maxFrames = 128;
     Backtrace frames(maxFrames);
     frames.resize(backtrace(frames.data(), maxFrames));
+    frames.shrink_to_fit();  // Each zombie keeps one.
     return frames;
 }
 

@@ -1,0 +1,36 @@
+// The books behind the memory reports: each object made since tracking began, and each zombie.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <objc/objc.h>
+
+namespace miniobjc::runtime {
+
+struct Citizen {
+    id object;
+    std::string_view className;  // The census's own copy, which outlives the class.
+    std::size_t number;          // Among the instances of that class, from 1.
+    std::uint64_t birth;         // Among all objects.
+
+    /// "Dog#1"
+    std::string name() const;
+};
+
+/// The living objects, oldest first. While this lives, a thread that frees one of them waits.
+class Census {
+public:
+    /// Refuses unless objects are being tracked.
+    Census();
+
+    std::vector<Citizen> citizens;
+
+private:
+    std::lock_guard<std::mutex> noneLeaves_;
+};
+
+}  // namespace miniobjc::runtime

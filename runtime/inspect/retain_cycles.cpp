@@ -1,0 +1,209 @@
+// The tracked objects and their strong references form a graph. Each of its strongly connected
+// components that has an edge inside it is a group of objects that no release can ever free.
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+
+#include <miniobjc/reports.hpp>
+
+#include "base/errors.hpp"
+#include "classes/objc_class.hpp"
+#include "inspect/census.hpp"
+#include "lifetime/associations.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+constexpr std::size_t none = SIZE_MAX;
+
+struct Edge {
+    std::string label;
+    std::size_t to;
+};
+/// The edges out of each citizen, by its index in the census.
+using Graph = std::vector<std::vector<Edge>>;
+
+/// ".child" for the ivar _child, and ".pair+8" for a word inside a struct or an array.
+std::string labelAt(const ClassData& data, std::size_t offset) {
+    for (const objc_ivar& ivar : data.ivars) {
+        if (offset >= ivar.offset && offset < ivar.offset + ivar.size) {
+            const std::string name = "." + ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0);
+            return offset == ivar.offset ? name : fmt::format("{}+{}", name, offset - ivar.offset);
+        }
+    }
+    return fmt::format("+{}", offset);
+}
+
+/// Without ARC, all that says that an ivar owns its object is a `retain` or `copy` property.
+const objc_ivar* ivarOwnedBy(const objc_property& property, Class cls) {
+    const objc_ivar* ivar = nullptr;
+    bool owns = false;
+    for (const auto& [name, value] : parseAttributes(property.attributes.front())) {
+        owns |= name == "&" || name == "C";
+        ivar = name == "V" ? findOwnIvar(cls, value) : ivar;
+    }
+    const bool isOwned = owns && ivar != nullptr && ivar->ownership == Ownership::Unknown &&
+                         ivar->type.starts_with('@') && ivar->size == sizeof(id);
+    return isOwned ? ivar : nullptr;
+}
+
+void addOwnReferences(id object, Class cls, StrongReferences& found) {
+    const ClassData& data = *cls->data;
+    const auto add = [&](std::size_t offset) {
+        found.push_back(
+            {labelAt(data, offset), reinterpret_cast<id*>(object)[offset / sizeof(id)]});
+    };
+    for (const OwnedWord& word : data.ownedWords) {
+        if (word.ownership == Ownership::Strong) {
+            add(word.offset);
+        }
+    }
+    for (const objc_ivar& ivar : data.ivars) {
+        if (ivar.cxxType != nullptr && ivar.ownership == Ownership::Strong) {
+            add(ivar.offset);
+        }
+    }
+    for (const objc_property& property : data.properties) {
+        if (const objc_ivar* ivar = ivarOwnedBy(property, cls)) {
+            add(ivar->offset);
+        }
+    }
+    if (data.listReferences != nullptr) {
+        data.listReferences(object, found);
+    }
+}
+
+StrongReferences referencesOf(id object) {
+    StrongReferences found;
+    // Its members may not be built yet, or may be gone.
+    if (object->getIsa() == Nil || object->rootIsDeallocating()) {
+        return found;
+    }
+    listAssociatedReferences(object, found);
+    const std::lock_guard guard(runtimeLock);
+    for (Class cls = object->getIsa(); cls != Nil; cls = cls->superclass) {
+        addOwnReferences(object, cls, found);
+    }
+    return found;
+}
+
+/// A target is only looked up, never read, so a stale pointer does no harm.
+Graph graphOf(const std::vector<Citizen>& citizens) {
+    std::unordered_map<id, std::size_t> indexes;
+    for (const Citizen& citizen : citizens) {
+        indexes.emplace(citizen.object, indexes.size());
+    }
+    Graph graph;
+    for (const Citizen& citizen : citizens) {
+        std::vector<Edge>& edges = graph.emplace_back();
+        for (StrongReference& reference : referencesOf(citizen.object)) {
+            if (const auto target = indexes.find(reference.target); target != indexes.end()) {
+                edges.push_back({std::move(reference.label), target->second});
+            }
+        }
+    }
+    return graph;
+}
+
+/// Tarjan's algorithm: gives each node the number of its component. It keeps its own stack, since a
+/// linked list may be a million objects long.
+std::vector<std::size_t> componentsOf(const Graph& graph) {
+    struct Progress {
+        std::size_t order = none;
+        std::size_t lowest = none;  // The earliest open node that it is known to reach.
+        std::size_t nextEdge = 0;
+    };
+    std::vector<Progress> nodes(graph.size());
+    std::vector<std::size_t> component(graph.size(), none);
+    std::vector<std::size_t> path;
+    std::vector<std::size_t> open;  // Visited, but in no component yet.
+    std::size_t visits = 0;
+    const auto enter = [&](std::size_t node) {
+        nodes[node].order = nodes[node].lowest = visits++;
+        path.push_back(node);
+        open.push_back(node);
+    };
+    for (std::size_t root = 0; root < graph.size(); ++root) {
+        if (nodes[root].order == none) {
+            enter(root);
+        }
+        while (!path.empty()) {
+            const std::size_t node = path.back();
+            Progress& progress = nodes[node];
+            if (progress.nextEdge == graph[node].size()) {
+                path.pop_back();
+                while (progress.lowest == progress.order && component[node] == none) {
+                    component[open.back()] = node;
+                    open.pop_back();
+                }
+            } else if (const std::size_t to = graph[node][progress.nextEdge].to;
+                       nodes[to].order == none) {
+                enter(to);  // The edge is looked at again on the way back.
+            } else {
+                if (component[to] == none) {
+                    progress.lowest = std::min(progress.lowest, nodes[to].lowest);
+                }
+                ++progress.nextEdge;
+            }
+        }
+    }
+    return component;
+}
+
+struct Step {
+    std::size_t from;
+    const Edge* edge;
+};
+
+/// Breadth first, within the component. Empty if there is no way back to `start`.
+std::deque<Step> shortestCycle(const Graph& graph, const std::vector<std::size_t>& component,
+                               std::size_t start) {
+    std::unordered_map<std::size_t, Step> cameBy;
+    for (std::deque queue{start}; !queue.empty() && !cameBy.contains(start); queue.pop_front()) {
+        for (const Edge& edge : graph[queue.front()]) {
+            if (component[edge.to] == component[start] &&
+                cameBy.emplace(edge.to, Step{queue.front(), &edge}).second) {
+                queue.push_back(edge.to);
+            }
+        }
+    }
+    std::deque<Step> steps;
+    for (auto step = cameBy.find(start); step != cameBy.end();) {
+        steps.push_front(step->second);
+        step = step->second.from == start ? cameBy.end() : cameBy.find(step->second.from);
+    }
+    return steps;
+}
+
+std::vector<RetainCycle> findCycles(const std::vector<Citizen>& citizens) {
+    const Graph graph = graphOf(citizens);
+    const std::vector<std::size_t> component = componentsOf(graph);
+    std::vector<std::size_t> unreported(graph.size());
+    for (const std::size_t number : component) {
+        ++unreported[number];
+    }
+    std::vector<RetainCycle> cycles;
+    for (std::size_t node = 0; node < graph.size(); ++node) {
+        const std::size_t size = std::exchange(unreported[component[node]], 0);
+        if (size == 0) {
+            continue;
+        }
+        std::string path;
+        for (const Step& step : shortestCycle(graph, component, node)) {
+            path += fmt::format("{}{}{}", path.empty() ? "" : " -> ", citizens[step.from].name(),
+                                step.edge->label);
+        }
+        if (!path.empty()) {
+            cycles.push_back({std::move(path), size});
+        }
+    }
+    return cycles;
+}
+
+}  // namespace
+}  // namespace miniobjc::runtime
+
+std::vector<miniobjc::RetainCycle> miniobjc::retainCycles() {
+    using namespace runtime;
+    return reportingErrors([] { return findCycles(Census().citizens); });
+}

@@ -1,0 +1,28 @@
+test('a host without exceptions survives every error',
+  executable('strict_host', 'strict_host.cpp',
+    dependencies: miniobjc_dep,
+    gnu_symbol_visibility: 'hidden',
+    # UBSan's vptr check needs RTTI.
+    cpp_args: ['-fno-rtti', '-fno-exceptions'] + (sanitized ? ['-fno-sanitize=vptr'] : []),
+    override_options: ['optimization=0'],
+  ),
+  suite: 'unit',
+)
+
+asan = '-fsanitize=address'
+if not get_option('b_sanitize').contains('thread') and cpp.links('int main() {}', args: asan)
+  test('AddressSanitizer sees a host\'s mistakes, and none of the runtime\'s',
+    find_program('python3'),
+    args: [
+      files('check_sanitizers.py'),
+      executable('sanitized_host', 'sanitized_host.cpp',
+        dependencies: miniobjc_dep,
+        cpp_args: asan,
+        link_args: asan,
+        override_options: ['optimization=0'],
+      ),
+    ],
+    protocol: 'tap',
+    suite: 'unit',
+  )
+endif
