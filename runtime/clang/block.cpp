@@ -15,6 +15,7 @@
 #include "base/cleanup.hpp"
 #include "base/startup.hpp"
 #include "lifetime/memory_source.hpp"
+#include "lifetime/nested_teardown.hpp"
 #include "lifetime/root_class.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSBlock);
@@ -281,7 +282,7 @@ void* _Block_copy(const void* untyped) {
 void _Block_release(const void* untyped) {
     Block* block = asBlock(untyped);
     if (block != nullptr && block->has(BlockFlag::OnHeap) && releaseWasLast(*block)) {
-        destroy(*block);
+        tearDownOrDefer(reinterpret_cast<id>(block), [](id last) { destroy(*asBlock(last)); });
     }
 }
 

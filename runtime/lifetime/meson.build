@@ -7,6 +7,7 @@ runtime_sources += files(
   'instance_count.cpp',
   'instance_memory.cpp',
   'memory_source.cpp',
+  'nested_teardown.cpp',
   'retain_release.cpp',
   'root_class.cpp',
   'side_table.cpp',

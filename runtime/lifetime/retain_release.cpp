@@ -16,6 +16,7 @@
 #include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
+#include "lifetime/nested_teardown.hpp"
 #include "lifetime/side_table.hpp"
 
 using namespace miniobjc::runtime;
@@ -59,6 +60,16 @@ bool isImmortal(isa_t isa) noexcept {
 /// Until +initialize has finished we cannot know, since it may add methods.
 bool mayHaveCustomRR(id object) noexcept {
     return object->getIsa()->hasAny(ClassFlag::CustomRR | ClassFlag::Uninitialized);
+}
+
+void sendDealloc(id object) {
+    assertNoLocksHeld();
+    const TraceScope scope({.kind = Trace::Dealloc, .object = object});
+    if (object->getIsa()->hasAny(ClassFlag::CustomDealloc | ClassFlag::Uninitialized)) {
+        sendMessage(object, "dealloc"_sel);
+    } else {
+        object->rootDealloc();  // That is all that the message would come to.
+    }
 }
 
 }  // namespace
@@ -153,15 +164,8 @@ bool objc_object::releaseUsingSideTable() noexcept {
 }
 
 void objc_object::rootRelease() {
-    if (!rootReleaseWasZero()) {
-        return;
-    }
-    assertNoLocksHeld();
-    const TraceScope scope({.kind = Trace::Dealloc, .object = this});
-    if (getIsa()->hasAny(ClassFlag::CustomDealloc | ClassFlag::Uninitialized)) {
-        sendMessage(this, "dealloc"_sel);
-    } else {
-        rootDealloc();  // That is all that the message would come to.
+    if (rootReleaseWasZero()) {
+        tearDownOrDefer(this, sendDealloc);
     }
 }
 
