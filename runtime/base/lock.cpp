@@ -30,6 +30,13 @@ void Lock::wait() noexcept {
             "retain or weak-reference method, or an atomic C++ copy, has called back into the "
             "table that is calling it");
     }
+    if (owner_ == &notEnlisted) {
+        enlist();
+    }
+    spinUntilTaken();
+}
+
+void Lock::spinUntilTaken() noexcept {
     constexpr int spins = 200;
     constexpr std::chrono::microseconds longestNap{200};
     std::chrono::microseconds nap{1};

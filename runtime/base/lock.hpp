@@ -36,9 +36,11 @@ inline ThreadId currentThread() noexcept {
 
 /// Holders are brief, so a waiter spins, then naps, and nobody has to wake it. That makes unlocking
 /// a plain store, where a futex lock pays for a second atomic operation.
+///
+/// It must last as long as the process, because fork looks for it; see MortalLock.
 class MINIOBJC_EXPORT Lock {
 public:
-    constexpr explicit Lock(LockRank rank) noexcept : rank_(rank) {}
+    constexpr explicit Lock(LockRank rank) noexcept : Lock(rank, &notEnlisted) {}
 
     void lock() noexcept {
         if constexpr (checksLocks) {
@@ -64,19 +66,40 @@ public:
         }
     }
 
+protected:
+    void leaveRoster() noexcept;
+
 private:
-    bool tryTake() noexcept {
+    friend class LockRoster;
+
+    /// Its address is the owner of a lock that has never been used. See lock_roster.cpp.
+    static const char notEnlisted;
+
+    constexpr Lock(LockRank rank, ThreadId owner) noexcept : owner_(owner), rank_(rank) {}
+
+    bool tryTake(ThreadId taker = currentThread()) noexcept {
         ThreadId nobody = nullptr;
-        return owner_.compare_exchange_strong(nobody, currentThread());
+        return owner_.compare_exchange_strong(nobody, taker);
     }
 
     void wait() noexcept;
+    void spinUntilTaken() noexcept;
+    void enlist() noexcept;
     void noteTaking() noexcept;
     void noteReleasing() noexcept;
     void checkHeld() const noexcept;
 
-    std::atomic<ThreadId> owner_{nullptr};
+    std::atomic<ThreadId> owner_;
     LockRank rank_;
+    Lock* next_ = nullptr;  // In the roster.
+    Lock** linkToThis_ = nullptr;
+};
+
+/// The lock of something that can be destroyed.
+class MortalLock : public Lock {
+public:
+    using Lock::Lock;
+    ~MortalLock() { leaveRoster(); }
 };
 
 /// Holds two locks of one rank, which may be the same lock or null.
@@ -142,7 +165,7 @@ public:
     Access lock() noexcept { return Access(*this); }
 
 private:
-    Lock lock_;
+    MortalLock lock_;
     Data data_{};
 };
 

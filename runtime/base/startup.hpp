@@ -32,6 +32,13 @@ inline pthread_key_t makeThreadExitKey(void (*destructor)(void* value)) {
     return key;
 }
 
+/// Any of the three may be null.
+inline void onFork(void (*before)(), void (*inParent)(), void (*inChild)()) {
+    if (pthread_atfork(before, inParent, inChild) != 0) {
+        fatal("there is no memory to install a fork handler");
+    }
+}
+
 /// Whether one of Apple's OBJC_… environment switches is on.
 inline bool isOptionSet(const char* name) {
     const char* value = std::getenv(name);

@@ -5,6 +5,7 @@ namespace miniobjc::runtime {
 /// Priorities for [[gnu::constructor]]. Those up to 100 are set aside for language runtimes.
 enum StartupStage {
     StartupCheckCopies = 40,
+    StartupLocks = 45,
     StartupRootClass = 50,
     StartupBuiltinClasses = 60,
     StartupBuiltinSubclasses = 61,

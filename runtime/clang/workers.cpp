@@ -20,8 +20,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constinit std::atomic<bool> isInUse{false};
+constinit bool hasLostItsThreads = false;
+
+[[gnu::constructor(StartupBuiltinClasses)]] void noticeFork() {
+    onFork(nullptr, nullptr, [] { hasLostItsThreads = isInUse; });
+}
+
 template <class T>
 T& theOnly() {
+    if (hasLostItsThreads) {  // The job would silently never run.
+        fatal("dispatch cannot be used after fork() in a process that used it before");
+    }
+    isInUse = true;
     static Undying<T> instance;
     return *instance;
 }

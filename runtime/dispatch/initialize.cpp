@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
+#include "base/startup.hpp"
 #include "base/trace.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
@@ -23,8 +25,16 @@ struct Waiters {
 
 Waiters& waiters() {
     initializeLock.assertHeld();
-    static auto& waiters = *new Waiters;
-    return waiters;
+    static Undying<Waiters> waiters;
+    return *waiters;
+}
+
+/// The threads that were waiting are not in the child, and waking them could block.
+[[gnu::constructor(StartupRootClass)]] void forgetWaitersAtFork() {
+    onFork(nullptr, nullptr, [] {
+        const std::lock_guard guard(initializeLock);
+        std::construct_at(&waiters());
+    });
 }
 
 /// A class, its metaclass and its duplicates share one +initialize. This is who receives it.

@@ -1,8 +1,10 @@
 // The locks of @synchronized. An object has one only while some thread holds it or waits for it.
+#include <memory>
 #include <mutex>
 
 #include <objc/objc-sync.h>
 
+#include "base/errors.hpp"
 #include "base/hash_map.hpp"
 #include "base/lock.hpp"
 #include "base/startup.hpp"
@@ -22,9 +24,33 @@ struct SyncRecord {
 
 using SyncTable = Guarded<HashMap<std::uintptr_t, SyncRecord>>;
 
-SyncTable& tableOf(id object) {
+StripedMap<SyncTable>& tables() {
     static Undying<StripedMap<SyncTable>> tables;
-    return (*tables)[object];
+    return *tables;
+}
+
+SyncTable& tableOf(id object) {
+    return tables()[object];
+}
+
+/// Its address is the owner of a lock whose thread was left behind by a fork.
+constexpr char lostThread = 0;
+
+void forgetOtherThreads(SyncTable& stripe) {
+    for (const auto table = stripe.lock(); auto& entry : *table) {
+        SyncRecord& record = entry.value;
+        record.threads = record.owner != nullptr ? 1 : 0;
+        if (record.owner == nullptr) {
+            std::construct_at(&record.mutex);  // A waiter may just have got it.
+        } else if (record.owner != currentThread()) {
+            record.owner = &lostThread;
+        }
+    }
+}
+
+[[gnu::constructor(StartupRootClass)]] void forgetOtherThreadsAtFork() {
+    // Asking for the tables beforehand waits for a thread that is just building them.
+    onFork([] { tables(); }, nullptr, [] { tables().forEach(forgetOtherThreads); });
 }
 
 }  // namespace
@@ -40,6 +66,10 @@ int objc_sync_enter(id object) {
         if (record->owner == currentThread()) {
             ++record->depth;
             return OBJC_SYNC_SUCCESS;
+        }
+        if (record->owner == &lostThread) {
+            fatal("@synchronized({}) was held by another thread when fork() was called",
+                  static_cast<void*>(object));
         }
         ++record->threads;
     }

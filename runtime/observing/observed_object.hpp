@@ -82,7 +82,7 @@ private:
     std::atomic<std::size_t> links_{0};
     std::atomic<bool> isDead_{false};
 
-    Lock lock_{LockRank::Observation};
+    MortalLock lock_{LockRank::Observation};
     HashMap<Key, boost::intrusive::list<Watch>> watches_;
     /// By the observer's disguised address.
     HashMap<std::uintptr_t, std::vector<std::shared_ptr<Registration>>> registrations_;

@@ -1,6 +1,7 @@
 # A program of its own, so that the checker is tested in optimised builds too.
 test('lock order',
-  executable('lock_tests', 'lock_test.cpp', '../../runtime/base/lock.cpp',
+  executable('lock_tests', 'lock_test.cpp',
+    '../../runtime/base/lock.cpp', '../../runtime/base/lock_roster.cpp',
     cpp_args: test_args + '-DMINIOBJC_CHECK_LOCKS',
     include_directories: [test_includes, public_includes, runtime_includes],
     link_whole: test_support,
