@@ -23,6 +23,22 @@ unit_tests = executable('unit_tests', test_sources,
 )
 test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 
+# A program of its own, which `tools/test --soak` runs again and again.
+test('model, races and depth',
+  executable('soak_tests',
+    'reliability/depth_test.cpp', 'reliability/model_test.cpp', 'reliability/race_test.cpp',
+    cpp_args: test_args + '-DMINIOBJC_IS_OPTIMIZED=@0@'.format(
+      get_option('optimization') not in ['0', 'g']),
+    cpp_pch: 'support/precompiled.hpp',
+    include_directories: test_includes,
+    link_whole: test_support,
+    dependencies: [catch2_dep, miniobjc_dep],
+    override_options: ['optimization=0'],
+  ),
+  suite: ['unit', 'soak'],
+  timeout: 600,
+)
+
 # These tests compile programs as a user would, and run them on the spot.
 if not meson.is_cross_build()
   user_args = ['-Wall', '-Wextra', '-Wpedantic', '-Werror']
