@@ -25,8 +25,9 @@ std::vector<LiveObjects> countByClass() {
     for (const auto& [name, count] : counts) {
         live.push_back({std::string(name), count});
     }
-    std::stable_sort(live.begin(), live.end(),
-                     [](const auto& one, const auto& other) { return one.count > other.count; });
+    std::sort(live.begin(), live.end(), [](const auto& one, const auto& other) {
+        return one.count != other.count ? one.count > other.count : one.className < other.className;
+    });
     return live;
 }
 
