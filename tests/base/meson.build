@@ -2,7 +2,7 @@
 test('lock order',
   executable('lock_tests', 'lock_test.cpp',
     '../../runtime/base/lock.cpp', '../../runtime/base/lock_roster.cpp',
-    cpp_args: test_args + '-DMINIOBJC_CHECK_LOCKS',
+    cpp_args: [test_args, '-DMINIOBJC_CHECK_LOCKS', cpp.get_supported_arguments('-Wno-prio-ctor-dtor')],
     include_directories: [test_includes, public_includes, runtime_includes],
     link_whole: test_support,
     dependencies: [catch2_dep, fmt_dep, miniobjc_dep],
