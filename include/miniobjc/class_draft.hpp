@@ -37,10 +37,11 @@ public:
             [](void* field) { static_cast<Value*>(field)->~Value(); },
             new Value(std::move(initial)),
             [](const void* value) { delete static_cast<const Value*>(value); }};
-        detail::defineProperty(
-            {cls_, {}},
-            detail::describeProperty<Value, true>(name, offset, detail::FieldPlace<Value>{offset}),
-            &info);
+        detail::UnlessDone dropInitial([&] { info.deleteInitial(info.initial); });
+        const detail::PropertyInfo property =
+            detail::describeProperty<Value, true>(name, offset, detail::FieldPlace<Value>{offset});
+        dropInitial.isDone = true;
+        detail::defineProperty({cls_, {}}, property, &info);
         return *this;
     }
 

@@ -23,7 +23,7 @@ BuiltinClass& BuiltinClass::flags(std::uintptr_t flags) {
 BuiltinClass& BuiltinClass::instancesAre(const detail::ClassInfo& info) {
     CxxType& type = cxxTypeOf(*info.type);
     const std::lock_guard guard(runtimeLock);
-    bindCxxType(cls_, type, info);
+    bindCxxType(cls_, type, info, cxxMethodsOf(info));
     type.cls = cls_;
     return *this;
 }

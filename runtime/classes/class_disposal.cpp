@@ -1,5 +1,7 @@
 // Taking a class away. objc4 frees it whatever still points to it; we first make sure that nothing
 // does, and otherwise say what is still alive and leave everything as it was.
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -18,8 +20,9 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// Classes and metaclasses, each before its superclass.
-using Doomed = std::vector<Class>;
+/// Classes and metaclasses, each before its superclass. Destructors dispose of classes, so the
+/// usual few must need no memory.
+using Doomed = boost::container::small_vector<Class, 8>;
 
 [[noreturn]] void refuseDisposal(Class cls, std::string_view reason) {
     refuse(ErrorKind::ClassInUse, "class {} cannot be disposed of: {}", cls->name(), reason);
@@ -83,18 +86,8 @@ Doomed planDisposal(Class cls) {
     return doomed;
 }
 
-/// Returns the closures, whose destructors must wait until the lock is released.
-std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
-    std::size_t closureCount = 0;
+void unlinkAll(const Doomed& doomed) noexcept {
     for (Class cls : doomed) {
-        closureCount += cls->data->closures.size();
-    }
-    std::vector<OwnedClosure> closures;
-    closures.reserve(closureCount);
-    for (Class cls : doomed) {
-        for (const IMP closure : cls->data->closures) {
-            closures.push_back(retireClosure(closure));
-        }
         if (!cls->isMeta()) {
             trace({.kind = Trace::ClassDisposed, .cls = cls});
             freeCountSlot(cls->data->countSlot);
@@ -106,7 +99,14 @@ std::vector<OwnedClosure> unlinkAll(const Doomed& doomed) {
         }
         unlinkClass(cls);
     }
-    return closures;
+}
+
+void destroyClosures(Class cls) noexcept {
+    for (const IMP imp : cls->data->closures) {
+        OwnedClosure closure;  // Its destructor is a user's code, so it outlasts the lock.
+        const std::lock_guard guard(runtimeLock);
+        closure = retireClosure(imp);
+    }
 }
 
 }  // namespace
@@ -152,15 +152,15 @@ void disposeClassPair(Class cls) {
     }
 
     Doomed doomed;
-    std::vector<OwnedClosure> closures;
     {
         const LockedClass locked(cls);
         doomed = planDisposal(cls);
-        closures = unlinkAll(doomed);
+        unlinkAll(doomed);
     }
     for (Class each : doomed) {
         each->clearDeallocating();
     }
+    std::for_each(doomed.begin(), doomed.end(), destroyClosures);
     for (Class each : doomed) {
         freeCaches(each);
         delete each->data;

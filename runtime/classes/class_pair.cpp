@@ -4,6 +4,7 @@
 
 #include <objc/objc-internal.h>
 
+#include "base/cleanup.hpp"
 #include "base/errors.hpp"
 #include "base/malloc_list.hpp"
 #include "base/trace.hpp"
@@ -110,7 +111,16 @@ Class allocateClassPair(Class superclass, std::string_view name, std::size_t ext
     return cls.release();
 }
 
-void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info) {
+Class allocateDisposableClassPair(Class superclass, std::string_view name, std::size_t extraBytes) {
+    const std::size_t slot = allocateCountSlot();
+    Class cls = withRollback([&] { return allocateClassPair(superclass, name, extraBytes); },
+                             [&] { freeCountSlot(slot); });
+    cls->data->countSlot = slot;
+    cls->flags |= ClassFlag::Disposable;
+    return cls;
+}
+
+MethodList cxxMethodsOf(const detail::ClassInfo& info) {
     MethodList methods;
     if (info.destroy != nullptr) {
         methods.add(".cxx_destruct"_sel, reinterpret_cast<IMP>(info.destroy),
@@ -120,6 +130,11 @@ void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info) {
         methods.add(".cxx_construct"_sel, reinterpret_cast<IMP>(info.construct),
                     internSignature("@16@0:8"));
     }
+    return methods;
+}
+
+void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info,
+                 MethodList methods) noexcept {
     ClassData& data = *cls->data;
     data.cxxType = &type;
     data.instanceSize = info.size;
@@ -127,11 +142,6 @@ void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info) {
     data.cxxMembers = info.addsMembers ? &type : data.cxxMembers;
     cls->flags |= ClassFlag::HasCxxCtor | (info.destroy != nullptr ? +ClassFlag::HasCxxDtor : 0);
     methods.attachTo(cls);
-}
-
-void makeDisposable(Class cls) {
-    cls->data->countSlot = allocateCountSlot();
-    cls->flags |= ClassFlag::Disposable;
 }
 
 std::string unusedClassName(const std::string& wanted) {
@@ -143,8 +153,7 @@ std::string unusedClassName(const std::string& wanted) {
 }
 
 Class allocateHiddenSubclass(Class superclass, const std::string& name) {
-    Class cls = allocateClassPair(superclass, unusedClassName(name));
-    makeDisposable(cls);
+    Class cls = allocateDisposableClassPair(superclass, unusedClassName(name));
     cls->flags |= ClassFlag::GoesWithSuperclass;
     return cls;
 }
@@ -169,8 +178,7 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extraByt
         if (findClass(name) != Nil) {
             return Nil;
         }
-        Class cls = allocateClassPair(superclass, name, extraBytes);
-        makeDisposable(cls);
+        Class cls = allocateDisposableClassPair(superclass, name, extraBytes);
         cls->data->origin = caller;
         return cls;
     });

@@ -14,13 +14,18 @@ namespace miniobjc::runtime {
 MINIOBJC_EXPORT Class allocateClassPair(Class superclass, std::string_view name,
                                         std::size_t extraBytes = 0);
 
+/// The same, for a class that may be disposed of, and so counts its instances.
+Class allocateDisposableClassPair(Class superclass, std::string_view name,
+                                  std::size_t extraBytes = 0);
+
+/// The `methods` for bindCxxType. This can fail, so do it before there is a class to leave half
+/// made. Locking: the caller holds Runtime.
+MethodList cxxMethodsOf(const detail::ClassInfo& info);
+
 /// Makes the instances of `cls`, which has none yet and no subclasses, values of a C++ type.
 /// Locking: the caller holds Runtime.
-void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info);
-
-/// Lets the class be disposed of, which means that it counts its instances.
-/// Locking: the caller holds Runtime.
-void makeDisposable(Class cls);
+void bindCxxType(Class cls, CxxType& type, const detail::ClassInfo& info,
+                 MethodList methods) noexcept;
 
 /// `wanted`, or if that is taken, `wanted_2` or a later one. Locking: the caller holds Runtime.
 std::string unusedClassName(const std::string& wanted);

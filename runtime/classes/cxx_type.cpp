@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/cleanup.hpp"
 #include "base/hash_map.hpp"
 #include "base/lock.hpp"
 #include "classes/encoding.hpp"
@@ -28,8 +29,13 @@ Guarded<TypeTable>& types() {
 
 /// "Dog" for the symbol of miniobjc::detail::Tag<Dog>::f().
 std::string demangleTag(const char* symbol) {
+    constexpr int outOfMemory = -1;
+    int status = 0;
     const std::unique_ptr<char, decltype(&std::free)> text(
-        abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), &std::free);
+        abi::__cxa_demangle(symbol, nullptr, nullptr, &status), &std::free);
+    if (status == outOfMemory) {
+        throw std::bad_alloc();  // Or the type would keep its mangled name for good.
+    }
     if (text == nullptr) {
         return symbol;
     }
@@ -162,12 +168,15 @@ miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
     CxxType* type = known != nullptr ? known : &table->all.emplace_back();
     type->origin = isShared ? nullptr : &name;
     if (known == nullptr) {
-        type->mangledName = symbol;
-        type->name = readableName(demangled);
-        type->shortName = unqualifiedName(demangled);
-        if (isShared) {
-            table->byMangledName[type->mangledName] = type;
-        }
+        const auto fillIn = [&] {
+            type->mangledName = symbol;
+            type->name = readableName(demangled);
+            type->shortName = unqualifiedName(demangled);
+            if (isShared) {
+                table->byMangledName[type->mangledName] = type;
+            }
+        };
+        withRollback(fillIn, [&] { table->all.pop_back(); });
     }
     name.record = type;
     return *type;

@@ -43,9 +43,11 @@ SEL internSelector(std::string_view name) {
     if (const SEL* known = table->byName.find(name)) {
         return *known;
     }
+    auto entry = std::make_unique<decltype(table->byName)::Entry>();
     auto* copy = static_cast<char*>(table->storage.allocate(name.size() + 1, 16));
     copy[name.copy(copy, name.size())] = '\0';
-    return table->byName[{copy, name.size()}] = reinterpret_cast<SEL>(copy);
+    entry->key = {copy, name.size()};
+    return table->byName.insert(std::move(entry)) = reinterpret_cast<SEL>(copy);
 }
 
 bool returnsRetained(SEL selector) noexcept {

@@ -61,8 +61,10 @@ const Signature& internSignature(std::string_view encoding) {
         return **known;
     }
     splitMethodTypes(encoding);
-    const Signature& signature = table->all.emplace_back(Signature{std::string(encoding)});
-    return *(table->byEncoding[signature.encoding] = &signature);
+    auto entry = std::make_unique<decltype(table->byEncoding)::Entry>();
+    entry->value = &table->all.emplace_back(Signature{std::string(encoding)});
+    entry->key = entry->value->encoding;
+    return *table->byEncoding.insert(std::move(entry));
 }
 
 const Signature& internSignature(const detail::SignatureInfo& info) {

@@ -69,12 +69,11 @@ Site defineClass(std::string_view name, const ClassInfo& info) {
             waitForClass({&superType, info.type, later, false, &type});
             return {Nil, {}, &type};
         }
-        Class cls = allocateClassPair(superType.cls, name);
+        MethodList methods = cxxMethodsOf(info);
+        Class cls = isInModule(info.type) ? allocateDisposableClassPair(superType.cls, name)
+                                          : allocateClassPair(superType.cls, name);
         cls->data->origin = info.type;
-        if (isInModule(info.type)) {
-            makeDisposable(cls);
-        }
-        bindCxxType(cls, type, info);
+        bindCxxType(cls, type, info, std::move(methods));
         registerClass(cls);
         type.cls = cls;
         return {cls, {}};
@@ -106,8 +105,7 @@ objc_class* beginDraft(std::string_view name, objc_class* superclass, TypeName& 
         const std::lock_guard guard(runtimeLock);
         requireInstancesAre(superclass, cxxTypeOf(type));
         requireFreeName(name);
-        Class cls = allocateClassPair(superclass, name);
-        makeDisposable(cls);
+        Class cls = allocateDisposableClassPair(superclass, name);
         cls->data->origin = &type;
         return cls;
     });

@@ -2,6 +2,7 @@
 #include <miniobjc/detail/definition.hpp>
 #include <miniobjc/weak.hpp>
 
+#include "base/cleanup.hpp"
 #include "classes/registry.hpp"
 #include "classes/selector.hpp"
 #include "classes/typed_imp.hpp"
@@ -48,13 +49,27 @@ public:
             closure_->diesWithReceiver =
                 cls->hasAny(ClassFlag::OfOneObject) && overrideFlag(cls, name_) == 0;
         }
-        return makeTypedImp(cls, info_.function, *signature_, closure_);
+        return imp_ = makeTypedImp(cls, info_.function, *signature_, closure_);
+    }
+
+    /// Undoes makeImp, for a method that could not be added after all.
+    void takeBackClosure(Class cls) noexcept {
+        if (imp_ != nullptr && info_.closure != nullptr) {
+            std::erase(cls->data->closures, imp_);
+            closure_ = retireClosure(imp_);
+        }
+    }
+
+    void addTo(Class cls, std::string_view category) {
+        withRollback([&] { addMethod(cls, name_, makeImp(cls), *signature_, category); },
+                     [&] { takeBackClosure(cls); });
     }
 
 private:
     const MethodInfo& info_;
     OwnedClosure closure_;
     SEL name_ = nullptr;
+    IMP imp_ = nullptr;
     const Signature* signature_ = nullptr;
 };
 
@@ -133,7 +148,7 @@ void defineMethod(Site site, Side side, const MethodInfo& method) {
         Class cls = classOn(site, side);
         Method present = added.checkAgainst(cls, method.name);
         if (present == nullptr || present->owner != cls || !site.category.empty()) {
-            addMethod(cls, added.name(), added.makeImp(cls), added.signature(), site.category);
+            added.addTo(cls, site.category);
         } else if (present->isSynthesized) {
             setImplementation(present, added.makeImp(cls), added.signature());
             present->isSynthesized = false;
@@ -168,7 +183,7 @@ void swizzleMethod(Site site, Side side, const MethodInfo& hook) {
             added.closure().replaced = present->imp;
             setImplementation(present, added.makeImp(cls), added.signature());
         } else {
-            addMethod(cls, added.name(), added.makeImp(cls), added.signature(), site.category);
+            added.addTo(cls, site.category);
         }
     });
 }
@@ -215,8 +230,15 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         }
         cls->cxxFields.reserve(cls->cxxFields.size() + (field != nullptr ? 1 : 0));
         MethodList accessors;
-        synthesize(site, setter, accessors);
-        synthesize(site, getter, accessors);
+        withRollback(
+            [&] {
+                synthesize(site, setter, accessors);
+                synthesize(site, getter, accessors);
+            },
+            [&] {
+                setter.takeBackClosure(site.cls);
+                getter.takeBackClosure(site.cls);
+            });
 
         if (field != nullptr) {
             addField(site.cls, ivar.front(), property.type->alignment,

@@ -57,12 +57,14 @@ Class findOwnClass(id object) {
 Class makeSubclass(Class superclass) {
     const LockedClass locked(superclass);
     static constinit std::size_t serial = 0;
+    MethodList methods;
+    methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass),
+                internSignature("#16@0:8"));
     Class cls =
         allocateHiddenSubclass(superclass, fmt::format("{}_instance{}", locked->name, ++serial));
     cls->flags |= ClassFlag::OfOneObject;
     registerClass(cls);
-    addMethod(cls, "class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass),
-              internSignature("#16@0:8"));
+    methods.attachTo(cls);
     return cls;
 }
 

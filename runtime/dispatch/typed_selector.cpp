@@ -50,6 +50,7 @@ const TypedSelector& detail::resolve(const SelectorSlot& slot, const SignatureIn
             return *(slot.key = key);
         }
     }
+    keys.reserve(keys.size() + 1);  // So that no key is stored and then not listed.
     return *(slot.key = keys.emplace_back(&table().all.emplace_back(wanted)));
 }
 

@@ -16,6 +16,7 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-internal.h>
 
+#include "base/cleanup.hpp"
 #include "base/errors.hpp"
 #include "base/startup.hpp"
 #include "base/trace.hpp"
@@ -213,7 +214,9 @@ id _objc_rootAutorelease(id object) {
             static_cast<void*>(object), object->getIsa()->name());
         return object;
     }
-    pools.add(reinterpret_cast<PoolEntry>(object));
+    // The caller has given up its reference, and may still be using the object.
+    withRollback([&] { pools.add(reinterpret_cast<PoolEntry>(object)); },
+                 [] { fatalLine("out of memory in autoreleasing an object"); });
     trace({.kind = Trace::Autoreleased, .object = object});
     return object;
 }

@@ -78,8 +78,12 @@ isa_t objc_object::changeIsa(Class cls) {
 
     if (const std::size_t room = seen.bits() != 0 ? roomOf(this) : allocationSize(cls);
         isLive && room != allocationSize(cls)) {
-        table->oddSizes[disguise(this)] = room;
-        cls->flags |= ClassFlag::HasOddSizedInstances;
+        try {
+            table->oddSizes[disguise(this)] = room;
+            cls->flags |= ClassFlag::HasOddSizedInstances;
+        } catch (const std::bad_alloc&) {
+            // A failed constructor's object must move even so. It only forgets its spare room.
+        }
     } else {
         table->oddSizes.take(disguise(this));
     }

@@ -3,6 +3,7 @@
 #include <boost/intrusive/list.hpp>
 
 #include <atomic>
+#include <bit>
 #include <new>
 #include <vector>
 
@@ -69,8 +70,9 @@ void growOwnTally(Counts& counts) {
 std::size_t allocateCountSlot() {
     const auto locked = counts().lock();
     if (locked->freeSlots.empty()) {
+        // Room for every slot, so that freeing one cannot fail.
+        locked->freeSlots.reserve(std::bit_ceil(locked->shared.size() + 1));
         locked->shared.push_back(0);
-        locked->freeSlots.reserve(locked->shared.capacity());  // So that freeing cannot fail.
         return locked->shared.size() - 1;
     }
     const std::size_t slot = locked->freeSlots.back();

@@ -11,6 +11,7 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-internal.h>
 
+#include "base/cleanup.hpp"
 #include "base/errors.hpp"
 #include "base/trace.hpp"
 #include "classes/objc_class.hpp"
@@ -150,7 +151,9 @@ bool objc_object::releaseUsingSideTable() noexcept {
             return true;
         }
     }
-    SideCount& side = table->refcnts[disguise(this)];
+    SideCount& side =
+        *withRollback([&] { return &table->refcnts[disguise(this)]; },
+                      [] { fatalLine("out of memory in releasing an object with a raw isa"); });
     if (side.extra > 0) {
         setSideCount(this, side, side.extra - 1);
         return false;

@@ -94,8 +94,10 @@ void addOverride(Class notifying, const DynamicMethod& original, Override entry)
     SEL name = original.method->name();
     const LockedClass locked(notifying);
     if (findOwnMethod(notifying, name) == nullptr) {
+        MethodList methods;
+        methods.add(name, imp, original.shape->signature());
         observedClass(notifying->superclass).tables.lock()->overrides[name] = entry;
-        addMethod(notifying, name, imp, original.shape->signature());
+        methods.attachTo(notifying);
     }
 }
 

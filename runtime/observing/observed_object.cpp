@@ -67,12 +67,16 @@ void ObservedObject::add(id object, Watch& watch) {
 
         // The isa changes under the lock, or it could cross with another thread's last removal.
         const std::lock_guard guard(lock_);
+        auto& sameKey = watches_[watch.key];  // It can fail, so it comes first.
         if (wanted == present ? realClass(object) == present
                               : changeClassIfStill(object, present, wanted)) {
-            watches_[watch.key].push_back(watch);
+            sameKey.push_back(watch);
             watch.owner = shared_from_this();
             links_ += watch.role.isLink ? 1 : 0;
             return;
+        }
+        if (sameKey.empty()) {
+            watches_.take(watch.key);
         }
     }
 }

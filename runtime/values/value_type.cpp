@@ -41,8 +41,10 @@ std::string_view internedEncoding(const detail::TypeInfo& type) {
     if (const std::string* const* known = table->byText.find(encoding)) {
         return **known;
     }
-    const std::string& stored = table->all.emplace_back(std::move(encoding));
-    return *(table->byText[stored] = &stored);
+    auto entry = std::make_unique<decltype(table->byText)::Entry>();
+    entry->value = &table->all.emplace_back(std::move(encoding));
+    entry->key = *entry->value;
+    return *table->byText.insert(std::move(entry));
 }
 
 /// The description of `type` that can copy it, if there is one.

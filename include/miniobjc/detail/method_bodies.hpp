@@ -127,6 +127,21 @@ struct FieldPlace {
     }
 };
 
+/// Frees what is on its way to the runtime, if an exception comes before it gets there.
+template <class Undo>
+struct UnlessDone {
+    explicit UnlessDone(Undo undo) noexcept : undo(undo) {}
+    UnlessDone(const UnlessDone&) = delete;
+    ~UnlessDone() {
+        if (!isDone) {
+            undo();
+        }
+    }
+
+    Undo undo;
+    bool isDone = false;
+};
+
 template <class T, bool IsWritable, class Place>
 PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place place) {
     using Value = typename Stored<T>::Value;
@@ -138,7 +153,13 @@ PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place p
     }
     property.getter = describeMethod<GetterBody<T, Place>, Value>(name, {place});
     if constexpr (IsWritable) {
+        UnlessDone dropGetter([closure = property.getter.closure] {
+            if (closure != nullptr) {
+                closure->destroy(closure);
+            }
+        });
         property.setter = describeMethod<SetterBody<T, Place>, void, Value>({}, {place});
+        dropGetter.isDone = true;
     }
     return property;
 }
