@@ -1,11 +1,5 @@
 boost_dep = dependency('boost', version: '>=1.74', include_type: 'system')
 fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
-if meson.is_cross_build()  # So that no library need be built for the other machine first.
-  fmt_dep = declare_dependency(
-    compile_args: '-DFMT_HEADER_ONLY',
-    dependencies: fmt_dep.partial_dependency(compile_args: true, includes: true),
-  )
-endif
 ffi_dep = dependency('libffi', include_type: 'system')
 threads_dep = dependency('threads')
 

@@ -39,10 +39,25 @@ test('model, races and depth',
   timeout: 600,
 )
 
+sanitized = get_option('b_sanitize') not in ['none', '']
+# These replace malloc, as a sanitizer does, and fork thousands of times, which is slow in qemu.
+if not (sanitized or meson.is_cross_build())
+  fault_tests = executable('fault_tests', 'reliability/fault_injection.cpp', 'reliability/fault_test.cpp',
+    cpp_args: test_args,
+    include_directories: test_includes,
+    link_whole: test_support,
+    dependencies: [catch2_dep, miniobjc_dep],
+    override_options: ['optimization=0'],
+  )
+  test('faults', fault_tests, suite: 'unit', timeout: 600)
+endif
+if with_objc
+  subdir('clang')
+endif
+
 # These tests compile programs as a user would, and run them on the spot.
 if not meson.is_cross_build()
   user_args = ['-Wall', '-Wextra', '-Wpedantic', '-Werror']
-  sanitized = get_option('b_sanitize') not in ['none', '']
   if sanitized
     user_args += '-fsanitize=' + get_option('b_sanitize')
   endif
@@ -62,9 +77,6 @@ if not meson.is_cross_build()
   subdir('compile_errors')
   subdir('host')
   subdir('warm_send')
-  if with_objc
-    subdir('clang')
-  endif
   if can_run_objc
     subdir('command')
     subdir('gdb')

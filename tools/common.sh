@@ -11,7 +11,7 @@ declare -A debian_packages=(
     [bench]='libbenchmark-dev'
     [clang]='clang-14 clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
-    [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64'
+    [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64 libfmt-dev:arm64'
 )
 
 fail() {
@@ -49,12 +49,15 @@ need() {
     done
     ((${#missing[@]} > 0)) || return 0
 
-    local by_hand="As root, run: apt-get update && apt-get install ${missing[*]}"
+    local by_hand="apt-get update && apt-get install ${missing[*]}" foreign=''
+    [[ ${missing[*]} != *:arm64* ]] || foreign=arm64
+    by_hand="As root, run: ${foreign:+dpkg --add-architecture $foreign && }$by_hand"
     if ((EUID != 0)); then
         command -v sudo >/dev/null || fail "packages are missing, and there is no sudo. $by_hand"
         as_root=(sudo)
     fi
     echo "Installing missing packages: ${missing[*]}"
+    [[ -z $foreign ]] || "${as_root[@]}" dpkg --add-architecture "$foreign"
     # One broken source in the user's list fails the update, but need not stop the installation.
     "${as_root[@]}" apt-get update -qq || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \

@@ -132,7 +132,7 @@ SEND_SUPER objc_msgSendSuper2, 1
 FUNCTION method_invoke
     cbz x0, 1f
     add x17, x1, #METHOD_IMP
-    ldar x17, [x17]
+    ldar x17, [x17]  // Pairs with setImplementation.
     ldr x1, [x1, #METHOD_NAME]
     br x17
 1:  RETURN_NOTHING

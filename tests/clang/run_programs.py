@@ -32,6 +32,7 @@ from check_docs import Failure, check_output  # noqa: E402
 
 STANDARDS = {".m": "gnu11", ".c": "gnu11", ".mm": "gnu++20", ".cpp": "gnu++20"}
 LOG_PREFIX = re.compile(r"^(\d{4}-\d\d-\d\d \S+ .*?\[\d+:\w+\]|objc\[\d+\]:) ", re.MULTILINE)
+EMULATOR_NOTE = re.compile(r"^qemu: uncaught target signal 6 .*\n", re.MULTILINE)
 FRAME = re.compile(r"^\t\d+ +\S+ +0x[0-9a-f]{16} (.*) \+ \d+$", re.MULTILINE)
 
 
@@ -83,8 +84,7 @@ class Build:
         self.link(objects, scratch / "program", *(["-Wl,--gc-sections"] * (self.optimization != "-O0")))
 
         result = subprocess.run(
-            ["stdbuf", "-oL", "./program"],  # Keeps stdout and stderr in order.
-            env=os.environ | {"ASAN_OPTIONS": "verify_asan_link_order=0"},
+            [*self.options.emulator, "./program"],
             cwd=scratch,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -93,7 +93,7 @@ class Build:
             timeout=120,
             check=False,
         )
-        printed = FRAME.sub(r"\1", LOG_PREFIX.sub("", result.stdout))
+        printed = FRAME.sub(r"\1", LOG_PREFIX.sub("", EMULATOR_NOTE.sub("", result.stdout)))
         aborts = any(directive(source, "aborts") for source in sources)
         if result.returncode != (-signal.SIGABRT if aborts else 0):
             raise Failure(f"it ended with status {result.returncode}:\n{printed}")
@@ -117,7 +117,7 @@ def problem_with(build: Build) -> str:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    for option in ("--clang", "--flag", "--objc-flag", "--link"):
+    for option in ("--clang", "--flag", "--objc-flag", "--link", "--emulator"):
         parser.add_argument(option, action="append", default=[])
     parser.add_argument("--scratch", required=True)
     parser.add_argument("--quick", action="store_true", help="only the last clang, at -O0")

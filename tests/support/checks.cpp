@@ -34,10 +34,7 @@ private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), &std::fclose};
 };
 
-struct ChildResult {
-    int status;
-    std::string output;
-};
+}  // namespace
 
 ChildResult runInChild(const std::function<void()>& action) {
     const TemporaryFile output;
@@ -57,8 +54,6 @@ ChildResult runInChild(const std::function<void()>& action) {
     REQUIRE(waitpid(child, &status, 0) == child);
     return {status, output.text()};
 }
-
-}  // namespace
 
 bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

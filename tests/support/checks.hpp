@@ -20,6 +20,14 @@ std::string errorFrom(miniobjc::ErrorKind kind, const std::function<void()>& act
 /// What `action` writes to stderr.
 std::string stderrOf(const std::function<void()>& action);
 
+struct ChildResult {
+    int status;  // As waitpid gives it.
+    std::string output;
+};
+
+/// Runs `action` in a forked child, and collects its stdout and stderr.
+ChildResult runInChild(const std::function<void()>& action);
+
 /// Runs `action` in a forked child and returns its stderr. Fails the test unless the child aborts.
 std::string fatalErrorFrom(const std::function<void()>& action);
 

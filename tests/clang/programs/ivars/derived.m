@@ -13,7 +13,7 @@ struct Wide {
 @end
 
 @implementation Derived {
-    char small;
+    signed char small;  // A plain char is unsigned on AArch64.
     Base* strong;
     __weak id weak;
     __unsafe_unretained id unretained;
