@@ -54,6 +54,9 @@ endif
 if with_objc
   subdir('clang')
 endif
+if with_objc and cpp.get_id() == 'clang' and get_option('b_sanitize').contains('address')
+  subdir('fuzz')
+endif
 
 # These tests compile programs as a user would, and run them on the spot.
 if not meson.is_cross_build()

@@ -1,0 +1,40 @@
+# The targets link the ASan build's own objects. Only the parsers are compiled again, with coverage.
+fs = import('fs')
+parsers = [
+  'encoding.cpp', 'foreign_call.cpp', 'method_shape.cpp', 'value_type.cpp', 'property.cpp',
+  'key_value_coding.cpp',
+]
+covered = files('../../runtime/clang/format.cpp')
+uncovered = []
+foreach source : runtime_sources
+  if fs.name(source) in parsers
+    covered += source
+  else
+    uncovered += source
+  endif
+endforeach
+
+fuzz_args = runtime_args + ['-fsanitize=fuzzer-no-link', '-fno-sanitize=function']
+fuzz_includes = [public_includes, runtime_includes]
+fuzz_deps = [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep]
+fuzzed_runtime = static_library('fuzzed_runtime', covered,
+  objects: miniobjc_lib.extract_objects(uncovered),
+  cpp_args: fuzz_args,
+  include_directories: fuzz_includes,
+  dependencies: fuzz_deps,
+)
+
+foreach name : ['encoding', 'attributes', 'key_path', 'format']
+  target = executable('fuzz_' + name, name + '.cpp',
+    cpp_args: fuzz_args,
+    link_args: '-fsanitize=fuzzer',
+    link_whole: fuzzed_runtime,
+    include_directories: fuzz_includes,
+    dependencies: fuzz_deps,
+  )
+  test('fuzz ' + name, files('run.sh'),
+    args: [target, meson.current_source_dir() / 'seeds' / name],
+    suite: 'fuzz',
+    timeout: 0,
+  )
+endforeach
