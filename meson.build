@@ -40,6 +40,3 @@ endif
 if get_option('tests')
   subdir('tests')
 endif
-if get_option('benchmarks')
-  subdir('tools/benchmarks')
-endif

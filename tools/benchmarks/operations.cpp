@@ -1,23 +1,12 @@
-// Each operation, and the plain C++ that an engineer would otherwise write. DoNotOptimize on the
-// receiver keeps the compiler from knowing its class or hoisting a load out of the loop.
-#include <benchmark/benchmark.h>
-
-#include <memory>
+// Our side of the rows on lifetime, associations, observing and calls by name.
+#include <objc/runtime.h>
+#include <sys/single_threaded.h>
 
 #include <miniobjc/miniobjc.hpp>
 
+#include "harness.hpp"
+
 using namespace miniobjc;
-
-/// Not in the unnamed namespace, where the compiler would know that nothing overrides `plus`.
-struct VirtualCounter {
-    virtual ~VirtualCounter() = default;
-    virtual int plus(int amount);
-    int value = 1;
-};
-
-[[gnu::noinline]] int VirtualCounter::plus(int amount) {
-    return value + amount;
-}
 
 namespace {
 
@@ -25,43 +14,85 @@ struct Counter : Object {
     int value = 1;
 };
 
-constinit Selector<int(int)> plus{"plus:"};
+constinit Selector<void(int)> setValue{"setValue:"};
+constinit Selector<int(int, int)> addBoth{"add:and:"};
+const char key = 0;
 
-Ref<Counter> makeCounter() {
-    [[maybe_unused]] static const ClassHandle cls = defineClass<Counter>("Counter").method(
-        plus, [](Counter& self, int amount) { return self.value + amount; });
-    return make<Counter>();
+[[maybe_unused]] const ClassHandle counterClass =
+    defineClass<Counter>("Counter").property<&Counter::value>("value").method(
+        addBoth, [](Counter& self, int first, int second) { return self.value + first + second; });
+
+void associate(Counter* host, const Ref<Counter>& value) {
+    objc_setAssociatedObject(toId(host), &key, toId(value), OBJC_ASSOCIATION_RETAIN_NONATOMIC);
 }
 
-template <class Owner, class Operation>
-void repeat(benchmark::State& state, Owner owner, Operation operation) {
-    for ([[maybe_unused]] auto step : state) {
-        benchmark::DoNotOptimize(owner);
-        auto result = operation(owner);
-        benchmark::DoNotOptimize(result);
-    }
+void retainAndRelease(State& state) {
+    const Ref<Counter> counter = make<Counter>();
+    repeat(state, &counter, [](const Ref<Counter>* owner) { return *owner; });
 }
+const Measure retain("retain/miniobjc", retainAndRelease);
+const MeasureOnTwoThreads retainEach("threads-retain", retainAndRelease);
+const Measure retainAlone("retain-alone/miniobjc", [](State& state) {
+    retainAndRelease(state);
+    expect(state, __libc_single_threaded != 0);
+});
 
-void typedSend(benchmark::State& state) {
-    const Ref<Counter> counter = makeCounter();
-    repeat(state, counter.get(), [](Counter* receiver) { return send(receiver, plus, 1); });
-}
-BENCHMARK(typedSend)->Name("typed send, warm/miniobjc");
+const Measure making("make/miniobjc", [](State& state) {
+    repeat(state, &state, [](State*) { return make<Counter>(); });
+});
 
-void virtualCall(benchmark::State& state) {
-    const auto counter = std::make_unique<VirtualCounter>();
-    repeat(state, counter.get(), [](VirtualCounter* receiver) { return receiver->plus(1); });
-}
-BENCHMARK(virtualCall)->Name("typed send, warm/virtual call");
+const Measure associationGet("association-get/miniobjc", [](State& state) {
+    const Ref<Counter> host = make<Counter>();
+    const auto get = [](Counter* object) { return objc_getAssociatedObject(toId(object), &key); };
+    associate(host.get(), make<Counter>());
+    repeat(state, host.get(), get);
+    expect(state, get(host.get()) != nullptr);
+});
 
-void copyRef(benchmark::State& state) {
-    repeat(state, makeCounter(), [](const auto& owner) { return owner; });
+/// Two values take turns, so that every set retains one and releases the other.
+void setAssociation(State& state) {
+    const Ref<Counter> host = make<Counter>();
+    const std::array values{make<Counter>(), make<Counter>()};
+    repeat(state, host.get(),
+           [&, turn = 0U](Counter* object) mutable { associate(object, values[turn++ % 2]); });
 }
-BENCHMARK(copyRef)->Name("retain + release/miniobjc");
+const Measure associationSet("association-set/miniobjc", setAssociation);
+const MeasureOnTwoThreads associationSetEach("threads-association", setAssociation);
 
-void copySharedPtr(benchmark::State& state) {
-    repeat(state, std::make_shared<VirtualCounter>(), [](const auto& owner) { return owner; });
+void createAssociateDestroy(State& state) {
+    const Ref<Counter> value = make<Counter>();
+    repeat(state, &value,
+           [](const Ref<Counter>* shared) { associate(make<Counter>().get(), *shared); });
 }
-BENCHMARK(copySharedPtr)->Name("retain + release/shared_ptr copy");
+const Measure teardown("teardown/miniobjc", createAssociateDestroy);
+const MeasureOnTwoThreads teardownEach("threads-teardown", createAssociateDestroy);
+
+void loadWeak(State& state) {
+    const Ref<Counter> counter = make<Counter>();
+    const Weak<Counter> weak = counter;
+    repeat(state, &weak, [](const Weak<Counter>* reference) { return reference->lock(); });
+    expect(state, weak.lock() == counter);
+}
+const Measure weakLoad("weak/miniobjc", loadWeak);
+const MeasureOnTwoThreads weakLoadEach("threads-weak", loadWeak);
+
+const Measure observedSetter("observe-closure/miniobjc", [](State& state) {
+    const Ref<Counter> counter = make<Counter>();
+    int seen = 0;
+    const Observation watch = observe<int>(counter, "value", [&seen](int after) { seen = after; });
+    repeat(state, counter.get(),
+           [next = 1](Counter* object) mutable { send(object, setValue, ++next); });
+    expect(state, seen == counter->value);
+});
+
+const Measure byName("call-by-name/miniobjc", [](State& state) {
+    const Ref<Counter> counter = make<Counter>();
+    const std::vector arguments{box(2), box(3)};
+    const auto call = [&, selector = addBoth.get()](Counter* object) {
+        return callByName(object, selector, arguments);
+    };
+    repeat(state, counter.get(), call);
+    expect(state, unbox<int>(call(counter.get())) == 6);
+});
 
 }  // namespace

@@ -1,0 +1,113 @@
+"""Sets what was measured beside its limit, and writes it as Markdown or JSON."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from rows import AMOUNTS, TIMES
+
+
+@dataclass(frozen=True)
+class Result:
+    """`limit` is on the ratio if there is a peer, and otherwise on the value."""
+
+    name: str
+    title: str
+    value: float
+    unit: str
+    limit: float | None
+    against: str | None = None
+    peer: float | None = None
+
+    @property
+    def ratio(self) -> float | None:
+        return None if self.peer is None else self.value / self.peer
+
+    @property
+    def verdict(self) -> str | None:
+        if self.limit is None:
+            return None
+        judged = self.value if self.ratio is None else round(self.ratio, 2)  # As it is shown.
+        return "met" if judged <= self.limit else "missed"
+
+
+Results = dict[str, list[Result]]  # By heading.
+
+
+def collect(measured: dict[str, float], names: set[str]) -> Results:
+    results: Results = {}
+    for heading, rows in TIMES.items():
+        for row in (row for row in rows if row.name in names):
+            ours, peer = measured[f"{row.name}/miniobjc"], measured[f"{row.name}/peer"]
+            result = Result(row.name, row.title, ours, "ns", row.limit, row.against, peer)
+            results.setdefault(heading, []).append(result)
+    for heading, amounts in AMOUNTS.items():
+        for each in (each for each in amounts if each.name in names):
+            result = Result(each.name, each.title, measured[each.name], each.unit, each.limit)
+            results.setdefault(heading, []).append(result)
+    return results
+
+
+def describe_machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    compiler = subprocess.getoutput("${CXX:-c++} --version").splitlines()[0]
+    return (
+        f"{model[1] if model else 'unnamed CPU'}, {os.cpu_count()} cores, {platform.machine()}; "
+        f"{platform.freedesktop_os_release()['PRETTY_NAME']}, {' '.join(platform.libc_ver())}; "
+        f"{compiler}"
+    )
+
+
+def cells_of(result: Result) -> dict[str, str]:
+    """By column. A heading that ends in a colon is that of a column of numbers."""
+    if result.peer is None:
+        cells = {"What": result.title, "Cost:": f"{result.value:,.0f} {result.unit}"}
+        limit = f"{result.limit} {result.unit}"
+    else:
+        cells = {
+            "Operation": result.title,
+            "Time:": f"{result.value:,.2f} ns",
+            "Against": str(result.against),
+            "Its time:": f"{result.peer:,.2f} ns",
+            "Ratio:": f"{result.ratio:.2f}x",
+        }
+        limit = f"{result.limit}x"
+    return cells | {"Limit:": limit if result.verdict else "", "Result": result.verdict or ""}
+
+
+def as_table(results: list[Result]) -> str:
+    """Padded, so that it reads as well in a terminal."""
+    rows = [cells_of(result) for result in results]
+    columns = []
+    for heading in rows[0]:
+        cells = [heading.rstrip(":"), *(row[heading] for row in rows)]
+        width = max(map(len, cells))
+        is_number = heading.endswith(":")
+        cells.insert(1, (":" if is_number else "").rjust(width, "-"))
+        columns.append([cell.rjust(width) if is_number else cell.ljust(width) for cell in cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns))
+
+
+def as_markdown(results: Results) -> str:
+    tables = [f"### {heading}\n\n{as_table(rows)}" for heading, rows in results.items()]
+    return "\n\n".join([f"Measured on: {describe_machine()}.", *tables])
+
+
+def as_json(results: Results) -> str:
+    rows = [
+        asdict(result) | {"table": heading, "ratio": result.ratio, "verdict": result.verdict}
+        for heading, table in results.items()
+        for result in table
+    ]
+    return json.dumps({"machine": describe_machine(), "rows": rows}, indent=2) + "\n"
+
+
+def update_page(page: Path, results: Results) -> None:
+    begin, end = "<!-- tools/bench --docs writes from here -->", "<!-- to here -->"
+    text = page.read_text(encoding="utf-8")
+    before, after = text[: text.index(begin)], text[text.index(end) :]
+    page.write_text(f"{before}{begin}\n\n{as_markdown(results)}\n\n{after}", encoding="utf-8")
