@@ -19,16 +19,13 @@ gdb_printers = files('tools/gdb/miniobjc_gdb.py')
 install_data(gdb_printers, install_dir: get_option('datadir') / 'miniobjc')
 
 subdir('runtime')
-installed_targets = [miniobjc_lib]  # What must be built before `meson install` can be tested.
+subdir('tools/packaging')
 with_objc = get_option('objective_c')
 if with_objc
   subdir('runtime/clang')
-  installed_targets += [miniobjc_clang_lib, miniobjc_start_lib]
 endif
 # The command links programs to the shared libraries, and is of no use to a parent project.
-with_command = with_objc and get_option('command') and not (
-  meson.is_subproject() or get_option('default_library') == 'static'
-)
+with_command = with_objc and with_shared and get_option('command') and not meson.is_subproject()
 if with_command
   lessons_dir = get_option('datadir') / 'miniobjc' / 'lessons'
   subdir('docs/lessons')

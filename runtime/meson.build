@@ -23,16 +23,50 @@ foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'o
   subdir(folder)
 endforeach
 
-miniobjc_lib = library('miniobjc', runtime_sources,
+with_shared = get_option('default_library') != 'static'
+with_static = get_option('default_library') != 'shared'
+exports = files('exports.map')
+shared_link_args = [
+  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.
+]
+# A linker takes from an archive only the objects that are referred to, and nothing refers to the
+# start-up function of a built-in class. So a static library has one object, joined by this.
+prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+static_needs = ['-lffi', '-ldl', '-pthread', '-lstdc++', '-lm']
+if not meson.is_cross_build()
+  static_needs = ['-lfmt'] + static_needs
+endif
+
+runtime_deps = [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep]
+miniobjc_lib = shared_library('miniobjc', runtime_sources,
   include_directories: [public_includes, runtime_includes],
-  dependencies: [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep],
+  dependencies: runtime_deps,
   cpp_args: runtime_args,
   c_args: assembly_args,
-  link_args: '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.
+  link_args: shared_link_args,
+  link_depends: exports,
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),
-  install: true,
+  build_by_default: with_shared,
+  install: with_shared,
 )
+installed_targets = with_shared ? [miniobjc_lib] : []  # What `meson install` needs built.
+if with_static
+  archive = static_library('miniobjc',
+    custom_target(
+      input: miniobjc_lib.extract_all_objects(recursive: false),
+      output: 'miniobjc.o',
+      command: prelink,
+    ),
+    dependencies: runtime_deps,
+    link_language: 'cpp',
+    pic: true,
+    install: true,
+  )
+  installed_targets += archive
+  miniobjc_lib = with_shared ? miniobjc_lib : archive
+endif
 
 miniobjc_dep = declare_dependency(
   include_directories: public_includes,
@@ -44,6 +78,7 @@ meson.override_dependency('miniobjc', miniobjc_dep)
 import('pkgconfig').generate(
   name: 'miniobjc',
   description: 'A small Objective-C-style object runtime',
-  libraries: ['-L${libdir}', '-lminiobjc'],
+  libraries: ['-L${libdir}', '-lminiobjc'] + (with_shared ? [] : static_needs),
+  libraries_private: static_needs,
   subdirs: header_dir,
 )

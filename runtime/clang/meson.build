@@ -17,18 +17,35 @@ clang_sources = files(
   'workers.cpp',
 )
 
-miniobjc_clang_lib = library('miniobjc-clang', clang_sources,
+miniobjc_clang_lib = shared_library('miniobjc-clang', clang_sources,
   include_directories: [public_includes, runtime_includes],
   dependencies: [miniobjc_dep, boost_dep, fmt_dep, dependency('dl')],
   # Objective-C's callbacks take NSException* or a block where we say id.
   cpp_args: runtime_args + cpp.get_supported_arguments('-fno-sanitize=function'),
   c_args: assembly_args,
-  link_args: '-Wl,-z,nodelete',
+  link_args: shared_link_args,
+  link_depends: exports,
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),
   install_rpath: '$ORIGIN',
-  install: true,
+  build_by_default: with_shared,
+  install: with_shared,
 )
+installed_targets += with_shared ? [miniobjc_clang_lib] : []
+if with_static
+  archive = static_library('miniobjc-clang',
+    custom_target(
+      input: miniobjc_clang_lib.extract_all_objects(recursive: false),
+      output: 'miniobjc-clang.o',
+      command: prelink,
+    ),
+    link_language: 'cpp',
+    pic: true,
+    install: true,
+  )
+  installed_targets += archive
+  miniobjc_clang_lib = with_shared ? miniobjc_clang_lib : archive
+endif
 
 # Linked into each executable and shared object that has Objective-C in it.
 miniobjc_start_lib = static_library('miniobjc-start', 'start_image.cpp',
@@ -38,6 +55,7 @@ miniobjc_start_lib = static_library('miniobjc-start', 'start_image.cpp',
   pic: true,
   install: true,
 )
+installed_targets += miniobjc_start_lib
 
 # These make clang write Apple's metadata into ELF. Add -fobjc-arc for ARC.
 objc_flags = [

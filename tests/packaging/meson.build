@@ -1,3 +1,8 @@
+test('the shared libraries export only their own API', find_program('check_exports.sh'),
+  args: [miniobjc_lib] + (with_objc ? [miniobjc_clang_lib] : []),
+  suite: 'packaging',
+)
+
 strict_host_args = ['-fno-rtti', '-fno-exceptions', '-fvisibility=hidden']
 installed_users = {
   'a C11 program': [user_commands['c'], files('user.c')],

@@ -1,0 +1,15 @@
+# The CMake package. It is written by hand so that building miniobjc does not need CMake.
+cmake_dir = get_option('prefix') / get_option('libdir') / 'cmake' / 'miniobjc'
+foreach name : ['miniobjc-config.cmake', 'miniobjc-config-version.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: {
+      'version': meson.project_version(),
+      'cmake_dir': cmake_dir,
+      'header_dir': get_option('prefix') / get_option('includedir') / header_dir,
+      'static_needs': ';'.join(static_needs),
+    },
+    install_dir: cmake_dir,
+  )
+endforeach
