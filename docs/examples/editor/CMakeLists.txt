@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(editor CXX)
+
+find_package(miniobjc 0.1 REQUIRED)
+link_libraries(miniobjc::miniobjc)
+add_compile_options(-fno-rtti -fno-exceptions -fvisibility=hidden)
+
+add_executable(editor editor.cpp)
+
+foreach(plugin circle outline)
+  add_library(${plugin} MODULE ${plugin}.cpp)
+  set_target_properties(${plugin} PROPERTIES PREFIX "")
+  # Or g++ may make a "unique" symbol, and the loader never unloads a library that has one.
+  target_compile_options(${plugin} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+endforeach()
