@@ -11,6 +11,7 @@ namespace miniobjc::runtime {
 
 /// Take locks from top to bottom, and two of one rank by address. Debug builds check both rules.
 enum class LockRank : std::uint8_t {
+    Census,          // A memory report reads objects and tables under it.
     Accessor,        // An atomic getter retains under it.
     Observation,     // An object's isa is changed under it, to agree with who is watching.
     Associations,    // An atomic get retains under it, and a retain can spill into a side table.

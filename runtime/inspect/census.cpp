@@ -44,7 +44,7 @@ Guarded<Books>& books() {
     return books;
 }
 
-constinit std::mutex departures;  // Taken before any of the runtime's locks.
+constinit Lock departures{LockRank::Census};
 constinit std::atomic<bool> makesZombies{false};
 constinit objc_class zombieClass{};
 constinit objc_class zombieMetaclass{};

@@ -9,6 +9,8 @@
 
 #include <objc/objc.h>
 
+#include "base/lock.hpp"
+
 namespace miniobjc::runtime {
 
 struct Citizen {
@@ -30,7 +32,7 @@ public:
     std::vector<Citizen> citizens;
 
 private:
-    std::lock_guard<std::mutex> noneLeaves_;
+    std::lock_guard<Lock> noneLeaves_;
 };
 
 }  // namespace miniobjc::runtime
