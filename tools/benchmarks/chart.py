@@ -28,7 +28,8 @@ class Chart:
         self.add("text", text, x=x, y=self.y + 15, fill=fill, **style)
 
     def upright(self, x: float, top: int, bottom: int, colour: str, width: int = 1) -> None:
-        self.add("path", d=f"M{x} {self.y + top}V{self.y + bottom}", stroke=colour, stroke_width=width)
+        line = f"M{x} {self.y + top}V{self.y + bottom}"
+        self.add("path", d=line, stroke=colour, stroke_width=width)
 
     def x_of(self, ratio: float) -> int:
         along = (math.log2(ratio) - self.lowest) / (self.highest - self.lowest)

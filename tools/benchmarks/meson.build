@@ -1,4 +1,4 @@
-# A project of its own, which finds the installed library as any user's would. tools/bench builds it.
+# A project of its own, so that it finds the installed library as a user's would. See tools/bench.
 project('miniobjc-benchmarks', 'cpp',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
 )
@@ -54,13 +54,17 @@ runtimes = {
   },
 }
 foreach name, runtime : runtimes
+  side = name == 'gnustep' ? 'peer' : name
   loops = custom_target(input: 'objective_c.m', output: name + '.o', depfile: name + '.d',
     command: [
-      runtime['compile'], '-O2', alignment, '-DSIDE="@0@"'.format(name == 'gnustep' ? 'peer' : name),
+      runtime['compile'], '-O2', alignment, '-DSIDE="@0@"'.format(side),
       '-MMD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
     ],
   )
-  executable('objc-' + name, loops, link_whole: objc_driver, dependencies: [harness, runtime['link']])
+  executable('objc-' + name, loops,
+    link_whole: objc_driver,
+    dependencies: [harness, runtime['link']],
+  )
 endforeach
 
 executable('growth', 'growth.cpp', dependencies: [harness, miniobjc])

@@ -58,7 +58,7 @@ def describe_machine() -> str:
     return (
         f"{model[1] if model else 'unnamed CPU'}, {os.cpu_count()} cores, {platform.machine()}; "
         f"{platform.freedesktop_os_release()['PRETTY_NAME']}, {' '.join(platform.libc_ver())}; "
-        f"{compiler}"
+        f"{compiler}; load average {os.getloadavg()[0]:.1f}"
     )
 
 

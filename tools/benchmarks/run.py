@@ -33,9 +33,11 @@ def measure_times(build: Path, rows: list[Row], rounds: int, once: bool) -> dict
             names[command].append(row.name)
 
     least: dict[str, float] = {}
-    for _ in range(rounds):  # New processes, so that no one layout of memory decides.
+    for turn in range(rounds):  # New processes, so that no one layout of memory decides.
         for command, wanted in names.items():
             is_long = command == ("growth",)
+            if is_long and turn % 3 != 0:
+                continue
             output = run_program(
                 build,
                 command,
