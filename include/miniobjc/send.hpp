@@ -38,7 +38,7 @@ template <class Result, class... Arguments, class... Given>
     using Sender = Sender<Result, Arguments...>;
     if constexpr (Sender::template check<Given...>()) {
         return Sender::call(Sender::find(receiver, selector.slot(), start), selector.slot(),
-                            std::forward<Given>(given)...);
+                            detail::pass<Given>(given)...);
     } else {
         __builtin_unreachable();
     }
@@ -56,7 +56,7 @@ template <class To, class Result, class... Arguments, class... Given>
                                           const Selector<Result(Arguments...)>& selector,
                                           Given&&... arguments) {
     return detail::sendFrom(nullptr, detail::receiverId(receiver), selector,
-                            std::forward<Given>(arguments)...);
+                            detail::pass<Given>(arguments)...);
 }
 
 /// `[super ...]` in a method of `cls`: the search starts above that class.
@@ -65,7 +65,7 @@ Result sendSuper(ClassHandle cls, To&& self, const Selector<Result(Arguments...)
                  Given&&... arguments) {
     objc_class* start = detail::superStart(cls.get(), detail::receiverId(self));
     return detail::sendFrom(start, start != nullptr ? detail::receiverId(self) : nullptr, selector,
-                            std::forward<Given>(arguments)...);
+                            detail::pass<Given>(arguments)...);
 }
 
 /// The same, in an instance method or a class method of T.
@@ -73,7 +73,7 @@ template <class T, class To, class Result, class... Arguments, class... Given>
 Result sendSuper(To&& self, const Selector<Result(Arguments...)>& selector, Given&&... arguments) {
     const ClassHandle cls = classOf<T>();
     return sendSuper(cls, cls ? detail::receiverId(self) : nullptr, selector,
-                     std::forward<Given>(arguments)...);
+                     detail::pass<Given>(arguments)...);
 }
 
 /// What trySend gives: a result or an Error.
@@ -121,7 +121,7 @@ Outcome<Result> trySend(To&& receiver, const Selector<Result(Arguments...)>& sel
             }
         }
         return {trap, [&]() -> Result {
-                    return Sender::call(target, selector.slot(), std::forward<Given>(arguments)...);
+                    return Sender::call(target, selector.slot(), detail::pass<Given>(arguments)...);
                 }};
     } else {
         __builtin_unreachable();
@@ -154,7 +154,7 @@ public:
                 replaced_ != nullptr
                     ? detail::Target{self_, replaced_}
                     : Sender::find(self_, selector_.slot(), detail::c::superclassOf(owner_));
-            return Sender::call(target, selector_.slot(), std::forward<Given>(arguments)...);
+            return Sender::call(target, selector_.slot(), detail::pass<Given>(arguments)...);
         } else {
             __builtin_unreachable();
         }

@@ -293,3 +293,17 @@ TEST_CASE("sends on other threads see whole swizzles", "[cxx][METH-6][threads]")
     sender.join();
     CHECK(neverFell);
 }
+
+TEST_CASE("a method may take a reference to a pair of an incomplete type", "[cxx]") {
+    struct Incomplete;
+    using Pair = std::pair<Incomplete, int>;
+    const Selector<const void*(const Pair&)> locate("locate:");
+    const auto body = [](Object&, const Pair& pair) -> const void* {
+        return __builtin_addressof(pair);
+    };
+    const Ref<Object> object = scratchClass().method(locate, body).handle().make();
+    const void* place = object.get();
+    // Qualified, or argument-dependent lookup would instantiate the pair.
+    const void* seen = miniobjc::send(object, locate, *static_cast<const Pair*>(place));
+    CHECK(seen == place);
+}

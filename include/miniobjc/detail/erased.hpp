@@ -99,6 +99,17 @@ struct PackedCallReceiver : Closure {
                     void* const* arguments) = nullptr;
 };
 
+/// std::forward, but with no cast for an lvalue. g++ instantiates the class that it casts to, which
+/// fails for a reference to `std::pair<Incomplete, int>`.
+template <class T>
+[[gnu::always_inline]] constexpr T&& pass(std::remove_reference_t<T>& value) noexcept {
+    if constexpr (std::is_lvalue_reference_v<T>) {
+        return value;
+    } else {
+        return static_cast<T&&>(value);
+    }
+}
+
 /// How an argument or a result lies in memory: a reference is a pointer.
 template <class T>
 using Slot = std::conditional_t<std::is_reference_v<T>, std::add_pointer_t<T>, std::remove_cv_t<T>>;
@@ -106,7 +117,7 @@ using Slot = std::conditional_t<std::is_reference_v<T>, std::add_pointer_t<T>, s
 template <class T>
 MINIOBJC_HIDDEN T&& fromSlot(void* slot) {
     if constexpr (std::is_reference_v<T>) {
-        return static_cast<T&&>(**static_cast<Slot<T>*>(slot));
+        return detail::pass<T>(**static_cast<Slot<T>*>(slot));
     } else {
         return static_cast<T&&>(*static_cast<T*>(slot));
     }

@@ -22,14 +22,14 @@ decltype(auto) selfAs(objc_object* self) noexcept {
 
 template <class Function, class Self, class... Given>
 auto invoke(Function&& function, Self&& self, Given&&... given)
-    -> decltype(function(std::forward<Self>(self), std::forward<Given>(given)...)) {
-    return function(std::forward<Self>(self), std::forward<Given>(given)...);
+    -> decltype(function(std::forward<Self>(self), detail::pass<Given>(given)...)) {
+    return function(std::forward<Self>(self), detail::pass<Given>(given)...);
 }
 
 template <class Member, class Class, class Self, class... Given>
 auto invoke(Member Class::*member, Self&& self, Given&&... given)
-    -> decltype((self.*member)(std::forward<Given>(given)...)) {
-    return (self.*member)(std::forward<Given>(given)...);
+    -> decltype((self.*member)(detail::pass<Given>(given)...)) {
+    return (self.*member)(detail::pass<Given>(given)...);
 }
 
 /// A function that is known at compile time, as a callable with no state.
@@ -37,8 +37,8 @@ template <auto Function>
 struct Constant {
     template <class... Given>
     auto operator()(Given&&... given) const
-        -> decltype(detail::invoke(Function, std::forward<Given>(given)...)) {
-        return detail::invoke(Function, std::forward<Given>(given)...);
+        -> decltype(detail::invoke(Function, detail::pass<Given>(given)...)) {
+        return detail::invoke(Function, detail::pass<Given>(given)...);
     }
 };
 
@@ -48,8 +48,8 @@ struct PlainBody {
 
     template <class... Given>
     auto run(Closure* /*closure*/, objc_object* self, Given&&... given)
-        -> decltype(detail::invoke(function, selfAs<T>(self), std::forward<Given>(given)...)) {
-        return detail::invoke(function, selfAs<T>(self), std::forward<Given>(given)...);
+        -> decltype(detail::invoke(function, selfAs<T>(self), detail::pass<Given>(given)...)) {
+        return detail::invoke(function, selfAs<T>(self), detail::pass<Given>(given)...);
     }
 };
 
@@ -61,9 +61,9 @@ struct SwizzleBody {
     template <class... Given>
     auto run(Closure* closure, objc_object* self, Given&&... given)
         -> decltype(hook(selfAs<T>(self), std::declval<Original<Signature>>(),
-                         std::forward<Given>(given)...)) {
+                         detail::pass<Given>(given)...)) {
         return hook(selfAs<T>(self), Original<Signature>(self, selector, *closure),
-                    std::forward<Given>(given)...);
+                    detail::pass<Given>(given)...);
     }
 };
 

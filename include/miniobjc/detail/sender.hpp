@@ -93,7 +93,7 @@ private:
     callImp(Target target, objc_selector* selector, WireType<Arguments>&&... arguments) {
         using Function = WireType<Result> (*)(objc_object*, objc_selector*, WireType<Arguments>...);
         return reinterpret_cast<Function>(target.imp)(
-            target.receiver, selector, static_cast<WireType<Arguments>&&>(arguments)...);
+            target.receiver, selector, detail::pass<WireType<Arguments>>(arguments)...);
     }
 
     static Result callForObject(Target target, objc_selector* selector,
@@ -106,7 +106,7 @@ private:
             retain(target.receiver);
         }
         objc_object* result =
-            callImp(target, selector, static_cast<WireType<Arguments>&&>(arguments)...);
+            callImp(target, selector, detail::pass<WireType<Arguments>>(arguments)...);
         if (family != Family::None) {
             owns ? void(scope.owned = result) : void(c::autorelease(result));
         }

@@ -86,9 +86,13 @@ struct TypeInfo {
     bool copiesAsBytes = true;
 };
 
+/// A pair is not asked: that would instantiate it, which fails if one of its types is incomplete.
+template <class T, class Base>
+concept DerivesFrom = std::is_class_v<T> && !isPair<std::remove_cv_t<T>> &&
+                      std::is_convertible_v<std::add_pointer_t<T>, Base*>;
+
 template <class T>
-concept ObjectType = std::is_convertible_v < std::remove_cv_t<T>
-*, Object* > ;
+concept ObjectType = DerivesFrom<std::remove_cv_t<T>, Object>;
 
 template <class T>
 constexpr char integerCode() {

@@ -50,7 +50,7 @@ private:
 };
 
 template <class T>
-concept IsValueHandle = std::is_convertible_v<T*, ValueHandle*>;
+concept IsValueHandle = DerivesFrom<T, ValueHandle>;
 
 template <IsValueHandle Handle>
 struct Holds<Handle> {

@@ -41,9 +41,9 @@ template <class T>
 struct Wire {
     using Passed = T;
     using Type = T;
-    static T&& pack(T& value) noexcept { return static_cast<T&&>(value); }
+    static T&& pack(T& value) noexcept { return detail::pass<T>(value); }
     static bool accepts(const T& /*value*/, objc_object*, objc_selector*) noexcept { return true; }
-    static T&& unpack(T& value) noexcept { return static_cast<T&&>(value); }
+    static T&& unpack(T& value) noexcept { return detail::pass<T>(value); }
 };
 
 template <>
