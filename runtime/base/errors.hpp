@@ -6,6 +6,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#if FMT_VERSION >= 110000
+#include <fmt/format.h>  // Heavier, but it is where fmt::format has moved to.
+#endif
 
 #include <string_view>
 #include <utility>

@@ -5,7 +5,7 @@
 #include <execinfo.h>
 #include <unwind.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <memory>

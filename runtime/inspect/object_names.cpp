@@ -1,6 +1,6 @@
 #include "inspect/object_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <objc/objc-internal.h>
 

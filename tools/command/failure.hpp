@@ -1,7 +1,7 @@
 // How every part of the command gives up: main prints the sentence and exits with 1.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>
