@@ -2,6 +2,7 @@
 #include <miniobjc/reflection.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>

@@ -7,6 +7,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include <miniobjc/module.hpp>
 #include <miniobjc/scopes.hpp>

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <forward_list>
+#include <optional>
 
 #include <miniobjc/invocation.hpp>
 #include <miniobjc/scopes.hpp>

@@ -1,6 +1,7 @@
 // NSInvocation: a message as an object, to be looked at, changed, kept and sent, more than once.
 #include <cstring>
 #include <deque>
+#include <optional>
 
 #include <miniobjc/scopes.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <optional>
 
 #include "values/string.hpp"
 #include "values/value.hpp"

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <cwctype>
+#include <optional>
 
 #include "values/collection.hpp"
 
