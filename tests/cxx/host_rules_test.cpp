@@ -98,7 +98,7 @@ TEST_CASE("a Weak compares as what was last stored in it, by any route", "[host]
 TEST_CASE("a Weak field has room for all of itself", "[host][weak]") {
     const Ref<Layer> layer = makeLayer();
     const ClassHandle cls =
-        draftClass("Linked").field<Weak<Layer>>("link").field<long>("after", 7).finish();
+        draftClass("WeaklyLinked").field<Weak<Layer>>("link").field<long>("after", 7).finish();
     {
         const Ref<Object> object = cls.make();
         setValueForKey(object, "link", layer);
