@@ -10,8 +10,8 @@ using namespace miniobjc::runtime;
 using namespace test;
 
 TEST_CASE("locks are taken by rank, and within a rank by address", "[locks]") {
-    Lock tables[] = {Lock(LockRank::SideTable), Lock(LockRank::SideTable)};
-    Lock runtime(LockRank::Runtime);
+    MortalLock tables[] = {MortalLock(LockRank::SideTable), MortalLock(LockRank::SideTable)};
+    MortalLock runtime(LockRank::Runtime);
     {
         const LockPair pair(&tables[1], &tables[0]);
         const std::lock_guard guard(runtime);
@@ -24,7 +24,7 @@ TEST_CASE("locks are taken by rank, and within a rank by address", "[locks]") {
 }
 
 TEST_CASE("a missing lock, a forbidden one and a retaken one are fatal", "[locks]") {
-    Lock lock(LockRank::Runtime);
+    MortalLock lock(LockRank::Runtime);
     CHECK(contains(fatalErrorFrom([&] { lock.assertHeld(); }), "should be held"));
     const std::lock_guard guard(lock);
     CHECK(contains(fatalErrorFrom(assertNoLocksHeld), "a user's code may run"));
