@@ -192,7 +192,7 @@ TEST_CASE("an invocation can be read, changed, kept and sent again", "[values][M
     kept[0].setArgument(0, "b");
     kept[0].setArgument(1, 2);
     kept[0].invoke();
-    CHECK(unbox<std::string>(kept[0].result()) == std::string(20, 'a') + "bb");
+    CHECK(unbox<std::string>(kept[0].result()) == "aaaaaaaaaaaaaaaaaaaabb");
     errorFrom(ErrorKind::WrongType, [&] { kept[0].setArgument(1, "two"); });
     errorFrom(ErrorKind::OutOfRange, [&] { kept[0].argument(2); });
 
