@@ -145,7 +145,7 @@ TEST_CASE("forty observed properties and forty associations share one object", "
         const auto visitAll = [&](auto... samples) {
             ((visit(index, "p" + std::to_string(index), samples), ++index), ...);
         };
-        while (index < count) {
+        for (int round = 0; round < count / 8; ++round) {
             visitAll(char{}, short{}, 0, 0U, 0L, 0ULL, 0.0F, 0.0);
         }
     };

@@ -34,8 +34,9 @@ std::string notifyingSetterFor(const std::string& encoding, T value) {
 
     Dl_info symbol{};
     dladdr(reinterpret_cast<void*>(impOfSetter(object, "setValue:")), &symbol);
-    return std::memcmp(&stored, &value, sizeof value) != 0
-               ? "not stored"  // NOLINT(*-memory-comparison)
+    // NOLINTNEXTLINE(*-memory-comparison): the setter must pass on the very bits.
+    const bool wasStored = std::memcmp(&stored, &value, sizeof value) == 0;
+    return !wasStored                    ? "not stored"
            : log.size() != 1             ? "silent"
            : symbol.dli_sname != nullptr ? symbol.dli_sname
                                          : "made at run time";

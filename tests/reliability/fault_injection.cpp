@@ -153,40 +153,38 @@ void survivesEveryFault(const std::function<void()>& scenario, std::string_view 
 }  // namespace test
 
 // These take the place of the C library's, in every library. operator new calls them too.
-// NOLINTBEGIN(*-reserved-identifier, *-identifier-naming,
-// *-inconsistent-declaration-parameter-name)
+// The parameters have its names.
 extern "C" {
 
 void* __libc_malloc(std::size_t size);
-void* __libc_calloc(std::size_t count, std::size_t size);
+void* __libc_calloc(std::size_t nmemb, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
-void* __libc_realloc(void* block, std::size_t size);
-void __libc_free(void* block);
+void* __libc_realloc(void* ptr, std::size_t size);
+void __libc_free(void* ptr);
 
 void* malloc(std::size_t size) noexcept {
     return test::allocateOrFail([&] { return __libc_malloc(size); });
 }
 
-void* calloc(std::size_t count, std::size_t size) noexcept {
-    return test::allocateOrFail([&] { return __libc_calloc(count, size); }, false);
+void* calloc(std::size_t nmemb, std::size_t size) noexcept {
+    return test::allocateOrFail([&] { return __libc_calloc(nmemb, size); }, false);
 }
 
-void* realloc(void* block, std::size_t size) noexcept {
-    if (block == nullptr) {
+void* realloc(void* ptr, std::size_t size) noexcept {
+    if (ptr == nullptr) {
         return malloc(size);
     }
-    return test::allocationFails() ? nullptr : __libc_realloc(block, size);
+    return test::allocationFails() ? nullptr : __libc_realloc(ptr, size);
 }
 
 void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
     return test::allocateOrFail([&] { return __libc_memalign(alignment, size); });
 }
 
-void free(void* block) noexcept {
-    if (test::run != nullptr && block != nullptr && !test::replaceUncounted(block, nullptr)) {
+void free(void* ptr) noexcept {
+    if (test::run != nullptr && ptr != nullptr && !test::replaceUncounted(ptr, nullptr)) {
         --test::run->blocksKept;
     }
-    __libc_free(block);
+    __libc_free(ptr);
 }
 }
-// NOLINTEND(*-reserved-identifier, *-identifier-naming, *-inconsistent-declaration-parameter-name)
