@@ -157,7 +157,9 @@ TEST_CASE("fresh: zombies", "[.]") {
     const std::string text = test::fatalErrorFrom([&] { send(zombie, drop); });
     CHECK(contains(text, "*** -[Mayfly drop]: message sent to deallocated instance 0x"));
     CHECK(contains(text, "It was Mayfly#1, which died here:\n"));
+#ifndef __OPTIMIZE__  // Optimised, it ends in a jump and leaves no frame.
     CHECK(contains(text, "objc_release"));
+#endif
     CHECK(contains(test::fatalErrorFrom([&] { const Ref<Object> again = zombie; }),
                    "-[Mayfly retain]"));
     CHECK(contains(test::stderrOf([&] { const Weak<Object> late = zombie; }),

@@ -156,10 +156,10 @@ SELECTOR = Kind("a selector", "NULL", describe_selector)
 
 POINTEES = {"objc_class": CLASS, "objc_selector": SELECTOR}
 ROOTS = {"objc_object", "miniobjc::Object", "NSObject", "NSProxy"}
-# For each C++ wrapper: its member that holds the pointer, what that is, and what to print first.
+# For each C++ wrapper: the path to its pointer, what that is, and what to print first.
 WRAPPERS = {
     "miniobjc::Ref": ("object_", OBJECT, "Ref to "),
-    "miniobjc::Weak": ("variable_", OBJECT, "Weak to "),
+    "miniobjc::Weak": ("slot_.variable", OBJECT, "Weak to "),
     "miniobjc::ClassHandle": ("cls_", CLASS, ""),
 }
 
@@ -213,8 +213,10 @@ def find_miniobjc_printer(value: gdb.Value) -> PointerPrinter | TypedSelectorPri
     name = type_.tag or ""
     template = name.partition("<")[0] if name.endswith(">") else name
     if template in WRAPPERS:
-        member, kind, prefix = WRAPPERS[template]
-        return PointerPrinter(value[member], kind, prefix)
+        path, kind, prefix = WRAPPERS[template]
+        for member in path.split("."):
+            value = value[member]
+        return PointerPrinter(value, kind, prefix)
     return TypedSelectorPrinter(value) if template == "miniobjc::Selector" else None
 
 
