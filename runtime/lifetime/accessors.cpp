@@ -97,6 +97,9 @@ void objc_copyStruct(void* destination, const void* source, ptrdiff_t size, BOOL
     std::memmove(destination, source, static_cast<std::size_t>(size));
 }
 
+#ifdef __clang__  // The compiler's helper takes pointers to the C++ type, not to void.
+[[clang::no_sanitize("function")]]
+#endif
 void objc_copyCppObjectAtomic(void* destination, const void* source,
                               void (*copy)(void* destination, const void* source)) {
     const LockPair locks(&cxxObjectLocks[destination], &cxxObjectLocks[source]);

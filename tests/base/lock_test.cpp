@@ -9,6 +9,11 @@
 using namespace miniobjc::runtime;
 using namespace test;
 
+// This program has a second Lock on purpose.
+extern "C" const char* __asan_default_options() {
+    return "detect_odr_violation=0";
+}
+
 TEST_CASE("locks are taken by rank, and within a rank by address", "[locks]") {
     MortalLock tables[] = {MortalLock(LockRank::SideTable), MortalLock(LockRank::SideTable)};
     MortalLock runtime(LockRank::Runtime);

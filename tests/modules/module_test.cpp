@@ -207,6 +207,14 @@ TEST_CASE("an object may be released during exit", "[modules]") {
                    "released at exit: 1, weak is empty: 1"));
 }
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define MINIOBJC_TEST_ASAN
+#endif
+#endif
+
+// AddressSanitizer itself fails on the duplicate globals, before the copy can start.
+#ifndef MINIOBJC_TEST_ASAN
 TEST_CASE("a second copy of the runtime is noticed", "[modules]") {
     const std::string copy = PLUGIN_DIRECTORY "/second_runtime.so";
     std::ofstream(copy) << std::ifstream(RUNTIME_PATH).rdbuf();
@@ -214,3 +222,4 @@ TEST_CASE("a second copy of the runtime is noticed", "[modules]") {
                    "2 copies of miniobjc"));
     std::remove(copy.c_str());
 }
+#endif

@@ -61,7 +61,7 @@ id associatedChainOf(int length, const std::function<void(int number)>& onDeath)
 
 TEST_CASE("teardown nests up to the documented depth, and goes in turn beyond it",
           "[depth][DEALLOC-9]") {
-    const int length = GENERATE(documentedDepth, documentedDepth + 1, veryMany);
+    const int length = GENERATE(values<int>({documentedDepth, documentedDepth + 1, veryMany}));
     std::vector<int> expected(documentedDepth - 1);
     std::iota(expected.begin(), expected.end(), 1);
     for (int number = documentedDepth; number <= length; ++number) {

@@ -95,9 +95,10 @@ static void exceptions(void) {
     attempt(^{ [NSException raise:@"Mine" format:@"%d %@", 1, @"thing"]; });
     attempt(^{ [Overload raise:NSGenericException format:@"too heavy"]; });
     attempt(^{ (void)@[ @1 ][1]; });
-    attempt(^{ [[Scale new] weigh:@1 grams:2]; });
-    attempt(^{ [[Scale new] weigh:@1 grams:3]; });
-    attempt(^{ [[Scale new] weigh:nil grams:2]; });
+    Scale* scale = [Scale new];  // ARC would leak a temporary that an exception passes.
+    attempt(^{ [scale weigh:@1 grams:2]; });
+    attempt(^{ [scale weigh:@1 grams:3]; });
+    attempt(^{ [scale weigh:nil grams:2]; });
     attempt(^{ CFRelease(NULL); });
     @try {
         @throw [NSException exceptionWithName:@"Mine" reason:@"why" userInfo:@{@"code" : @7}];
@@ -105,7 +106,7 @@ static void exceptions(void) {
         NSLog(@"%@ %@", exception, exception.userInfo[@"code"]);
     }
     @try {
-        [[Scale new] valueForKey:@"colour"];
+        [scale valueForKey:@"colour"];
     } @catch (NSException* exception) {
         NSLog(@"%@ %d %@", exception.name, [exception.name isEqual:NSUndefinedKeyException],
               exception.userInfo[@"NSUnknownUserInfoKey"]);
