@@ -29,6 +29,7 @@ with_command = with_objc and with_shared and get_option('command') and not meson
 if with_command
   lessons_dir = get_option('datadir') / 'miniobjc' / 'lessons'
   subdir('docs/lessons')
+  subdir('tools/viewer')
   subdir('tools/command')
 endif
 if not meson.is_subproject()

@@ -2,6 +2,13 @@ boost_dep = dependency('boost', version: '>=1.74', include_type: 'system')
 fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
 ffi_dep = dependency('libffi', include_type: 'system')
 threads_dep = dependency('threads')
+json_dep = dependency('nlohmann_json', version: '>=3.9', include_type: 'system')
+# libbacktrace comes with GCC. Its header is among GCC's own, which clang must search last.
+backtrace_header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: true)
+backtrace_dep = declare_dependency(
+  compile_args: '-idirafter' + import('fs').parent(backtrace_header.stdout().strip()),
+  dependencies: cpp.find_library('backtrace'),
+)
 
 runtime_includes = include_directories('.')
 runtime_args = cpp.get_supported_arguments(
@@ -33,12 +40,12 @@ shared_link_args = [
 # A linker takes from an archive only the objects that are referred to, and nothing refers to the
 # start-up function of a built-in class. So a static library has one object, joined by this.
 prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
-static_needs = ['-lffi', '-ldl', '-pthread', '-lstdc++', '-lm']
+static_needs = ['-lffi', '-lbacktrace', '-ldl', '-pthread', '-lstdc++', '-lm']
 if not meson.is_cross_build()
   static_needs = ['-lfmt'] + static_needs
 endif
 
-runtime_deps = [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep]
+runtime_deps = [boost_dep, ffi_dep, fmt_dep, json_dep, backtrace_dep, dependency('dl'), threads_dep]
 miniobjc_lib = shared_library('miniobjc', runtime_sources,
   include_directories: [public_includes, runtime_includes],
   dependencies: runtime_deps,

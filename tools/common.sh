@@ -5,7 +5,7 @@ set -euo pipefail
 CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
 declare -A debian_packages=(
-    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev libcli11-dev'
+    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev nlohmann-json3-dev libcli11-dev'
     [objc]='clang'
     [test]='catch2 cmake gdb'
     [bench]='libbenchmark-dev libglib2.0-dev qt6-base-dev librttr-dev gobjc libgnustep-base-dev'

@@ -19,8 +19,7 @@ enum class LockRank : std::uint8_t {
     Runtime,         // Classes, methods and caches.
     Initialize,      // Disposing of a class asks whether its +initialize is running.
     InstanceCounts,  // ...and whether it has instances.
-    Leaf,            // Guards one table, and only Trace is taken under it.
-    Trace,           // A trace point may stand under any other lock.
+    Leaf,            // Guards one table, and nothing else is taken under it.
 };
 
 #ifdef MINIOBJC_CHECK_LOCKS

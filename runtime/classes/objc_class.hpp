@@ -32,6 +32,16 @@ namespace miniobjc::runtime {
 /// Guards every class's members and relations, the registry, and changes to caches.
 MINIOBJC_EXPORT extern Lock runtimeLock;
 
+/// Trace events are written one at a time, under Runtime, which this thread may have already.
+class TraceLock {
+public:
+    TraceLock() noexcept
+        : lock_(runtimeLock.isHeldByThisThread() ? nullptr : &runtimeLock, nullptr) {}
+
+private:
+    LockPair lock_;
+};
+
 /// Grows whenever any class's methods, ancestry or existence change. Whoever remembers the result
 /// of a search keeps this beside it, to know when it is stale.
 inline constinit std::atomic<std::uint64_t> classGeneration{1};

@@ -126,6 +126,23 @@ void flushCaches(Class cls) noexcept {
     forEachInSubtree(cls, flush);
 }
 
+std::vector<SEL> cachedSelectors(Class cls) {
+    std::vector<SEL> selectors;
+    Cache& cache = *cls->data->cache.load();
+    for (std::size_t index = 0; index < capacityOf(cache); ++index) {
+        const CacheBucket& bucket = cache.bucketAt(index * sizeof(CacheBucket));
+        SEL selector = bucket.imp != nullptr ? selectorOfKey(bucket.key) : nullptr;
+        if (selector != nullptr && std::count(selectors.begin(), selectors.end(), selector) == 0) {
+            selectors.push_back(selector);
+        }
+    }
+    return selectors;
+}
+
+std::size_t cacheCapacity(Class cls) noexcept {
+    return cls->data->cache != &_objc_empty_cache.head ? capacityOf(*cls->data->cache) : 0;
+}
+
 void giveEmptyCache(Class cls) noexcept {
     cls->cache = cls->data->cache = &_objc_empty_cache.head;
 }

@@ -47,6 +47,10 @@ void invalidateCaches(Class cls, SEL selector) noexcept;
 void forgetCachedMisses(Class cls) noexcept;
 void flushCaches(Class cls) noexcept;
 
+/// For a trace: each selector that has an entry, once, and the number of buckets.
+std::vector<SEL> cachedSelectors(Class cls);
+std::size_t cacheCapacity(Class cls) noexcept;
+
 void giveEmptyCache(Class cls) noexcept;
 /// Only once the class is unreachable.
 void freeCaches(Class cls) noexcept;

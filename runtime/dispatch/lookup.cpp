@@ -137,10 +137,10 @@ IMP lookUpForSend(Message& message) {
     if (isTracing()) [[unlikely]] {
         checkClass(message.start);
     }
-    const TraceScope scope({.kind = Trace::Send,
-                            .object = message.receiver,
-                            .cls = message.start,
-                            .selector = message.selector});
+    trace({.kind = Trace::Send,
+           .object = message.receiver,
+           .cls = message.start,
+           .selector = message.selector});
     return lookUpImpOrForward(message);
 }
 

@@ -33,6 +33,15 @@ std::span<const TypedSelector* const> runtime::typedSelectorsOf(SEL selector) no
     return keys != nullptr ? *keys : std::span<const TypedSelector* const>();
 }
 
+SEL runtime::selectorOfKey(const void* key) noexcept {
+    for (const TypedSelector& typed : table().all) {
+        if (&typed == key) {
+            return typed.selector;
+        }
+    }
+    return static_cast<SEL>(const_cast<void*>(key));
+}
+
 std::string_view detail::internName(std::string_view name) {
     return runtime::nameOf(runtime::internSelector(name));
 }

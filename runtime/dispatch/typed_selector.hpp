@@ -12,4 +12,7 @@ namespace miniobjc::runtime {
 /// Each signature that `selector` has been used with. Locking: the caller holds Runtime.
 std::span<const detail::TypedSelector* const> typedSelectorsOf(SEL selector) noexcept;
 
+/// `key` is a SEL or a TypedSelector. Slow. Locking: the caller holds Runtime.
+SEL selectorOfKey(const void* key) noexcept;
+
 }  // namespace miniobjc::runtime

@@ -22,10 +22,17 @@ std::string ObjectNames::of(id object) {
     Class cls = object->getIsa();
     if (cls->isMeta()) {
         Class self = static_cast<Class>(object);
-        return self->isMeta() ? self->name() + "(meta)" : self->name();
+        return self->isMeta() ? of(self->data->nonMetaClass) + "(meta)" : ofClass(self);
     }
     return names_[disguise(object)] =
                fmt::format("{}#{}", cls->name(), ++instancesSeen_[cls->name()]);
+}
+
+/// A class that takes the name of an earlier one is "Dog (2)".
+std::string ObjectNames::ofClass(Class cls) {
+    const std::size_t number = ++classesSeen_[cls->name()];
+    return names_[disguise(cls)] =
+               number == 1 ? cls->name() : fmt::format("{} ({})", cls->name(), number);
 }
 
 std::string ObjectNames::ofPossiblyDead(id object) {

@@ -20,12 +20,16 @@ public:
     /// "key#1", "weak#2": for an address that is not an object.
     std::string of(const std::string& kind, const void* address);
 
+    bool knows(id object) const { return names_.contains(disguise(object)); }
+
     void forget(const void* address) { names_.erase(disguise(address)); }
     void forget(const std::string& kind, const void* address) {
         numberings_[kind].numbers.erase(disguise(address));
     }
 
 private:
+    std::string ofClass(Class cls);
+
     struct Numbering {
         std::unordered_map<std::uintptr_t, std::size_t> numbers;
         std::size_t last = 0;
@@ -34,6 +38,7 @@ private:
     std::unordered_map<std::uintptr_t, std::string> names_;
     std::unordered_map<std::string, Numbering> numberings_;
     std::unordered_map<std::string, std::size_t> instancesSeen_;
+    std::unordered_map<std::string, std::size_t> classesSeen_;
 };
 
 }  // namespace miniobjc::runtime

@@ -185,7 +185,8 @@ private:
             trace({.kind = Trace::AssociationRemoved,
                    .object = object_,
                    .other = former.value,
-                   .address = key});
+                   .address = key,
+                   .number = former.policy});
         }
     }
 

@@ -7,8 +7,11 @@
 //
 // A mark is an odd number, which no object in a pool can be. It is also the pool's token, and is
 // never used twice, so a stale or foreign token is always noticed.
+#include "lifetime/autorelease_pool.hpp"
+
 #include <pthread.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <utility>
@@ -67,6 +70,19 @@ public:
             --top_->count;
         }
         return isNewest;
+    }
+
+    std::vector<PendingRelease> contents() const {
+        std::vector<PendingRelease> list;
+        for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
+            for (std::size_t index = page->count; index-- > 0;) {
+                id entry = reinterpret_cast<id>(page->entries[index]);
+                list.push_back(isMark(page->entries[index]) ? PendingRelease{entry, nil}
+                                                            : PendingRelease{nullptr, entry});
+            }
+        }
+        std::reverse(list.begin(), list.end());
+        return list;
     }
 
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
@@ -188,6 +204,11 @@ bool reportsMissingPools() {
 }
 
 }  // namespace
+
+std::vector<PendingRelease> pendingReleases() {
+    return pools.contents();
+}
+
 }  // namespace miniobjc::runtime
 
 using namespace miniobjc::runtime;

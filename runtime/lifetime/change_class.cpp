@@ -99,6 +99,7 @@ isa_t objc_object::changeIsa(Class cls) {
     if (side != nullptr) {
         side->extra += seen.extra_rc;
         side->deallocating = seen.deallocating;
+        trace({.kind = Trace::SideCountChanged, .object = this, .number = side->extra});
     }
     trace({.kind = Trace::ClassChanged,
            .object = this,

@@ -27,11 +27,11 @@ namespace {
 
 /// On failure, `seen` becomes the present word.
 bool replaceIsa(id object, isa_t& seen, isa_t next, Trace kind) noexcept {
-    if (isTracing() && kind == Trace::Released) [[unlikely]] {
-        // Say it first: once our reference is gone, another thread may free the object.
-        trace({.kind = kind, .object = object, .number = next.bits()});
-        return object->isa.compare_exchange_strong(seen, next);
+    if (!isTracing()) [[likely]] {
+        return object->isa.compare_exchange_weak(seen, next);
     }
+    // One step with its event: once our reference is gone, another thread may free the object.
+    const TraceLock lock;
     const bool replaced = object->isa.compare_exchange_weak(seen, next);
     if (replaced) {
         trace({.kind = kind, .object = object, .number = next.bits()});

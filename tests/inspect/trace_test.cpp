@@ -114,7 +114,8 @@ TEST_CASE("a trace is the same on every run, and changes nothing", "[trace]") {
 }
 
 TEST_CASE("an unknown trace destination is reported", "[trace]") {
-    const std::string output = outputOfFreshProcess("child: sends", {"MINIOBJC_TRACE=yes"});
-    CHECK(contains(output, "MINIOBJC_TRACE is 'yes'"));
+    const std::string output =
+        outputOfFreshProcess("child: sends", {"MINIOBJC_TRACE=/no/such/folder"});
+    CHECK(contains(output, "'/no/such/folder', which cannot be written"));
     CHECK_FALSE(contains(output, "objc|"));
 }

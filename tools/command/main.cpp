@@ -79,6 +79,29 @@ void addIsa(CLI::App& app) {
     subcommand.callback([=] { decodeIsa(*options); });
 }
 
+void addTrace(CLI::App& app, const Words& programArguments) {
+    const auto options = std::make_shared<TraceOptions>();
+    CLI::App& subcommand = *app.add_subcommand("trace", "Show what the runtime does for a program");
+    addBuildOptions(subcommand, options->build);
+    subcommand.get_option("FILE")->description("Sources, or one executable, or one recorded trace");
+    subcommand
+        .add_option("-o", options->output,
+                    "Write the viewer (.html), the class graph (.dot) or the trace (.jsonl)")
+        ->type_name("OUT");
+    subcommand
+        .add_option("--class", options->classes, "Only events about this class and its subclasses")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    subcommand.add_option("--kind", options->kinds, "Only events of this kind, such as send")
+        ->type_name("KIND")
+        ->allow_extra_args(false);
+    subcommand.add_option("--limit", options->limit, "Stop recording after this many events")
+        ->type_name("N");
+    subcommand.add_flag("--all", options->showsInternal, "Also tell what Foundation does inside");
+    subcommand.footer("Whatever follows -- is given to the program as its arguments.");
+    subcommand.callback([=] { trace(*options, programArguments); });
+}
+
 /// Respells the words that CLI11 would misread.
 std::string unambiguous(const std::string& word) {
     // As for a compiler, a level is optional and is never a word of its own.
@@ -107,6 +130,7 @@ int perform(const Words& words) {
     addBuild(app, programArguments);
     addLesson(app);
     addIsa(app);
+    addTrace(app, programArguments);
 
     try {
         app.parse(lastToFirst);

@@ -7,6 +7,9 @@ command_sources = files(
   'process.cpp',
   'run.cpp',
   'toolchain.cpp',
+  'trace.cpp',
+  'trace_file.cpp',
+  'trace_views.cpp',
 )
 command_sources += files('../../runtime/base/spelling.cpp')  # The library hides its own copy.
 
@@ -37,9 +40,9 @@ configure_file(
   configuration: command_configuration,
 )
 
-miniobjc_command = executable('miniobjc', command_sources,
-  include_directories: include_directories('../../runtime'),
-  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
+miniobjc_command = executable('miniobjc', command_sources, viewer_page,
+  include_directories: include_directories('../../runtime', '../viewer'),
+  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep, json_dep],
   # Its time is spent waiting for the compiler, and optimising CLI11 takes long.
   override_options: ['optimization=0'],
   install: true,

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -25,11 +26,13 @@ std::vector<char*> nullTerminated(const Words& words) {
     return pointers;
 }
 
-Words environmentWith(const std::string& name, const std::string& value) {
-    const std::string prefix = name + "=";
-    Words variables{prefix + value};
+Words environmentWith(const Words& changed) {
+    Words variables = changed;
     for (char** variable = environ; *variable != nullptr; ++variable) {
-        if (!std::string_view(*variable).starts_with(prefix)) {
+        const auto replaces = [&](const std::string& each) {
+            return std::string_view(*variable).starts_with(each.substr(0, each.find('=') + 1));
+        };
+        if (std::none_of(changed.begin(), changed.end(), replaces)) {
             variables.emplace_back(*variable);
         }
     }
@@ -94,11 +97,17 @@ Workspace::~Workspace() {
     sigprocmask(SIG_SETMASK, &originalMask_, nullptr);  // A signal that was held ends us here.
 }
 
-bool Workspace::runTool(const Words& command) const {
-    const Words environment = environmentWith("TMPDIR", folder_);
+int Workspace::spawn(const Words& command, const Path& output, const Words& variables) const {
+    const Words environment = environmentWith(variables);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (output.empty()) {
+        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    } else {
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
+                                         0600);
+        posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+    }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &originalMask_);
@@ -113,8 +122,15 @@ bool Workspace::runTool(const Words& command) const {
     if (error != 0) {
         fail("cannot run '{}': {}", command[0], std::strerror(error));
     }
+    return waitFor(child);
+}
 
-    const int status = waitFor(child);
+int Workspace::runProgram(const Words& command, const Path& output, const Words& variables) const {
+    return spawn(command, output, variables);
+}
+
+bool Workspace::runTool(const Words& command) const {
+    const int status = spawn(command, {}, {"TMPDIR=" + folder_.string()});
     if (WIFSIGNALED(status)) {
         fail("'{}' was stopped: {}", command[0], strsignal(WTERMSIG(status)));
     }

@@ -33,7 +33,13 @@ public:
     /// standard input, and keeps its temporary files in this folder.
     bool runTool(const Words& command) const;
 
+    /// Runs the user's program with our standard input and with `variables` (NAME=value) set, and
+    /// returns its wait status. What it prints goes to the file `output`.
+    int runProgram(const Words& command, const Path& output, const Words& variables) const;
+
 private:
+    /// An empty `output` means a tool.
+    int spawn(const Words& command, const Path& output, const Words& variables) const;
     static Path temporaryFolder();
     int waitFor(pid_t child) const;
 

@@ -32,4 +32,16 @@ Words isaArchitectures();
 /// `miniobjc isa`
 void decodeIsa(const IsaOptions& options);
 
+struct TraceOptions {
+    BuildOptions build;  ///< Its files may also be one executable, or one recorded trace.
+    std::string output;  ///< Empty for a story on stdout.
+    Words classes;
+    Words kinds;
+    std::string limit;
+    bool showsInternal = false;
+};
+
+/// `miniobjc trace`: it succeeds if it has a trace to show, however the program ended.
+void trace(const TraceOptions& options, const Words& arguments);
+
 }  // namespace miniobjc::command

@@ -1,0 +1,23 @@
+// Trace events in words.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <objc/runtime.h>
+
+#include "base/trace.hpp"
+#include "inspect/object_names.hpp"
+
+namespace miniobjc::runtime {
+
+constexpr std::size_t traceKindCount = static_cast<std::size_t>(Trace::Freed) + 1;
+
+/// "cacheMiss"
+std::string_view kindName(Trace kind) noexcept;
+std::string_view policyName(objc_AssociationPolicy policy);
+
+/// "cache of Dog: miss for speak"
+std::string describe(const TraceEvent& event, ObjectNames& names);
+
+}  // namespace miniobjc::runtime

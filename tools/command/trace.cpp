@@ -1,0 +1,127 @@
+// `miniobjc trace`: gets a trace from sources, a program or a file, and shows it.
+#include <elf.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "failure.hpp"
+#include "subcommands.hpp"
+#include "trace_views.hpp"
+
+namespace miniobjc::command {
+namespace {
+
+std::string contentsOf(const Path& file, std::size_t atMost) {
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream || is_directory(file)) {
+        fail("cannot read '{}': {}", file.string(),
+             stream ? "it is a folder" : std::strerror(errno));
+    }
+    std::string bytes(std::min<std::size_t>(file_size(file), atMost), '\0');
+    stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    return bytes;
+}
+
+Records readTraceFile(const Path& file) {
+    if (file_size(file) > maxTraceSize) {
+        fail("'{}' is larger than a trace may be, {} MB", file.string(), maxTraceSize >> 20);
+    }
+    return readTrace(contentsOf(file, maxTraceSize));
+}
+
+std::string joined(const Words& words) {
+    std::string text;
+    for (const std::string& word : words) {
+        text += (text.empty() ? "" : ",") + word;
+    }
+    return text;
+}
+
+Records record(const TraceOptions& options, const Words& arguments, bool isBuilt) {
+    const Workspace workspace;
+    BuildOptions build = options.build;
+    build.debugLevel = "dwarf-4";  // The version that every compiler and reader agrees on.
+    Words command{isBuilt ? absolute(Path(build.files[0])) : compileProgram(build, workspace)};
+    append(command, arguments);
+
+    const Path file = workspace.folder() / "trace.jsonl";
+    const Path output = workspace.folder() / "output";
+    const int status = workspace.runProgram(
+        command, output,
+        {"MINIOBJC_TRACE=" + file.string(), "MINIOBJC_TRACE_CLASSES=" + joined(options.classes),
+         "MINIOBJC_TRACE_KINDS=" + joined(options.kinds), "MINIOBJC_TRACE_LIMIT=" + options.limit});
+    constexpr std::size_t maxOutput = 1 << 20;
+    const std::string printed = contentsOf(output, maxOutput);
+    if (!exists(file)) {
+        fail("the program left no trace. {}",
+             printed.empty() ? "Is it linked with miniobjc?" : "It printed:\n" + printed);
+    }
+    Records records = readTraceFile(file);
+    if (!isBuilt) {
+        records.front()["program"] = programName(build);
+    }
+    insertOutput(records, printed);
+    if (status != 0) {
+        records.push_back(
+            {{"type", "exit"},
+             {"text",
+              WIFSIGNALED(status)
+                  ? fmt::format("The program crashed: {}.", strsignal(WTERMSIG(status)))
+                  : fmt::format("The program ended with status {}.", WEXITSTATUS(status))}});
+    }
+    return records;
+}
+
+Records obtain(const TraceOptions& options, const Words& arguments) {
+    const Words& files = options.build.files;
+    if (files.size() > 1 || isSourceName(files[0])) {
+        return record(options, arguments, false);
+    }
+    if (contentsOf(files[0], SELFMAG) == ELFMAG) {
+        return record(options, arguments, true);
+    }
+    if (!arguments.empty() || !options.classes.empty() || !options.kinds.empty() ||
+        !options.limit.empty()) {
+        fail(
+            "'{}' is recorded already: arguments, filters and a limit are for a program that is "
+            "run",
+            files[0]);
+    }
+    try {
+        return readTraceFile(files[0]);
+    } catch (const std::runtime_error& error) {
+        fail("{}: {}", files[0], error.what());
+    }
+}
+
+}  // namespace
+
+void trace(const TraceOptions& options, const Words& arguments) {
+    if (options.output.empty()) {
+        const char* noColour = std::getenv("NO_COLOR");
+        const bool isColoured =
+            isatty(STDOUT_FILENO) != 0 && (noColour == nullptr || *noColour == '\0');
+        fmt::print("{}", asStory(obtain(options, arguments), {isColoured, options.showsInternal}));
+        return;
+    }
+    const Path output = options.output;
+    const auto view = output.extension() == ".html"    ? asPage
+                      : output.extension() == ".dot"   ? asDot
+                      : output.extension() == ".jsonl" ? asJsonLines
+                                                       : nullptr;
+    if (view == nullptr) {
+        fail("-o '{}' must end in .html (the viewer), .dot (the class graph) or .jsonl (the trace)",
+             options.output);
+    }
+    const std::string text = view(obtain(options, arguments));
+    const Workspace workspace(output.has_parent_path() ? output.parent_path() : ".");
+    if (!(std::ofstream(workspace.folder() / "new", std::ios::binary) << text << std::flush)) {
+        fail("cannot write '{}': {}", options.output, std::strerror(errno));
+    }
+    std::filesystem::rename(workspace.folder() / "new", output);
+}
+
+}  // namespace miniobjc::command

@@ -1,0 +1,202 @@
+#include "trace_views.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "viewer_page.hpp"
+
+namespace miniobjc::command {
+namespace {
+
+std::string dump(const Record& record) {
+    return record.dump(-1, ' ', false, Record::error_handler_t::replace);
+}
+
+bool is(const Record& record, std::string_view type) {
+    return record.contains("type") && record["type"] == type;
+}
+
+/// A control character in a class's name must not reach the terminal as a command.
+std::string printable(const std::string& text) {
+    std::string result;
+    for (const unsigned char byte : text) {
+        result += (byte < ' ' && byte != '\t') || byte == 0x7f
+                      ? fmt::format("\\x{:02x}", byte)
+                      : std::string(1, static_cast<char>(byte));
+    }
+    return result;
+}
+
+class Story {
+public:
+    explicit Story(StoryStyle style) : style_(style) {}
+
+    void add(const Record& record) {
+        if (is(record, "source")) {
+            files_[record["file"]] =
+                std::filesystem::path(record["path"].get<std::string>()).filename();
+        } else if (is(record, "event")) {
+            addEvent(record);
+        } else if (is(record, "output")) {
+            std::istringstream lines(record["text"].get<std::string>());
+            for (std::string line; std::getline(lines, line);) {
+                text_ += coloured("1;32", "> " + printable(line)) + '\n';
+            }
+        } else if (is(record, "cut")) {
+            addNote(fmt::format("The trace stops here, at its limit of {} events.",
+                                dump(record["limit"])));
+        } else if (is(record, "truncated")) {
+            addNote(
+                "The file is cut off in the middle of a line. This is all that comes before the "
+                "cut.");
+        } else if (is(record, "exit")) {
+            addNote(record["text"]);
+        }
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string coloured(std::string_view code, const std::string& text) const {
+        return style_.isColoured ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
+    }
+
+    void addNote(const std::string& note) { text_ += coloured("1;31", printable(note)) + '\n'; }
+
+    void addEvent(const Record& event) {
+        const std::size_t depth = event["depth"];
+        const std::size_t thread = event["thread"];
+        std::vector<std::size_t>& ancestors = shownDepths_[thread];
+        std::erase_if(ancestors, [&](std::size_t each) { return each >= depth; });
+        if (event.value("internal", false) && !style_.showsInternal) {
+            return;
+        }
+        const std::string kind = event["kind"];
+        std::string place;
+        if (event.contains("file") && event.contains("line")) {
+            place = fmt::format("{}:{}", files_[event["file"]], dump(event["line"]));
+        }
+        const std::string subject = kind + event.value("object", "") + place;
+        repeats_ = (kind == "retained" || kind == "released") && subject == lastSubject_
+                       ? repeats_ + 1
+                       : 0;
+        lastSubject_ = subject;
+        constexpr int longestRun = 3;
+        if (repeats_ <= longestRun) {
+            const bool isLookup =
+                kind.starts_with("cache") || kind == "methodAbsent" || kind == "methodFound";
+            const bool isEnd = kind == "dealloc" || kind == "freed" || kind == "unrecognized";
+            text_ += fmt::format(
+                "{}{:{}}{}{}\n", thread == 1 ? "" : fmt::format("[thread {}] ", thread), "",
+                2 * ancestors.size(),
+                coloured(kind == "send" ? "1;34"
+                         : isEnd        ? "35"
+                         : isLookup     ? "36"
+                                        : "0",
+                         repeats_ == longestRun ? "... and so on" : printable(event["text"])),
+                place == lastPlace_ || place.empty() ? ""
+                                                     : coloured("2", "   " + printable(place)));
+            lastPlace_ = place;
+        }
+        ancestors.push_back(depth);
+    }
+
+    StoryStyle style_;
+    std::string text_;
+    std::map<std::size_t, std::string> files_;
+    std::map<std::size_t, std::vector<std::size_t>> shownDepths_;
+    std::string lastPlace_;
+    std::string lastSubject_;
+    int repeats_ = 0;
+};
+
+std::string quotedForDot(const std::string& text) {
+    std::string result = "\"";
+    for (const char character : printable(text)) {
+        result += character == '"' || character == '\\' ? std::string{'\\', character}
+                  : character == '&'                    ? "&amp;"
+                                                        : std::string{character};
+    }
+    return result + '"';
+}
+
+}  // namespace
+
+std::string asStory(const Records& records, StoryStyle style) {
+    Story story(style);
+    for (const Record& record : records) {
+        story.add(record);
+    }
+    return story.text();
+}
+
+std::string asJsonLines(const Records& records) {
+    // The header's first field is how a recorder knows that it may overwrite the file.
+    Record header = records.front();
+    header.erase("format");
+    std::string text = R"({"format":"miniobjc-trace",)" + dump(header).substr(1) + '\n';
+    for (auto record = records.begin() + 1; record != records.end(); ++record) {
+        text += dump(*record) + '\n';
+    }
+    return text;
+}
+
+std::string asDot(const Records& records) {
+    std::map<std::string, Record> classes;
+    for (auto record = records.begin() + 1; record != records.end(); ++record) {
+        if (is(*record, "class")) {
+            classes[(*record)["name"]] = *record;
+        } else if (record->value("kind", "") == "superclassChanged" &&
+                   classes.contains(record->value("class", ""))) {
+            classes[(*record)["class"]]["superclass"] = record->value("newClass", "");
+        }
+    }
+    // The user's classes, and those that their arrows lead to. Nodes are numbered, since a name
+    // could be anything.
+    std::map<std::string, std::size_t> numbers;
+    std::vector<std::string> shown;
+    const auto numberOf = [&](const std::string& name) {
+        const auto [known, isNew] = numbers.try_emplace(name, shown.size());
+        if (isNew) {
+            shown.push_back(name);
+        }
+        return known->second;
+    };
+    for (const auto& [name, cls] : classes) {
+        if (!cls.value("builtin", false)) {
+            numberOf(name);
+        }
+    }
+    std::string text = "digraph classes {\n    rankdir=BT\n    node [shape=box]\n";
+    for (std::size_t number = 0; number < shown.size(); ++number) {
+        const Record cls =
+            classes.contains(shown[number]) ? classes[shown[number]] : Record::object();
+        text += fmt::format("    n{} [label={}{}]\n", number, quotedForDot(shown[number]),
+                            cls.value("meta", false) ? ", style=rounded" : "");
+        if (cls.contains("superclass")) {
+            text += fmt::format("    n{} -> n{} [label=superclass]\n", number,
+                                numberOf(cls["superclass"]));
+        }
+        if (cls.contains("isa")) {
+            text += fmt::format("    n{} -> n{} [label=isa, style=dashed, constraint=false]\n",
+                                number, numberOf(cls["isa"]));
+        }
+    }
+    return text + "}\n";
+}
+
+std::string asPage(const Records& records) {
+    std::string json;
+    for (const char character : dump(records)) {
+        json += character == '<' ? "\\u003c"
+                                 : std::string{character};  // So that no text can end the <script>.
+    }
+    constexpr std::string_view placeholder = R"(>"TRACE"<)";
+    std::string page(viewerPage);
+    return page.replace(page.find(placeholder), placeholder.size(), '>' + json + '<');
+}
+
+}  // namespace miniobjc::command

@@ -1,0 +1,16 @@
+viewer_page = custom_target('viewer page',
+  input: [
+    'page.html',
+    'style.css',
+    'trace.js',
+    'state.js',
+    'sentences.js',
+    'dom.js',
+    'diagram.js',
+    'panels.js',
+    'event_list.js',
+    'main.js',
+  ],
+  output: 'viewer_page.hpp',
+  command: [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@'],
+)

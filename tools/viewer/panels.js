@@ -1,0 +1,141 @@
+// The panels beside the diagram: source, output, the isa word, teardown and the tables.
+
+const mostRows = 40;
+
+/** From the highest bit down. @param {number} classBits @returns {[string, number, number][]} */
+function isaFields(classBits) {
+    return [["extra_rc", 56, 8], ["has_sidetable_rc", 55, 1], ["deallocating", 54, 1], ["weakly_referenced", 53, 1],
+        ["magic", 3 + classBits, 50 - classBits], ["shiftcls", 3, classBits], ["has_cxx_dtor", 2, 1], ["has_assoc", 1, 1], ["nonpointer", 0, 1]];
+}
+
+/** @param {string} word @param {number} shift @param {number} width */
+function bitsOf(word, shift, width) {
+    return BigInt.asUintN(width, BigInt(word) >> BigInt(shift)).toString(2).padStart(width, "0");
+}
+
+/** The latest event up to the step that passes `test`, looking a little way back.
+ * @param {Trace} trace @param {number} position @param {(event: TraceRecord) => unknown} test */
+function latestEvent(trace, position, test) {
+    return trace.steps.slice(Math.max(0, position - 300), position + 1).findLast(({ event }) => test(event))?.event;
+}
+
+/** @param {Trace} trace @param {number} position */
+function drawSource(trace, position) {
+    const event = latestEvent(trace, position, (each) => each.line);
+    const source = trace.sources.get(event?.file ?? 0);
+    const box = byId("source");
+    if (box.dataset.path !== (source?.path ?? "")) {
+        box.dataset.path = source?.path ?? "";
+        byId("source-name").textContent = source?.path.split("/").pop() ?? "No source: build the program with -g";
+        box.replaceChildren(...(source?.text.split(/\r?\n/) ?? []).map((text, index) => {
+            const line = html("div", "", text);
+            line.dataset.line = String(index + 1);
+            return line;
+        }));
+    }
+    box.querySelector(".current")?.classList.remove("current");
+    const line = box.children[(event?.line ?? 0) - 1];
+    if (line instanceof HTMLElement) {
+        line.classList.add("current");
+        reveal(box, line.offsetTop, line.offsetHeight);
+    }
+}
+
+/** @param {Step[]} outputs @param {number} position */
+function drawOutput(outputs, position) {
+    const box = byId("output");
+    box.replaceChildren(...outputs.filter(({ index }) => index <= position).slice(-200)
+        .map(({ index, event }) => html("span", index === position ? "changed" : "", event.text)));
+    box.scrollTop = box.scrollHeight;
+}
+
+/** @param {Trace} trace @param {State} state */
+function drawIsa(trace, state) {
+    const { event } = trace.steps[state.position];
+    const name = latestEvent(trace, state.position, (each) => (each === event || !each.internal) && state.objects.has(each.object))?.object ?? "";
+    const object = state.objects.get(name);
+    const panel = byId("isa-panel");
+    if (!object?.isa || bitsOf(object.isa, 0, 1) === "0") {
+        const text = !object ? "No object to show yet." : object.tagged
+            ? `None: the pointer itself holds the value, ${object.tagged}, and a tag that names its class.`
+            : `A raw isa: nothing but the address of ${object.class}.`;
+        return panel.replaceChildren(html("h2", "", `isa ${object ? `of ${name}` : ""}`), html("div", "empty", text));
+    }
+    const { isa } = object;
+    const former = event.isa && event.object === name ? object.formerIsa ?? isa : isa;
+    panel.replaceChildren(html("h2", "", `isa of ${name}: ${isa}`), html("div", "strip", ...isaFields(trace.classBits).map(([field, shift, width]) => {
+        const bits = bitsOf(isa, shift, width);
+        const cell = html("div", bits === bitsOf(former, shift, width) ? "field" : "field changed",
+            html("b", "", field === "shiftcls" ? `→ ${shortened(object.class, 13)}` : bits), field,
+            html("small", "", width === 1 ? `${shift}` : `${shift + width - 1}–${shift}`));
+        cell.dataset.field = field;
+        return cell;
+    })));
+}
+
+/** @typedef {{cells: string[], className: string}} Row */
+
+/** @param {string[]} headings @param {Row[]} rows */
+function table(headings, rows) {
+    if (rows.length === 0) {
+        return html("div", "empty", "empty");
+    }
+    const shown = [...rows.slice(0, mostRows), ...rows.slice(mostRows).filter(({ className }) => className)];
+    return html("table", "", html("tr", "", ...headings.map((text) => html("th", "", text))),
+        ...shown.map(({ cells, className }) => html("tr", className, ...cells.map((text) => html("td", "", shortened(text, 26))))),
+        rows.length > shown.length ? html("tr", "empty", `${rows.length - shown.length} more`) : "");
+}
+
+const teardownSteps = [["dealloc", "dealloc"], ["rootDealloc", "rootDealloc"], ["cxxDestruct", ".cxx_destruct"],
+    ["removeAssociations", "associations"], ["clearDeallocating", "weak variables"], ["freed", "free"]];
+
+/** @param {Trace} trace @param {number} position */
+function drawTeardown(trace, position) {
+    const step = trace.steps[position];
+    const start = enclosing(step, ["dealloc"]);
+    byId("teardown").hidden = !start;
+    if (!start) {
+        return;
+    }
+    const { object } = start.event;
+    const done = trace.steps.slice(start.index, position + 1).map(({ event }) => event).filter((event) => event.object === object);
+    const reached = teardownSteps.map(([kind]) => done.some((event) => event.kind === kind));
+    const now = reached.lastIndexOf(true);
+    const steps = teardownSteps.map(([, label], index) =>
+        ({ cells: [`${index + 1} ${label}`], className: index === now ? "changed" : index > now ? "later" : reached[index] ? "" : "skipped" }));
+
+    const test = done.find((event) => event.kind === "rootDealloc");
+    const flags = isaFields(trace.classBits).filter(([name, , width]) => width === 1 && name !== "deallocating").reverse().map(([name, shift]) => {
+        const bit = bitsOf(test?.isa ?? "0", shift, 1);
+        return { cells: [name, bit], className: (bit === "1") === (name === "nonpointer") ? "" : "changed" };
+    });
+    byId("teardown").replaceChildren(html("h2", "", `Teardown of ${object}`),
+        html("div", "columns", table([], steps), test ? table([`→ ${test.path} path`], flags) : ""));
+}
+
+/** @param {State} state @param {TraceRecord} event @param {boolean} showsInternal */
+function drawTables(state, event, showsInternal) {
+    /** @param {{isInternal: boolean}} entry */
+    const isShown = (entry) => showsInternal || !entry.isInternal;
+    /** @param {boolean} isChanged @param {string[]} cells */
+    const row = (isChanged, ...cells) => ({ cells, className: isChanged ? "changed" : "" });
+    /** A step back puts entries into a Map in another order. @param {Row[]} rows */
+    const sorted = (rows) => (rows.length > 500 ? rows : rows.sort((one, other) => byName(one.cells.join(), other.cells.join())));
+
+    const associations = [...state.associations].flatMap(([object, list]) => list.filter(isShown).map(({ key, value, policy }) =>
+        row(object === event.object && key === event.key, object, key, policy.replace("_NONATOMIC", "_NONAT."), value)));
+    byId("associations").replaceChildren(html("h2", "", "AssociationsManager"), table(["object", "key", "policy", "value"], sorted(associations)));
+
+    const side = [];
+    for (const [name, { sideCount }] of state.objects) {
+        if (sideCount > 0) {
+            side.push(row(event.kind === "sideCountChanged" && name === event.object, name, `+${sideCount}`));
+        }
+    }
+    const weak = [...state.weak].filter(([, slot]) => isShown(slot)).map(([name, slot]) => row(name === event.slot, name, `→ ${slot.object ?? "nil"}`));
+    byId("side-tables").replaceChildren(html("h2", "", "Side counts"), table([], sorted(side)), html("h2", "", "Weak variables"), table([], sorted(weak)));
+
+    const isPush = event.kind === "autoreleased" || event.kind === "poolPushed";
+    const pool = state.poolOf(event.thread).reverse().filter(isShown).map(({ name, isPool }, index) => row(isPush && index === 0, isPool ? `─ ${name} ─` : name));
+    byId("pools").replaceChildren(html("h2", "", "Pool stack"), table([], pool));
+}

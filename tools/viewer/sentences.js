@@ -1,0 +1,90 @@
+// For each kind of event: its group in the filter, and one sentence on what happened and why.
+
+/** @type {Record<string, Record<string, (event: TraceRecord) => string>>} */
+const sentenceGroups = {
+    classes: {
+        classRegistered: (e) => `The class ${e.class} is registered with its metaclass, and can now be found by name.`,
+        classDisposed: (e) => `The class ${e.class} is freed, since nothing needs it any more.`,
+        superclassChanged: (e) => `${e.class} now inherits from ${e.newClass}, so what it has cached is stale.`,
+        methodAdded: (e) => e.category
+            ? `The category ${e.category} puts ${e.selector} at the front of ${e.class}'s methods, where it shadows any older one.`
+            : `${e.class} gets the method ${e.selector}.`,
+        methodChanged: (e) => `The method ${e.selector} of ${e.class} keeps its name but gets other code: that is swizzling.`,
+        classChanged: (e) => e.newClass.startsWith("NSKVONotifying_")
+            ? `${e.object} is being observed, so its isa moves to ${e.newClass}, a subclass whose setters notify.`
+            : `The isa of ${e.object} moves from ${e.class} to ${e.newClass}: the same memory, with other behaviour.`,
+    },
+    sends: {
+        send: (e) => `${e.selector} is sent to ${e.object}, and the search for its method starts at ${e.class}.`,
+        sendToNil: (e) => `${e.selector} is sent to nil, so nothing runs and the result is zero.`,
+        initialize: (e) => `${e.class} is about to get its first message, so it is sent +initialize first.`,
+        resolve: (e) => `No class has ${e.selector}, so ${e.class} gets one chance to add it now.`,
+        forward: (e) => `${e.object} cannot answer ${e.selector}, and has named ${e.other} to receive it instead.`,
+        unrecognized: (e) => `Every way of answering ${e.selector} has failed, so ${e.object} is sent doesNotRecognizeSelector:.`,
+    },
+    lookups: {
+        cacheHit: (e) => `The cache of ${e.class} has ${e.selector}, so no method list is searched.`,
+        cacheMiss: (e) => `The cache of ${e.class} does not have ${e.selector}, so the method lists must be searched.`,
+        methodAbsent: (e) => `${e.class} has no ${e.selector} of its own, so the search goes on to its superclass, if it has one.`,
+        methodFound: (e) => `${e.class} has ${e.selector}${e.category ? `, from the category ${e.category}` : ""}, and the first match wins.`,
+        cacheFilled: (e) => e.miss
+            ? `The cache of ${e.class} records that ${e.selector} is missing, so the next send goes straight to forwarding.`
+            : `${e.selector} is cached in ${e.class}, where the search began, so the next send will be quick.`,
+        cacheGrown: (e) => `The cache of ${e.class} has no room, so it is replaced by an empty one of ${e.buckets} buckets.`,
+        cacheFlushed: (e) => `The cache of ${e.class} forgets ${e.selector ?? "its entries"}, since the methods have changed.`,
+    },
+    counts: {
+        allocated: (e) => `${e.object} is allocated: zeroed memory, an isa that points to ${e.class}, and a count of 1.`,
+        retained: (e) => `${e.object} gains an owner, which is counted in the extra_rc bits of its isa.`,
+        released: (e) => `${e.object} loses an owner, but it still has others.`,
+        sideCountChanged: (e) => `The count of ${e.object} does not all fit in its isa: the side table now holds ${e.count} of it.`,
+        poolPushed: (e) => `${e.pool} begins: a mark goes on this thread's stack of pending releases.`,
+        poolPopped: (e) => `${e.pool} ends, so everything above its mark is released, newest first.`,
+        autoreleased: (e) => `${e.object} goes on the pool's stack, to be released when the pool ends.`,
+        takenBack: (e) => `Under ARC the caller wants ${e.object} at once, so it takes it back out of the pool.`,
+    },
+    tables: {
+        markedAssociated: (e) => `${e.object} has its first association, so has_assoc is set to tell teardown to look in the table.`,
+        associationSet: (e) => `${e.other} is stored for ${e.object} under ${e.key}, with the policy ${e.policy}, in a table outside the object.`,
+        associationRemoved: (e) => `${e.other} is taken out of the associations of ${e.object}; if the table owned it, it is released next.`,
+        markedWeaklyReferenced: (e) => `${e.object} has its first weak reference, so weakly_referenced is set to tell teardown to look for them.`,
+        weakRegistered: (e) => `The side table notes that the variable ${e.slot} points to ${e.object}; the count does not change.`,
+        weakUnregistered: (e) => `The variable ${e.slot} lets go of ${e.object}, so the side table forgets it.`,
+        weakZeroed: (e) => `The variable ${e.slot} is set to nil; reading it has given nil since the last release of ${e.object}.`,
+    },
+    observing: {
+        willChange: (e) => `${e.selector} of ${e.object} is about to change, so the old value is read for its observers.`,
+        didChange: (e) => `${e.selector} of ${e.object} has changed, so its observers are told, newest first.`,
+        notify: (e) => `${e.other ?? "A closure"} is told about ${e.keyPath} of ${e.object}, on the thread that made the change.`,
+    },
+    teardown: {
+        markedDeallocating: (e) => `${e.object} has lost its last owner and is marked deallocating: weak references read nil from here on.`,
+        dealloc: (e) => `Teardown of ${e.object} begins with its dealloc methods, if it has any, subclass first.`,
+        rootDealloc: (e) => e.path === "fast"
+            ? `NSObject's dealloc tests five flags of ${e.object}, finds nothing to clean up, and takes the fast path.`
+            : `NSObject's dealloc tests five flags of ${e.object}, finds something to clean up, and takes the slow path.`,
+        objectDispose: (e) => `object_dispose will destroy ${e.object} and then free it.`,
+        destructInstance: (e) => `objc_destructInstance takes ${e.object} apart: its ivars, then its associations, then its weak references.`,
+        cxxDestruct: (e) => `The .cxx_destruct of ${e.class} releases and destroys the ivars that it gave ${e.object}.`,
+        removeAssociations: (e) => `${e.object} has had associations, so they are taken out of the table and released.`,
+        clearDeallocating: (e) => `Any weak variables that point to ${e.object} are zeroed, and its side-table entry is erased.`,
+        freed: (e) => `The memory of ${e.object} is freed.`,
+    },
+};
+
+/** @param {string} kind */
+function groupOf(kind) {
+    return Object.keys(sentenceGroups).find((group) => Object.hasOwn(sentenceGroups[group], kind));
+}
+
+/** @param {TraceRecord} event */
+function sentenceFor(event) {
+    const group = groupOf(event.kind);
+    if (group) {
+        return sentenceGroups[group][event.kind](event);
+    }
+    if (event.kind === "start") {
+        return "Nothing has happened yet. Step with → and ←, or over a whole send with ↓ and ↑.";
+    }
+    return event.kind === "output" ? `The program prints: ${event.text.trim()}` : event.text;
+}
