@@ -288,6 +288,14 @@ def test_every_lesson_is_listed_and_has_a_page_that_shows_its_output(desk: Desk)
         assert f"'{name}.m'" in (folder / "meson.build").read_text(encoding="utf-8"), name
 
 
+def test_a_lesson_is_traced_into_a_page(desk: Desk) -> None:
+    process = desk.start("lesson", "kvo", "-o", "观察.html")
+    errors = process.communicate(timeout=TIMEOUT_SECONDS)[1]
+    assert process.returncode == 0, errors
+    assert "the vet hears: age 3" in (desk.folder / "观察.html").read_text(encoding="utf-8")
+    desk.refuses("NAME", "lesson", "-o", "page.html", status=2)
+
+
 def test_an_unknown_lesson_gets_the_nearest_name(desk: Desk) -> None:
     for typed, meant in {"teardwn": "teardown", "KVO": "kvo", "../lessons/weak": ""}.items():
         desk.refuses(f"no lesson '{typed}'. The nearest is '{meant}", "lesson", typed)

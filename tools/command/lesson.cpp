@@ -50,10 +50,15 @@ void listLessons() {
                findLessons().string());
 }
 
-void runLesson(const std::string& name) {
-    BuildOptions options;
-    options.files = {programOf(name)};
-    run(options, {});
+void runLesson(const std::string& name, const std::string& output) {
+    TraceOptions options;
+    options.build.files = {programOf(name)};
+    options.output = output;
+    if (output.empty()) {
+        run(options.build, {});
+    } else {
+        trace(options, {});
+    }
 }
 
 }  // namespace miniobjc::command

@@ -60,9 +60,13 @@ void addBuild(CLI::App& app, const Words& programArguments) {
 
 void addLesson(CLI::App& app) {
     const auto name = std::make_shared<std::string>();
+    const auto output = std::make_shared<std::string>();
     CLI::App& subcommand = *app.add_subcommand("lesson", "List the lessons, or run one");
     CLI::Option* named = subcommand.add_option("NAME", *name, "The lesson to run")->type_name("");
-    subcommand.callback([=] { named->empty() ? listLessons() : runLesson(*name); });
+    subcommand.add_option("-o", *output, "Trace it into this file, as `miniobjc trace` does")
+        ->type_name("OUT")
+        ->needs(named);
+    subcommand.callback([=] { named->empty() ? listLessons() : runLesson(*name, *output); });
 }
 
 void addIsa(CLI::App& app) {

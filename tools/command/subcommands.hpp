@@ -19,7 +19,8 @@ void build(const BuildOptions& options, const Path& output);
 
 /// `miniobjc lesson`, without a name and with one.
 void listLessons();
-void runLesson(const std::string& name);
+/// Given an `output`, it traces the lesson into that file.
+void runLesson(const std::string& name, const std::string& output);
 
 struct IsaOptions {
     Words word;           ///< In hexadecimal. The shell may have split it.
