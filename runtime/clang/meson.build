@@ -13,6 +13,7 @@ clang_sources = files(
   'loader.cpp',
   'ns_exception.cpp',
   'queue.cpp',
+  'startup.cpp',
   'waiting.cpp',
   'workers.cpp',
 )

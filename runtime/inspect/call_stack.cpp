@@ -5,6 +5,7 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "modules/image.hpp"
@@ -12,22 +13,18 @@
 namespace miniobjc::runtime {
 namespace {
 
-bool isUsersFile(std::string_view path) {
-    constexpr std::string_view elsewhere[] = {"/usr/include/",
-                                              "/include/c++/",
-                                              "/lib/gcc/",
-                                              "/lib/clang/",
-                                              "include/miniobjc/",
-                                              "/miniobjc-0/",
-                                              "include/Foundation/",
-                                              "/sysdeps/",
-                                              "/csu/",
-                                              "/nptl/",
-                                              "/stdlib/",
-                                              "/elf/"};
-    return std::none_of(std::begin(elsewhere), std::end(elsewhere), [&](std::string_view part) {
-        return path.find(part) != std::string_view::npos;
-    });
+/// Inline functions from these headers are compiled into the user's program.
+bool isLibraryHeader(std::string_view path) {
+    constexpr std::array folders{"/usr/include/",       "/include/c++/",
+                                 "/lib/gcc/",           "/lib/clang/",
+                                 "include/miniobjc/",   "/miniobjc-0/",
+                                 "include/Foundation/", "runtime/clang/start_image.cpp"};
+    return std::ranges::any_of(
+        folders, [&](std::string_view folder) { return path.find(folder) != path.npos; });
+}
+
+bool isIn(const std::vector<AddressRange>& ranges, const void* address) {
+    return std::ranges::any_of(ranges, [&](AddressRange range) { return range.contains(address); });
 }
 
 void ignoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
@@ -60,34 +57,42 @@ void SourceMap::noticeNewImages() {
         return;
     }
     runtime_.clear();
+    system_.clear();
     for (const Image& image : loadedImages()) {
         if (!image.path.empty() &&
             (image.hasRuntime || image.path.find("libminiobjc-clang") != std::string::npos)) {
             runtime_.push_back(image.range);
+        } else if (image.path.starts_with("/lib") || image.path.starts_with("/usr/lib")) {
+            system_.push_back(image.range);
         }
     }
-    debugInfo_ = nullptr;
+    debugInfo_ = backtrace_create_state("/proc/self/exe", 0, ignoreError, nullptr);
     lines_.clear();
 }
 
-bool SourceMap::isRuntime(const void* address) {
-    if (imageChanges_ == 0) {
-        noticeNewImages();
-    }
-    return std::any_of(runtime_.begin(), runtime_.end(),
-                       [&](AddressRange range) { return range.contains(address); });
+bool SourceMap::isRuntime(const void* address) const {
+    return isIn(runtime_, address);
+}
+
+std::string_view SourceMap::symbolAt(const void* address) {
+    // Not dladdr: it waits for the loader's lock, whose holder may be waiting for ours.
+    std::string_view found;
+    backtrace_syminfo(
+        debugInfo_, reinterpret_cast<std::uintptr_t>(address),
+        [](void* result, std::uintptr_t, const char* name, std::uintptr_t, std::uintptr_t) {
+            *static_cast<std::string_view*>(result) = name != nullptr ? name : "";
+        },
+        ignoreError, &found);
+    return found;
 }
 
 std::optional<SourceLine> SourceMap::lookUp(std::uintptr_t address) {
-    if (debugInfo_ == nullptr) {
-        debugInfo_ = backtrace_create_state("/proc/self/exe", 0, ignoreError, nullptr);
-    }
     // It reports each function that is inlined at the address, innermost first.
     std::optional<SourceLine> found;
     backtrace_pcinfo(
         debugInfo_, address,
         [](void* result, std::uintptr_t, const char* path, int line, const char*) {
-            if (path == nullptr || line <= 0 || !isUsersFile(path)) {
+            if (path == nullptr || line <= 0 || isLibraryHeader(path)) {
                 return 0;
             }
             *static_cast<std::optional<SourceLine>*>(result) = SourceLine{path, line};
@@ -98,9 +103,9 @@ std::optional<SourceLine> SourceMap::lookUp(std::uintptr_t address) {
 }
 
 const SourceLine* SourceMap::usersLine(const CallStack& stack) {
-    noticeNewImages();
     for (const Frame& frame : stack) {
-        if (frame.returnAddress == 0 || isRuntime(frame.function)) {
+        if (frame.returnAddress == 0 || isRuntime(frame.function) ||
+            isIn(system_, frame.function)) {
             continue;
         }
         const auto [known, isNew] = lines_.try_emplace(frame.returnAddress);

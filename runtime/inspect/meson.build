@@ -3,6 +3,7 @@ runtime_sources += files(
   'call_stack.cpp',
   'census.cpp',
   'event_text.cpp',
+  'internal_events.cpp',
   'memory_report.cpp',
   'object_names.cpp',
   'open_sends.cpp',

@@ -55,7 +55,7 @@ Json namesOf(const std::vector<SEL>& selectors) {
 
 class Recorder : public TraceSink {
 public:
-    Recorder(int file, bool (*isBuiltin)(Class)) : file_(file), isBuiltin_(isBuiltin) {
+    Recorder(int file, const InternalEvents& internal) : file_(file), internal_(internal) {
         put({{"format", "miniobjc-trace"},
              {"version", formatVersion},
              {"program", program_invocation_short_name},
@@ -91,15 +91,17 @@ public:
         set("selector", event.selector != nullptr, sel_getName(event.selector));
         set("other", event.other != nil, names.ofPossiblyDead(event.other));
         addDetails(event, names, record);
+        // How much the program has printed, if that goes to a file, as `miniobjc trace` arranges.
         const off_t printed = lseek(STDOUT_FILENO, 0, SEEK_CUR);
         set("printed", printed > std::exchange(printed_, printed), printed);
         put(record);
 
         if (event.kind == Trace::ClassDisposed) {
             known_.erase(event.cls);
-            known_.erase(event.cls->metaclass()->data->nonMetaClass == event.cls
-                             ? event.cls->metaclass()
-                             : Nil);
+            if (event.cls->metaclass()->data->nonMetaClass ==
+                event.cls) {  // A duplicate shares it.
+                known_.erase(event.cls->metaclass());
+            }
         } else if (event.kind == Trace::Freed || event.kind == Trace::ClearDeallocating) {
             live_.erase(disguise(event.object));
         }
@@ -142,12 +144,13 @@ public:
     }
 
 private:
-    void put(const Json& record) const {
+    void put(const Json& record) {
         const std::string line = record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-        for (std::string_view rest = line; !rest.empty();) {
+        for (std::string_view rest = line; !rest.empty() && !hasFailed_;) {
             const ssize_t written = ::write(file_, rest.data(), rest.size());
             if (written < 0 && errno != EINTR) {
-                return;
+                hasFailed_ = true;
+                log("The trace stops here, since it cannot be written: {}.", std::strerror(errno));
             }
             rest.remove_prefix(std::max<ssize_t>(written, 0));
         }
@@ -177,9 +180,12 @@ private:
             return;
         }
         introduceClass(cls->superclass, names);
-        Json record{
-            {"type", "class"},       {"name", names.of(cls)},      {"isa", names.of(cls->getIsa())},
-            {"meta", cls->isMeta()}, {"builtin", isBuiltin_(cls)}, {"ivars", Json::array()}};
+        Json record{{"type", "class"},
+                    {"name", names.of(cls)},
+                    {"isa", names.of(cls->getIsa())},
+                    {"meta", cls->isMeta()},
+                    {"builtin", internal_.isBuiltin(cls)},
+                    {"ivars", Json::array()}};
         for (const objc_ivar& ivar : cls->data->ivars) {
             record["ivars"].push_back(ivar.name);
         }
@@ -307,7 +313,8 @@ private:
     }
 
     int file_;
-    bool (*isBuiltin_)(Class);
+    const InternalEvents& internal_;
+    bool hasFailed_ = false;
     off_t printed_ = 0;
     std::set<Class> known_;
     std::set<id> tagged_;
@@ -317,7 +324,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TraceSink> makeRecorder(const std::string& path, bool (*isBuiltin)(Class)) {
+std::unique_ptr<TraceSink> makeRecorder(const std::string& path, const InternalEvents& internal) {
     struct stat status {};
     if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
         startOfFile(path, firstBytes.size()) != firstBytes) {
@@ -330,7 +337,7 @@ std::unique_ptr<TraceSink> makeRecorder(const std::string& path, bool (*isBuilti
             std::strerror(errno));
         return nullptr;
     }
-    return std::make_unique<Recorder>(file, isBuiltin);
+    return std::make_unique<Recorder>(file, internal);
 }
 
 }  // namespace miniobjc::runtime

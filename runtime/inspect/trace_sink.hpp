@@ -8,6 +8,7 @@
 
 #include "base/trace.hpp"
 #include "inspect/call_stack.hpp"
+#include "inspect/internal_events.hpp"
 #include "inspect/object_names.hpp"
 
 namespace miniobjc::runtime {
@@ -34,6 +35,6 @@ public:
 
 std::unique_ptr<TraceSink> makePrinter();
 /// Logs why, and returns null, if the file cannot be written.
-std::unique_ptr<TraceSink> makeRecorder(const std::string& path, bool (*isBuiltin)(Class));
+std::unique_ptr<TraceSink> makeRecorder(const std::string& path, const InternalEvents& internal);
 
 }  // namespace miniobjc::runtime

@@ -1,6 +1,7 @@
 // The listener behind the trace points. It works out each event's thread, depth and source line,
 // filters it, and hands it to a sink.
-#include <dlfcn.h>
+#include "inspect/tracing.hpp"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,16 +10,13 @@
 #include <set>
 #include <sstream>
 
-#include <objc/objc-internal.h>
-
 #include "base/per_thread.hpp"
 #include "classes/registry.hpp"
-#include "classes/selector.hpp"
 #include "classes/typed_imp.hpp"
 #include "inspect/event_text.hpp"
+#include "inspect/internal_events.hpp"
 #include "inspect/open_sends.hpp"
 #include "inspect/trace_sink.hpp"
-#include "lifetime/root_class.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -38,6 +36,7 @@ struct Tracing {
     int threads = 0;
     ObjectNames names;
     SourceMap sources;
+    InternalEvents internal{sources};
 };
 
 struct ThreadState {
@@ -50,87 +49,7 @@ Tracing& tracing() {
     return tracing;
 }
 
-bool isBuiltin(Class cls) {
-    cls = cls->data->nonMetaClass;
-    return cls == &NSObjectClass || tracing().sources.isRuntime(cls) ||
-           tracing().sources.isRuntime(cls->data->origin);
-}
-
-/// A string, an array, KVO's bookkeeping: the runtime's own things, but not a plain NSObject.
-bool isLibraryObject(id object) {
-    Class cls = realClass(object);
-    return cls != Nil && cls->data->nonMetaClass != &NSObjectClass && isBuiltin(cls);
-}
-
-/// The messages that a student expects the runtime to send.
-bool isPartOfTheStory(SEL selector) {
-    static const auto& names = *new Names{"alloc",
-                                          "allocWithZone:",
-                                          "new",
-                                          "init",
-                                          "dealloc",
-                                          "retain",
-                                          "release",
-                                          "autorelease",
-                                          "resolveInstanceMethod:",
-                                          "resolveClassMethod:",
-                                          "forwardingTargetForSelector:",
-                                          "methodSignatureForSelector:",
-                                          "forwardInvocation:",
-                                          "doesNotRecognizeSelector:"};
-    return names.contains(nameOf(selector));
-}
-
-/// Whether the user's last call into the runtime was to a function such as NSLog or observe.
-bool isInLibraryFunction(const CallStack& stack) {
-    const auto user = std::find_if(stack.begin(), stack.end(), [](const Frame& frame) {
-        return !tracing().sources.isRuntime(frame.function);
-    });
-    Dl_info info{};
-    if (user == stack.begin() || dladdr(user[-1].function, &info) == 0 ||
-        info.dli_sname == nullptr) {
-        return false;
-    }
-    const std::string_view name = info.dli_sname;
-    return name.starts_with("NS") || name.find("observe") != std::string_view::npos ||
-           name.find("Observation") != std::string_view::npos ||
-           name.find("KeyPath") != std::string_view::npos;
-}
-
-bool isInternal(const TraceEvent& event, const OpenSend* within, const CallStack& stack,
-                const void* method) {
-    SourceMap& sources = tracing().sources;
-    const bool isInLibrary = (within != nullptr && sources.isRuntime(within->method) &&
-                              (within->isInternal || !isPartOfTheStory(within->selector))) ||
-                             isInLibraryFunction(stack);
-    const Trace kind = event.kind;
-    if (kind == Trace::Send) {
-        const Frame* sender = OpenSends::senderIn(stack);
-        const bool isUsers = sender != nullptr && !sources.isRuntime(sender->function);
-        const bool isQuery = event.selector == "resolveInstanceMethod:"_sel ||
-                             event.selector == "resolveClassMethod:"_sel;
-        return !isUsers && (isLibraryObject(event.object) ||
-                            (sources.isRuntime(method) &&
-                             (!isPartOfTheStory(event.selector) ||
-                              (isQuery && (within == nullptr || within->method != nullptr)))));
-    }
-    if (kind == Trace::Initialize) {
-        return isBuiltin(event.cls);
-    }
-    if (kind >= Trace::CacheHit && kind <= Trace::Resolve && kind != Trace::CacheFlushed) {
-        // A lookup that no send makes is a question, such as respondsToSelector:.
-        return within == nullptr || within->isInternal || !OpenSends::senderIn(stack) ||
-               (event.selector != nullptr && event.selector != within->selector);
-    }
-    const bool isBookkeeping = kind == Trace::Retained || kind == Trace::Released ||
-                               kind == Trace::SendToNil ||
-                               (kind >= Trace::WeakRegistered && kind <= Trace::TakenBack);
-    const bool isSystemAssociation =
-        (kind == Trace::AssociationSet || kind == Trace::AssociationRemoved) &&
-        (event.number & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0;
-    return (kind != Trace::Notify && isLibraryObject(event.object)) ||
-           (isBookkeeping && isInLibrary) || isSystemAssociation;
-}
+constinit thread_local bool isStartingUp = false;
 
 bool passesFilters(const TraceEvent& event) {
     const Tracing& state = tracing();
@@ -156,27 +75,21 @@ void forgetNames(const TraceEvent& event, ObjectNames& names) {
     }
 }
 
-void listen(const TraceEvent& event, int scopes) noexcept {
+void handle(const TraceEvent& event, int scopes) {
     Tracing& state = tracing();
-    if (state.process != getpid()) {
-        return;
-    }
-    const int savedError = errno;
-    const TraceLock lock;
-    if (state.isOver) {
-        return;
-    }
     auto& thread = perThread<ThreadState>();
     thread.number = thread.number != 0 ? thread.number : ++state.threads;
     const CallStack stack = captureCallStack();
     const bool isSend = event.kind == Trace::Send;
     thread.sends.update(stack, isSend);
+    state.sources.noticeNewImages();
 
     Method found = isSend ? findMethod(event.cls, event.selector) : nullptr;
     const void* method = found != nullptr ? codeOf(found->imp) : nullptr;
-    const EventContext context{thread.number, scopes + thread.sends.count(),
-                               isInternal(event, thread.sends.innermost(), stack, method),
-                               state.sink->wantsLines() ? state.sources.usersLine(stack) : nullptr};
+    const EventContext context{
+        thread.number, scopes + thread.sends.count(),
+        isStartingUp || state.internal.includes(event, thread.sends.innermost(), stack, method),
+        state.sink->wantsLines() ? state.sources.usersLine(stack) : nullptr};
     if (isSend) {
         thread.sends.open({event.selector, method, context.isInternal, {}}, stack);
     }
@@ -189,6 +102,25 @@ void listen(const TraceEvent& event, int scopes) noexcept {
                      : state.sink->write(event, context, state.names);
     }
     forgetNames(event, state.names);
+}
+
+void listen(const TraceEvent& event, int scopes) noexcept {
+    Tracing& state = tracing();
+    if (state.process != getpid()) {
+        return;
+    }
+    const int savedError = errno;
+    const TraceLock lock;
+    // A start-up that comes late, from dlopen, changes classes that the trace has shown already.
+    if (!state.isOver && !(isStartingUp && state.written == 0)) {
+        try {
+            handle(event, scopes);
+        } catch (const std::exception& error) {
+            state.isOver = true;
+            logLine("The trace stops here:");
+            logLine(error.what());
+        }
+    }
     errno = savedError;
 }
 
@@ -231,16 +163,16 @@ bool readOptions(Tracing& state) {
     }
     const char* given = std::getenv("MINIOBJC_TRACE_LIMIT");
     const std::string_view limit = given != nullptr ? given : "";
-    if (!limit.empty() &&
-        std::from_chars(limit.begin(), limit.end(), state.limit).ptr != limit.end()) {
-        log("MINIOBJC_TRACE_LIMIT is '{}', not a number. Not tracing.", limit);
+    const auto [end, error] = std::from_chars(limit.begin(), limit.end(), state.limit);
+    if (!limit.empty() && (error != std::errc() || end != limit.end())) {
+        log("MINIOBJC_TRACE_LIMIT is '{}', not a number of events. Not tracing.", limit);
         return false;
     }
     return true;
 }
 
 [[gnu::constructor(StartupTracing)]] void startTracing() {
-    const char* given = std::getenv("MINIOBJC_TRACE");
+    const char* given = secure_getenv("MINIOBJC_TRACE");  // A setuid program must not obey it.
     const std::string destination = given != nullptr ? given : "";
     if (destination.empty() || !readOptions(tracing())) {
         return;
@@ -248,7 +180,7 @@ bool readOptions(Tracing& state) {
     if (destination == "stderr") {
         tracing().sink = makePrinter();
     } else {
-        tracing().sink = makeRecorder(destination, isBuiltin);
+        tracing().sink = makeRecorder(destination, tracing().internal);
         unsetenv("MINIOBJC_TRACE");  // A program that this one starts would overwrite the file.
     }
     if (tracing().sink != nullptr) {
@@ -260,4 +192,9 @@ bool readOptions(Tracing& state) {
 }
 
 }  // namespace
+
+void setStartingUp(bool isStarting) noexcept {
+    isStartingUp = isStarting;
+}
+
 }  // namespace miniobjc::runtime

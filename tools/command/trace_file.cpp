@@ -29,66 +29,113 @@ Record parse(std::string_view line) {
     return record.is_object() && !isTooDeep ? record : Record();
 }
 
-/// The name of a field that is missing or of the wrong type, if there is one.
-std::string badField(const Record& record) {
-    const auto isBad = [&](const char* field, bool isRequired, auto isRight) {
-        return record.contains(field) ? !isRight(record[field]) : isRequired;
-    };
-    const auto isText = [](const Record& value) { return value.is_string(); };
-    if (isBad("type", true, isText)) {
+bool isText(const Record& value) {
+    return value.is_string();
+}
+
+bool isCount(const Record& value) {
+    return value.is_number_unsigned();
+}
+
+bool isDepth(const Record& value) {
+    return isCount(value) && value <= maxDepth;
+}
+
+bool isFlag(const Record& value) {
+    return value.is_boolean();
+}
+
+bool isWord(const Record& value) {
+    const std::string text = isText(value) ? value.get<std::string>() : "";
+    return text.size() > 2 && text.size() <= 18 && text.starts_with("0x") &&
+           text.find_first_not_of("0123456789abcdef", 2) == std::string::npos;
+}
+
+bool isListOfText(const Record& value) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), isText);
+}
+
+bool isListOfMethods(const Record& value) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), [](const Record& method) {
+               return method.contains("name") && isText(method["name"]);
+           });
+}
+
+/// The name of a field that is missing or of the wrong type, or null.
+const char* badField(const Record& record) {
+    if (!record.contains("type") || !isText(record["type"])) {
         return "type";
     }
     const std::string type = record["type"];
-    const bool hasText = type == "event" || type == "output" || type == "source" || type == "exit";
-    for (const auto& [field, isRequired] : {std::pair{"text", hasText},
-                                            {"kind", type == "event"},
-                                            {"name", type == "class" || type == "object"},
-                                            {"path", type == "source"},
-                                            {"superclass", false},
-                                            {"isa", type == "class"},
-                                            {"class", false},
-                                            {"object", false},
-                                            {"newClass", false}}) {
-        if (isBad(field, isRequired, isText)) {
-            return field;
+    const bool isEvent = type == "event";
+    struct Field {
+        const char* name;
+        bool (*isRight)(const Record&);
+        bool isRequired = false;
+    };
+    const Field fields[] = {
+        {"text", isText, isEvent || type == "output" || type == "source" || type == "exit"},
+        {"kind", isText, isEvent},
+        {"depth", isDepth, isEvent},
+        {"thread", isCount, isEvent},
+        {"name", isText, type == "class" || type == "object"},
+        {"isa", type == "class" ? isText : isWord, type == "class"},
+        {"class", isText, type == "object"},
+        {"path", isText, type == "source"},
+        {"file", isCount, type == "source"},
+        {"limit", isCount, type == "cut"},
+        {"superclass", isText},
+        {"object", isText},
+        {"newClass", isText},
+        {"selector", isText},
+        {"other", isText},
+        {"key", isText},
+        {"policy", isText},
+        {"slot", isText},
+        {"pool", isText},
+        {"tagged", isText},
+        {"line", isCount},
+        {"printed", isCount},
+        {"count", isCount},
+        {"internal", isFlag},
+        {"builtin", isFlag},
+        {"meta", isFlag},
+        {"cache", isListOfText},
+        {"methods", isListOfMethods},
+    };
+    for (const auto& [name, isRight, isRequired] : fields) {
+        if (record.contains(name) ? !isRight(record[name]) : isRequired) {
+            return name;
         }
     }
-    for (const auto& [field, isRequired] : {std::pair{"depth", type == "event"},
-                                            {"thread", type == "event"},
-                                            {"file", type == "source"},
-                                            {"line", false},
-                                            {"printed", false},
-                                            {"limit", type == "cut"}}) {
-        if (isBad(field, isRequired,
-                  [](const Record& value) { return value.is_number_unsigned(); })) {
-            return field;
-        }
+    return nullptr;
+}
+
+Record readHeader(std::string_view line) {
+    const Record given = parse(line);
+    if (!given.contains("format") || given["format"] != "miniobjc-trace") {
+        fail("this is not a trace: it does not begin with a miniobjc-trace header");
     }
-    for (const char* field : {"internal", "builtin", "meta"}) {
-        if (isBad(field, false, [](const Record& value) { return value.is_boolean(); })) {
-            return field;
-        }
+    const Record version = given.value("version", Record());
+    if (!isCount(version) || version < 1 || version > newestVersion) {
+        fail("this trace is of version {}, and this miniobjc reads versions up to {}",
+             version.dump(), newestVersion);
     }
-    return record.value("depth", std::size_t{0}) > maxDepth ? "depth" : "";
+    Record header{{"format", given["format"]}, {"version", version}};
+    for (const char* field : {"program", "arch"}) {
+        if (!given.contains(field) || !isText(given[field])) {
+            fail("line 1 of the trace has a missing or wrong \"{}\"", field);
+        }
+        header[field] = given[field];
+    }
+    return header;
 }
 
 }  // namespace
 
-bool looksLikeTrace(std::string_view bytes) {
-    const Record header = parse(takeLine(bytes));
-    return header.contains("format") && header["format"] == "miniobjc-trace";
-}
-
 Records readTrace(std::string_view bytes) {
-    if (!looksLikeTrace(bytes)) {
-        fail("this is not a trace: it does not begin with a miniobjc-trace header");
-    }
-    Records records{parse(takeLine(bytes))};
-    const Record version = records[0].value("version", Record());
-    if (!version.is_number_unsigned() || version < 1 || version > newestVersion) {
-        fail("this trace is of version {}, and this miniobjc reads versions up to {}",
-             version.dump(), newestVersion);
-    }
+    Records records;
+    records.push_back(readHeader(takeLine(bytes)));
     for (std::size_t number = 2; !bytes.empty(); ++number) {
         const std::string_view line = takeLine(bytes);
         if (line.find_first_not_of(" \t\r") == std::string_view::npos) {
@@ -102,7 +149,7 @@ Records readTrace(std::string_view bytes) {
         if (record.is_null()) {
             fail("line {} of the trace is not a JSON object", number);
         }
-        if (const std::string field = badField(record); !field.empty()) {
+        if (const char* field = badField(record)) {
             fail("line {} of the trace has a missing or wrong \"{}\"", number, field);
         }
         records.push_back(std::move(record));

@@ -13,9 +13,6 @@ using Records = std::vector<Record>;
 
 constexpr std::size_t maxTraceSize = std::size_t{512} << 20;
 
-/// Whether the bytes begin as a trace does.
-bool looksLikeTrace(std::string_view bytes);
-
 /// Every field that we know has its right type in the result. A file that ends in mid-line gives
 /// what is whole, and then a "truncated" record. Anything else that is wrong is refused.
 Records readTrace(std::string_view bytes);

@@ -123,7 +123,7 @@ function drawTables(state, event, showsInternal) {
     const sorted = (rows) => (rows.length > 500 ? rows : rows.sort((one, other) => byName(one.cells.join(), other.cells.join())));
 
     const associations = [...state.associations].flatMap(([object, list]) => list.filter(isShown).map(({ key, value, policy }) =>
-        row(object === event.object && key === event.key, object, key, policy.replace("_NONATOMIC", "_NONAT."), value)));
+        row(object === event.object && key === event.key, object, key, policy?.replace("_NONATOMIC", "_NONAT."), value)));
     byId("associations").replaceChildren(html("h2", "", "AssociationsManager"), table(["object", "key", "policy", "value"], sorted(associations)));
 
     const side = [];

@@ -10,7 +10,7 @@ const sentenceGroups = {
             ? `The category ${e.category} puts ${e.selector} at the front of ${e.class}'s methods, where it shadows any older one.`
             : `${e.class} gets the method ${e.selector}.`,
         methodChanged: (e) => `The method ${e.selector} of ${e.class} keeps its name but gets other code: that is swizzling.`,
-        classChanged: (e) => e.newClass.startsWith("NSKVONotifying_")
+        classChanged: (e) => e.newClass?.startsWith("NSKVONotifying_")
             ? `${e.object} is being observed, so its isa moves to ${e.newClass}, a subclass whose setters notify.`
             : `The isa of ${e.object} moves from ${e.class} to ${e.newClass}: the same memory, with other behaviour.`,
     },

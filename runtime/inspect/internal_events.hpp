@@ -1,0 +1,34 @@
+// A trace is about the user's program. What the runtime does for itself on the way, such as the
+// sends inside NSLog or the weak references of an observation, is marked internal, and is hidden
+// unless someone asks for it.
+#pragma once
+
+#include <unordered_set>
+
+#include "base/trace.hpp"
+#include "inspect/call_stack.hpp"
+#include "inspect/open_sends.hpp"
+
+namespace miniobjc::runtime {
+
+class InternalEvents {
+public:
+    explicit InternalEvents(SourceMap& sources) : sources_(sources) {}
+
+    bool isBuiltin(Class cls) const;
+
+    /// `within` is the innermost open send. `method` is the code that a Send event will run.
+    bool includes(const TraceEvent& event, const OpenSend* within, const CallStack& stack,
+                  const void* method);
+
+private:
+    bool isLibraryObject(id object) const;
+    bool isInLibrary(const OpenSend* within, const CallStack& stack) const;
+    bool includesSend(const TraceEvent& event, const OpenSend* within, const CallStack& stack,
+                      const void* method) const;
+
+    SourceMap& sources_;
+    std::unordered_set<const void*> weakVariables_;  // Those that the runtime has for itself.
+};
+
+}  // namespace miniobjc::runtime

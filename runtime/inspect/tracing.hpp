@@ -1,0 +1,10 @@
+#pragma once
+
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc::runtime {
+
+/// Brackets the start-up of miniobjc-clang, which a trace leaves out as it does our own.
+MINIOBJC_EXPORT void setStartingUp(bool isStarting) noexcept;
+
+}  // namespace miniobjc::runtime
