@@ -5,12 +5,15 @@ set -euo pipefail
 CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
 declare -A debian_packages=(
-    [build]='g++ meson ninja-build pkg-config libboost-dev libffi-dev libfmt-dev nlohmann-json3-dev libcli11-dev'
+    # Without dpkg-dev, Meson installs into a lib64 that Debian's linker and pkg-config never search.
+    [build]='g++ meson ninja-build pkg-config dpkg-dev libboost-dev libffi-dev libfmt-dev nlohmann-json3-dev libcli11-dev'
     [objc]='clang'
     [test]='catch2 cmake gdb'
     [bench]='libbenchmark-dev libglib2.0-dev qt6-base-dev librttr-dev gobjc libgnustep-base-dev'
     [clang]='clang-14 clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
+    [viewer]='chromium nodejs'
+    [npm]='npm'
     [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64 libfmt-dev:arm64'
 )
 

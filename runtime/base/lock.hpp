@@ -16,7 +16,7 @@ enum class LockRank : std::uint8_t {
     Observation,     // An object's isa is changed under it, to agree with who is watching.
     Associations,    // An atomic get retains under it, and a retain can spill into a side table.
     SideTable,       // Storing a weak reference may look up a method under it.
-    Runtime,         // Classes, methods and caches.
+    Runtime,         // Classes, methods and caches. Trace points take it.
     Initialize,      // Disposing of a class asks whether its +initialize is running.
     InstanceCounts,  // ...and whether it has instances.
     Leaf,            // Guards one table, and nothing else is taken under it.

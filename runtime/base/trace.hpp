@@ -35,7 +35,7 @@ enum class Trace : std::uint8_t {
     Forward,       // object, selector, other: the new receiver
     Unrecognized,  // object, selector
     // The isa word: object, number: the new word
-    Allocated,
+    Allocated,  // also address: null, unless the memory is the user's
     Retained,
     Released,
     MarkedDeallocating,
@@ -83,8 +83,8 @@ struct TraceEvent {
 /// `depth` counts the TraceScopes open on that thread.
 using TraceListener = void (*)(const TraceEvent& event, int depth) noexcept;
 
-/// Set once, at start-up.
-inline constinit TraceListener traceListener = nullptr;
+/// Set once, at start-up. objc_msgSend reads it too, by the plain name.
+inline constinit TraceListener traceListener asm("miniobjc_traceListener") = nullptr;
 inline constinit thread_local int traceDepth = 0;
 
 inline bool isTracing() noexcept {

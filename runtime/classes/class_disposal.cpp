@@ -89,7 +89,6 @@ Doomed planDisposal(Class cls) {
 void unlinkAll(const Doomed& doomed) noexcept {
     for (Class cls : doomed) {
         if (!cls->isMeta()) {
-            trace({.kind = Trace::ClassDisposed, .cls = cls});
             freeCountSlot(cls->data->countSlot);
             ClassData& meta = *cls->metaclass()->data;
             meta.duplicates -= meta.nonMetaClass != cls ? 1 : 0;
@@ -159,6 +158,9 @@ void disposeClassPair(Class cls) {
     }
     for (Class each : doomed) {
         each->clearDeallocating();
+        if (!each->isMeta()) {
+            trace({.kind = Trace::ClassDisposed, .cls = each});
+        }
     }
     std::for_each(doomed.begin(), doomed.end(), destroyClosures);
     for (Class each : doomed) {

@@ -150,6 +150,10 @@ using namespace miniobjc::runtime;
 
 /// Where objc_msgSend goes when the cache fails it. `start` is null except in a super send.
 extern "C" IMP miniobjc_lookUpImp(id receiver, SEL selector, Class start) {
+    if (receiver == nil && start == Nil) {  // It comes this way only to be traced.
+        trace({.kind = Trace::SendToNil, .selector = selector});
+        return _objc_msgForward;  // Which does nothing for nil.
+    }
     if (selector == nullptr) {
         fatal("a NULL selector was sent to {}", static_cast<void*>(receiver));
     }

@@ -110,7 +110,12 @@ FUNCTION objc_msgSend
     cbnz x16, 5b
     b 6b
 
-8:  RETURN_NOTHING
+8:  adrp x16, miniobjc_traceListener
+    ldr x16, [x16, :lo12:miniobjc_traceListener]
+    cbz x16, 9f
+    mov x16, #0
+    b 6b
+9:  RETURN_NOTHING
 END objc_msgSend
 
 // In place of self comes the address of an objc_super: {receiver, class}.

@@ -132,7 +132,9 @@ FUNCTION \name
     jnz 5b
     jmp 6b
 
-8:  RETURN_NOTHING \stret, \x87
+8:  cmpq $0, miniobjc_traceListener(%rip)
+    jne 6b
+    RETURN_NOTHING \stret, \x87
 END \name
 .endm
 

@@ -21,6 +21,7 @@ bool isPartOfTheStory(SEL selector) {
                                                                "retain",
                                                                "release",
                                                                "autorelease",
+                                                               "respondsToSelector:",
                                                                "resolveInstanceMethod:",
                                                                "resolveClassMethod:",
                                                                "forwardingTargetForSelector:",
@@ -44,10 +45,11 @@ bool InternalEvents::isBuiltin(Class cls) const {
            sources_.isRuntime(cls->data->origin);
 }
 
-/// A string, an array, KVO's bookkeeping: the runtime's own things, but not a plain NSObject.
+/// A string, an array, KVO's bookkeeping: the runtime's own things, until the user handles them.
 bool InternalEvents::isLibraryObject(id object) const {
     Class cls = realClass(object);
-    return cls != Nil && cls->data->nonMetaClass != &NSObjectClass && isBuiltin(cls);
+    return cls != Nil && cls->data->nonMetaClass != &NSObjectClass && isBuiltin(cls) &&
+           !handledByUser_.contains(disguise(object));
 }
 
 /// Whether the user's last call into the runtime was to Foundation's part of it.
@@ -78,6 +80,13 @@ bool InternalEvents::includesSend(const TraceEvent& event, const OpenSend* withi
 
 bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
                               const CallStack& stack, const void* method) {
+    const bool isSystemAssociation = (event.number & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0;
+    const bool takesHold = event.kind == Trace::Retained || event.kind == Trace::TakenBack ||
+                           event.kind == Trace::WeakRegistered ||
+                           (event.kind == Trace::AssociationSet && !isSystemAssociation);
+    if (takesHold && isLibraryObject(event.object) && !isInLibrary(within, stack)) {
+        handledByUser_.insert(disguise(event.object));
+    }
     const bool isAboutLibrary = isLibraryObject(event.object);
     switch (event.kind) {
         case Trace::Send:
@@ -91,20 +100,21 @@ bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
         case Trace::CacheFilled:
         case Trace::CacheGrown:
         case Trace::Resolve:
-            // A lookup that no send makes is a question, such as respondsToSelector:.
-            return within == nullptr || within->isInternal ||
-                   OpenSends::senderIn(stack) == nullptr ||
+            if (within == nullptr || OpenSends::senderIn(stack) == nullptr) {
+                return isInLibrary(within, stack);  // No send, but a question about a class.
+            }
+            return within->isInternal ||
                    (event.selector != nullptr && event.selector != within->selector);
         case Trace::WeakRegistered:
             if (isAboutLibrary || isInLibrary(within, stack)) {
-                weakVariables_.insert(event.address);
+                weakVariables_.insert(disguise(event.address));
                 return true;
             }
-            weakVariables_.erase(event.address);
+            weakVariables_.erase(disguise(event.address));
             return false;
         case Trace::WeakUnregistered:
         case Trace::WeakZeroed:
-            return isAboutLibrary || weakVariables_.contains(event.address);
+            return isAboutLibrary || weakVariables_.contains(disguise(event.address));
         case Trace::Retained:
         case Trace::Released:
         case Trace::SendToNil:
@@ -115,7 +125,10 @@ bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
             return isAboutLibrary || isInLibrary(within, stack);
         case Trace::AssociationSet:
         case Trace::AssociationRemoved:
-            return isAboutLibrary || (event.number & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0;
+            return isAboutLibrary || isSystemAssociation;
+        case Trace::Freed:
+            handledByUser_.erase(disguise(event.object));
+            return isAboutLibrary;
         case Trace::Notify:
             return false;
         default:

@@ -28,7 +28,8 @@ private:
                       const void* method) const;
 
     SourceMap& sources_;
-    std::unordered_set<const void*> weakVariables_;  // Those that the runtime has for itself.
+    std::unordered_set<std::uintptr_t> handledByUser_;  // By disguised address.
+    std::unordered_set<std::uintptr_t> weakVariables_;  // Those that the runtime has for itself.
 };
 
 }  // namespace miniobjc::runtime

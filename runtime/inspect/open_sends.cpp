@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include <objc/message.h>
 #include <miniobjc/detail/lookup.hpp>
 
 extern "C" {
 void _objc_msgSend_uncached();
-[[gnu::weak]] void _objc_msgSend_stret_uncached();  // x86-64 only.
+// These are only on x86-64.
+[[gnu::weak]] void _objc_msgSend_stret_uncached();
+[[gnu::weak]] void _objc_msgSend_fpret_uncached();
+[[gnu::weak]] void _objc_msgSend_fp2ret_uncached();
 }
 
 namespace miniobjc::runtime {
@@ -14,12 +18,18 @@ namespace {
 
 template <class Function>
 bool isIn(const Frame& frame, Function* function) noexcept {
-    return function != nullptr && frame.function == reinterpret_cast<const void*>(function);
+    return frame.function != nullptr && frame.function == reinterpret_cast<const void*>(function);
+}
+
+bool isForwarding(const Frame& frame) noexcept {
+    return isIn(frame, _objc_msgForward) || isIn(frame, _objc_msgForward_stret);
 }
 
 bool isLookup(const Frame& frame) noexcept {
     return isIn(frame, _objc_msgSend_uncached) || isIn(frame, _objc_msgSend_stret_uncached) ||
-           isIn(frame, detail::findTarget);
+           isIn(frame, _objc_msgSend_fpret_uncached) ||
+           isIn(frame, _objc_msgSend_fp2ret_uncached) || isIn(frame, detail::findTarget) ||
+           isForwarding(frame);
 }
 
 /// objc_msgSend's sender waits at one place until the method returns. A typed sender makes two
@@ -41,7 +51,9 @@ const Frame* OpenSends::senderIn(const CallStack& stack) noexcept {
 
 void OpenSends::update(const CallStack& stack, bool isNewSend) {
     // The sender of a new send is past any earlier one of its own, even from the same place.
+    // A forwarded message, though, is still part of the send that failed.
     const Frame* sender = isNewSend ? senderIn(stack) : nullptr;
+    sender = sender != nullptr && isForwarding(sender[-1]) ? nullptr : sender;
     auto frame = stack.rbegin();
     const auto innermost =
         sender != nullptr ? stack.rend() - (sender - stack.data()) : stack.rend();

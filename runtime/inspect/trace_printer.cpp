@@ -45,7 +45,7 @@ public:
         print(fmt::format("objc| The trace stops here, at its limit of {} events.\n", limit));
     }
 
-    void end(ObjectNames& /*names*/) override {}
+    void end(ObjectNames& /*names*/, bool /*hasSeenAll*/) override {}
 
 private:
     static void print(const std::string& line) { std::fwrite(line.data(), 1, line.size(), stderr); }

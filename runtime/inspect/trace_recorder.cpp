@@ -90,13 +90,16 @@ public:
         set("class", event.cls != Nil, names.of(event.cls));
         set("selector", event.selector != nullptr, sel_getName(event.selector));
         set("other", event.other != nil, names.ofPossiblyDead(event.other));
+        set("code", !context.code.empty(), context.code);
         addDetails(event, names, record);
         // How much the program has printed, if that goes to a file, as `miniobjc trace` arranges.
         const off_t printed = lseek(STDOUT_FILENO, 0, SEEK_CUR);
         set("printed", printed > std::exchange(printed_, printed), printed);
         put(record);
 
-        if (event.kind == Trace::ClassDisposed) {
+        if (event.kind == Trace::Allocated && event.address == nullptr) {
+            live_[disguise(event.object)] = names.of(event.object);
+        } else if (event.kind == Trace::ClassDisposed) {
             known_.erase(event.cls);
             if (event.cls->metaclass()->data->nonMetaClass ==
                 event.cls) {  // A duplicate shares it.
@@ -110,7 +113,10 @@ public:
     void cut(std::size_t limit) override { put({{"type", "cut"}, {"limit", limit}}); }
 
     /// What the runtime's tables really hold, against which a viewer can check its own reckoning.
-    void end(ObjectNames& names) override {
+    void end(ObjectNames& names, bool hasSeenAll) override {
+        if (!hasSeenAll) {  // Then what we know of may be long gone.
+            return put({{"type", "end"}});
+        }
         const auto associations = findAssociations([](const AssociationEntry&) { return true; });
         std::map<std::uintptr_t, std::string> live;
         {
@@ -212,7 +218,6 @@ private:
         if (isTaggedPointer(object)) {
             record["tagged"] = fmt::format("{:#x}", _objc_getTaggedPointerValue(object));
         } else {
-            live_[disguise(object)] = names.of(object);
             record["isa"] = hex(object->isa.load().bits());
         }
         if (!isBeingAllocated) {
@@ -242,7 +247,7 @@ private:
                 record["class"] = names.of(event.object->getIsa());
                 break;
             case Trace::ClassChanged:
-                record["newClass"] = names.of(event.object->getIsa());
+                record["newClass"] = names.of(std::bit_cast<isa_t>(event.number).cls());
                 break;
             case Trace::SuperclassChanged:
                 introduceClass(event.cls->superclass, names);
@@ -318,7 +323,8 @@ private:
     off_t printed_ = 0;
     std::set<Class> known_;
     std::set<id> tagged_;
-    std::map<std::uintptr_t, std::string> live_;  // By disguised address.
+    /// By disguised address. Only what the runtime allocated: the rest can vanish without an event.
+    std::map<std::uintptr_t, std::string> live_;
     std::map<std::string, std::size_t> sources_;
 };
 

@@ -18,6 +18,8 @@ struct EventContext {
     int depth;
     bool isInternal;  // The runtime's library code at work, not the user's program.
     const SourceLine* line;
+    std::string_view
+        code;  // Of a method that is found or changed: "-[Dog speak]", if it has a name.
 };
 
 class TraceSink {
@@ -29,8 +31,8 @@ public:
                        ObjectNames& names) = 0;
     /// No more events will come, because there have been `limit`.
     virtual void cut(std::size_t limit) = 0;
-    /// The program is exiting.
-    virtual void end(ObjectNames& names) = 0;
+    /// The program is exiting. `hasSeenAll` is false if a filter has kept events back.
+    virtual void end(ObjectNames& names, bool hasSeenAll) = 0;
 };
 
 std::unique_ptr<TraceSink> makePrinter();

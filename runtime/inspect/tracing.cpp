@@ -75,6 +75,14 @@ void forgetNames(const TraceEvent& event, ObjectNames& names) {
     }
 }
 
+std::string_view nameOfCode(const TraceEvent& event) {
+    const bool isOfMethod = event.kind == Trace::MethodFound || event.kind == Trace::MethodChanged;
+    Method method = isOfMethod ? findOwnMethod(event.cls, event.selector) : nullptr;
+    const std::string_view symbol =
+        method != nullptr ? tracing().sources.symbolAt(codeOf(method->imp)) : "";
+    return symbol.ends_with(']') ? symbol : "";
+}
+
 void handle(const TraceEvent& event, int scopes) {
     Tracing& state = tracing();
     auto& thread = perThread<ThreadState>();
@@ -89,7 +97,7 @@ void handle(const TraceEvent& event, int scopes) {
     const EventContext context{
         thread.number, scopes + thread.sends.count(),
         isStartingUp || state.internal.includes(event, thread.sends.innermost(), stack, method),
-        state.sink->wantsLines() ? state.sources.usersLine(stack) : nullptr};
+        state.sink->wantsLines() ? state.sources.usersLine(stack) : nullptr, nameOfCode(event)};
     if (isSend) {
         thread.sends.open({event.selector, method, context.isInternal, {}}, stack);
     }
@@ -131,7 +139,7 @@ void endTracing() {
         return !std::exchange(state.isOver, true);
     };
     if (state.process == getpid() && stop()) {
-        state.sink->end(state.names);
+        state.sink->end(state.names, state.classes.empty() && state.kinds.empty());
     }
 }
 

@@ -13,6 +13,7 @@
 #include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
+#include "lifetime/isa_change.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -199,8 +200,7 @@ void markAssociated(id object) noexcept {
     for (isa_t seen = object->isa.load(); seen.nonpointer && !seen.has_assoc;) {
         isa_t next = seen;
         next.has_assoc = 1;
-        if (object->isa.compare_exchange_weak(seen, next)) {
-            trace({.kind = Trace::MarkedAssociated, .object = object, .number = next.bits()});
+        if (replaceIsa(object, seen, next, Trace::MarkedAssociated)) {
             return;
         }
     }

@@ -8,6 +8,7 @@
 #include "dispatch/initialize.hpp"
 #include "lifetime/instance_count.hpp"
 #include "lifetime/instance_memory.hpp"
+#include "lifetime/isa_change.hpp"
 #include "lifetime/memory_source.hpp"
 #include "lifetime/side_table.hpp"
 
@@ -94,17 +95,13 @@ isa_t objc_object::changeIsa(Class cls) {
         cls->flags |= ClassFlag::Watched;
     }
     recount(isLive ? cls : Nil, +1);
-    while (!isa.compare_exchange_weak(seen, movedTo(cls, seen))) {
+    while (!replaceIsa(this, seen, movedTo(cls, seen), Trace::ClassChanged)) {
     }
     if (side != nullptr) {
         side->extra += seen.extra_rc;
         side->deallocating = seen.deallocating;
         trace({.kind = Trace::SideCountChanged, .object = this, .number = side->extra});
     }
-    trace({.kind = Trace::ClassChanged,
-           .object = this,
-           .cls = seen.cls(),
-           .number = movedTo(cls, seen).bits()});
     recount(isLive ? seen.cls() : Nil, -1);
     return seen;
 }

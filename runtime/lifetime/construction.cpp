@@ -265,7 +265,10 @@ id objc_constructInstance(Class cls, void* bytes) {
         }
         object->isa = initialIsa(cls);
         enrolInstance(object, cls, allocationSize(cls));
-        trace({.kind = Trace::Allocated, .object = object, .number = initialIsa(cls).bits()});
+        trace({.kind = Trace::Allocated,
+               .object = object,
+               .address = bytes,
+               .number = initialIsa(cls).bits()});
         bool succeeded = false;
         withCleanup([&] { succeeded = object_cxxConstruct(object, cls, CxxMembers::ToBuild); },
                     [&] {

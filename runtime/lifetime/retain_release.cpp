@@ -3,9 +3,6 @@
 // When extra_rc overflows, half of it moves to the side table, and when it runs out, half comes
 // back. Moving only half means that a count that hovers at the boundary does not take the lock each
 // time.
-//
-// Every step is a compare-and-swap of the whole isa word, because other threads may be setting its
-// flags or changing its class at the same moment.
 #include <climits>
 
 #include <objc/objc-arc.h>
@@ -17,6 +14,7 @@
 #include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
+#include "lifetime/isa_change.hpp"
 #include "lifetime/nested_teardown.hpp"
 #include "lifetime/side_table.hpp"
 
@@ -24,20 +22,6 @@ using namespace miniobjc::runtime;
 using miniobjc::detail::isInMemory;
 
 namespace {
-
-/// On failure, `seen` becomes the present word.
-bool replaceIsa(id object, isa_t& seen, isa_t next, Trace kind) noexcept {
-    if (!isTracing()) [[likely]] {
-        return object->isa.compare_exchange_weak(seen, next);
-    }
-    // One step with its event: once our reference is gone, another thread may free the object.
-    const TraceLock lock;
-    const bool replaced = object->isa.compare_exchange_weak(seen, next);
-    if (replaced) {
-        trace({.kind = kind, .object = object, .number = next.bits()});
-    }
-    return replaced;
-}
 
 isa_t withExtraCount(isa_t isa, std::uintptr_t count) noexcept {
     isa.extra_rc = count;

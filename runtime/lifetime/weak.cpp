@@ -13,6 +13,7 @@
 #include "classes/selector.hpp"
 #include "dispatch/initialize.hpp"
 #include "dispatch/lookup.hpp"
+#include "lifetime/isa_change.hpp"
 #include "lifetime/side_table.hpp"
 
 namespace miniobjc::runtime {
@@ -42,8 +43,7 @@ bool markWeaklyReferenced(id object) noexcept {
     while (seen.nonpointer && !seen.deallocating && !seen.weakly_referenced) {
         isa_t next = seen;
         next.weakly_referenced = 1;
-        if (object->isa.compare_exchange_weak(seen, next)) {
-            trace({.kind = Trace::MarkedWeaklyReferenced, .object = object, .number = next.bits()});
+        if (replaceIsa(object, seen, next, Trace::MarkedWeaklyReferenced)) {
             return true;
         }
     }

@@ -3,81 +3,15 @@
 Usage: command_test.py COMMAND [PART OF A TEST'S NAME]
 """
 
-import os
-import shutil
 import signal
 import subprocess
-import sys
-import tempfile
-import traceback
-from collections.abc import Callable
 from pathlib import Path
 
-TIMEOUT_SECONDS = 120
+from desk import TIMEOUT_SECONDS, Desk, run_tests
+
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 DOG_HEADER = "#import <objc/NSObject.h>\n@interface Dog : NSObject\n- (int)legs;\n@end\n"
 DOG = '#import "Dog.h"\n@implementation Dog\n- (int)legs { return 4; }\n@end\n'
-
-
-class Desk:
-    """An empty folder to work in, with a TMPDIR of its own."""
-
-    def __init__(self, command: Path, root: Path) -> None:
-        self.command = command
-        self.folder = root / "my work, 作业"
-        self.temporary = root / "tmp, 临时"
-        self.folder.mkdir()
-        self.temporary.mkdir()
-        self.environment = os.environ | {"TMPDIR": str(self.temporary)}
-        self.environment.pop("LD_LIBRARY_PATH", None)  # Meson sets it; a user has not.
-
-    def write(self, name: str, text: str) -> Path:
-        file = self.folder / name
-        file.parent.mkdir(exist_ok=True)
-        file.write_bytes(text.encode())
-        return file
-
-    def files(self) -> dict[Path, bytes | None]:
-        everything = self.folder.parent.rglob("*")
-        return {path: path.read_bytes() if path.is_file() else None for path in everything}
-
-    def start(self, *words: str) -> subprocess.Popen[str]:
-        return subprocess.Popen(
-            [self.command, *words],
-            cwd=self.folder,
-            env=self.environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
-
-    def call(self, *words: str, status: int = 0, stdin: str = "") -> tuple[str, str]:
-        """Returns stdout and stderr. Only a build that succeeds may change any file."""
-        before = self.files()
-        process = self.start(*words)
-        output, errors = process.communicate(stdin, TIMEOUT_SECONDS)
-        assert process.returncode == status, f"{words} gave {process.returncode}: {errors}"
-        if status != 0 or "build" not in words:
-            assert self.files() == before, f"{words} left its mark"
-        return output, errors
-
-    def prints(self, expected: str, *words: str, stdin: str = "") -> None:
-        result = self.call(*words, stdin=stdin)
-        assert result == (expected, ""), result
-
-    def refuses(self, reason: str, *words: str, status: int = 1) -> None:
-        output, errors = self.call(*words, status=status)
-        assert output == "" and reason in errors, (output, errors)
-
-    def offer_only(self, *programs: str) -> Path:
-        folder = self.folder / "bin"
-        folder.mkdir()
-        for name in programs:
-            (folder / name).symlink_to(shutil.which(name) or name)
-        self.environment["PATH"] = str(folder)
-        self.environment.pop("MINIOBJC_CLANG", None)
-        return folder
 
 
 FAMILY = """#import <Foundation/Foundation.h>
@@ -383,26 +317,5 @@ def test_an_interrupted_compile_leaves_nothing(desk: Desk) -> None:
             assert desk.files() == before
 
 
-def passes(test: Callable[[Desk], None], command: Path) -> bool:
-    with tempfile.TemporaryDirectory() as root:
-        try:
-            test(Desk(command, Path(root)))
-        except (AssertionError, OSError, subprocess.TimeoutExpired):
-            traceback.print_exc()
-            return False
-    return True
-
-
-def main(command: str, wanted: str = "") -> int:
-    names = [name for name in globals() if name.startswith("test_") and wanted in name]
-    print(f"1..{len(names)}")
-    failures = 0
-    for number, name in enumerate(names, 1):
-        passed = passes(globals()[name], Path(command).resolve())
-        failures += not passed
-        print(f"{'ok' if passed else 'not ok'} {number} - {name[5:].replace('_', ' ')}", flush=True)
-    return 1 if failures else 0
-
-
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    run_tests(globals())

@@ -16,22 +16,34 @@ endforeach
 
 fuzz_args = runtime_args + ['-fsanitize=fuzzer-no-link', '-fno-sanitize=function']
 fuzz_includes = [public_includes, runtime_includes]
-fuzz_deps = [boost_dep, ffi_dep, fmt_dep, dependency('dl'), threads_dep]
 fuzzed_runtime = static_library('fuzzed_runtime', covered,
   objects: miniobjc_lib.extract_objects(uncovered),
   cpp_args: fuzz_args,
   include_directories: fuzz_includes,
-  dependencies: fuzz_deps,
+  dependencies: runtime_deps,
 )
 
-foreach name : ['encoding', 'attributes', 'key_path', 'format']
-  target = executable('fuzz_' + name, name + '.cpp',
-    cpp_args: fuzz_args,
+targets = {
+  'trace': executable('fuzz_trace', 'trace.cpp', '../../tools/command/trace_file.cpp', '../../tools/command/trace_views.cpp',
+    cpp_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
-    link_whole: fuzzed_runtime,
-    include_directories: fuzz_includes,
-    dependencies: fuzz_deps,
-  )
+    include_directories: public_includes,
+    dependencies: [fmt_dep, json_dep],
+  ),
+}
+foreach name : ['encoding', 'attributes', 'key_path', 'format']
+  targets += {
+    name: executable('fuzz_' + name, name + '.cpp',
+      cpp_args: fuzz_args,
+      link_args: '-fsanitize=fuzzer',
+      link_whole: fuzzed_runtime,
+      include_directories: fuzz_includes,
+      dependencies: runtime_deps,
+    ),
+  }
+endforeach
+
+foreach name, target : targets
   test('fuzz ' + name, files('run.sh'),
     args: [target, meson.current_source_dir() / 'seeds' / name],
     suite: 'fuzz',

@@ -10,6 +10,7 @@
 #include "failure.hpp"
 #include "subcommands.hpp"
 #include "trace_views.hpp"
+#include "viewer_page.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -97,6 +98,10 @@ Records obtain(const TraceOptions& options, const Words& arguments) {
     }
 }
 
+std::string inViewer(const Records& records) {
+    return asPage(records, viewerPage);
+}
+
 }  // namespace
 
 void trace(const TraceOptions& options, const Words& arguments) {
@@ -108,7 +113,7 @@ void trace(const TraceOptions& options, const Words& arguments) {
         return;
     }
     const Path output = options.output;
-    const auto view = output.extension() == ".html"    ? asPage
+    const auto view = output.extension() == ".html"    ? inViewer
                       : output.extension() == ".dot"   ? asDot
                       : output.extension() == ".jsonl" ? asJsonLines
                                                        : nullptr;

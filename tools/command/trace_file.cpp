@@ -94,6 +94,7 @@ const char* badField(const Record& record) {
         {"slot", isText},
         {"pool", isText},
         {"tagged", isText},
+        {"code", isText},
         {"line", isCount},
         {"printed", isCount},
         {"count", isCount},

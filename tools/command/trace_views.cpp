@@ -6,8 +6,6 @@
 #include <map>
 #include <sstream>
 
-#include "viewer_page.hpp"
-
 namespace miniobjc::command {
 namespace {
 
@@ -188,14 +186,14 @@ std::string asDot(const Records& records) {
     return text + "}\n";
 }
 
-std::string asPage(const Records& records) {
+std::string asPage(const Records& records, std::string_view viewer) {
     std::string json;
     for (const char character : dump(records)) {
         json += character == '<' ? "\\u003c"
                                  : std::string{character};  // So that no text can end the <script>.
     }
     constexpr std::string_view placeholder = R"(>"TRACE"<)";
-    std::string page(viewerPage);
+    std::string page(viewer);
     return page.replace(page.find(placeholder), placeholder.size(), '>' + json + '<');
 }
 

@@ -16,7 +16,7 @@ std::string asStory(const Records& records, StoryStyle style);
 std::string asJsonLines(const Records& records);
 /// The classes, with their isa and superclass arrows, for Graphviz.
 std::string asDot(const Records& records);
-/// The viewer, with the trace inside it.
-std::string asPage(const Records& records);
+/// The page `viewer`, with the trace in the place that it keeps for one.
+std::string asPage(const Records& records, std::string_view viewer);
 
 }  // namespace miniobjc::command

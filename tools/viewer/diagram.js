@@ -1,7 +1,7 @@
 // The picture that a teacher draws: objects, classes and metaclasses in three columns, with their
 // isa and superclass arrows, and the path that the present lookup has taken.
 
-const layout = { objectX: 2, objectWidth: 138, classX: 196, metaX: 492, boxWidth: 254, row: 72, top: 22, boxHeight: 56 };
+const layout = { objectX: 2, objectWidth: 138, classX: 196, metaX: 492, boxWidth: 258, row: 72, top: 22, boxHeight: 56 };
 const mostClasses = 6;
 const mostObjects = 7;
 
@@ -63,24 +63,37 @@ function chooseClasses(state, wanted) {
     return { shown: below(undefined), hidden: own.filter((name) => !chosen.has(name)).length };
 }
 
-/** One line of a class's box. What is being looked for comes first.
- * @param {string} label @param {string[]} names @param {boolean | undefined} outcome @param {string} selector */
-function listLine(label, names, outcome, selector) {
-    const rest = names.filter((name) => name !== selector);
+/** One line of a class's box. What is being looked for comes first, and what is not `shown` is counted.
+ * @param {string} label @param {string[]} names @param {string[]} shown @param {boolean | undefined} outcome @param {string} selector */
+function listLine(label, names, shown, outcome, selector) {
+    const room = 26;
     const verdict = outcome === undefined ? "" : outcome ? `✓ ${selector} ` : "✗ ";
-    const others = (outcome || !names.includes(selector) ? rest : [selector, ...rest]).join(" ");
-    return [svg("tspan", { class: "label" }, label), svg("tspan", { class: outcome ? "found" : "missed" }, shortened(verdict, 26)),
-        verdict.length > 23 ? "" : shortened(others, 26 - verdict.length), svg("title", {}, names.join("\n"))];
+    const first = !outcome && shown.includes(selector) ? [selector] : [];
+    let text = "";
+    let left = names.length - (outcome ? 1 : 0);
+    for (const name of [...first, ...shown.filter((each) => each !== selector)]) {
+        const free = room - verdict.length - text.length - (left > 1 ? 4 : 0);
+        if (name.length > free && (text || free < 8)) {
+            break;
+        }
+        text += `${shortened(name, free)} `;
+        --left;
+    }
+    return [svg("tspan", { class: "label" }, label), svg("tspan", { class: outcome ? "found" : "missed" }, shortened(verdict, room + 1)),
+        text, svg("tspan", { class: "label" }, left > 0 && verdict.length < room - 2 ? `+${left}` : ""), svg("title", {}, names.join("\n"))];
 }
 
-/** @param {string} name @param {ClassState} cls @param {number} x @param {number} y @param {Lookup} lookup @param {boolean} isChanged */
-function classBox(name, cls, x, y, lookup, isChanged) {
+/** @param {string} name @param {ClassState} cls @param {number} y @param {Lookup} lookup @param {boolean} isChanged @param {boolean} showsInternal */
+function classBox(name, cls, y, lookup, isChanged, showsInternal) {
     const methods = cls.methods.map((method) => method.name);
+    const ofInterest = (/** @type {string[]} */ names) => (showsInternal ? names : names.filter((each) => cls.familiar.includes(each)));
+    const x = cls.isMeta ? layout.metaX : layout.classX;
     return svg("g", { class: `${cls.isMeta ? "meta" : "class"} ${isChanged ? "changed" : ""}`, "data-name": name, transform: `translate(${x} ${y})` },
         svg("rect", { width: layout.boxWidth, height: layout.boxHeight, rx: cls.isMeta ? 10 : 2 }),
         svg("text", { x: 6, y: 16, class: "title" }, shortened(name, 31), svg("title", {}, name)),
-        svg("text", { x: 6, y: 33 }, ...listLine("cache   ", cls.cache, lookup.cache.get(name), lookup.selector)),
-        svg("text", { x: 6, y: 49 }, ...listLine("methods ", methods, lookup.methods.get(name), lookup.selector)));
+        svg("text", { x: 6, y: 33 }, ...listLine("cache   ", cls.cache, ofInterest(cls.cache), lookup.cache.get(name), lookup.selector)),
+        svg("text", { x: 6, y: 49 },
+            ...listLine("methods ", methods, cls.isBuiltin ? ofInterest(methods) : methods, lookup.methods.get(name), lookup.selector)));
 }
 
 /** @param {string} name @param {ObjectState} object @param {number} y @param {boolean} isChanged */
@@ -109,15 +122,16 @@ function classArrows(state, tops, lookup) {
         const above = tops.get(superclass);
         const kind = lookup.methods.get(name) === false ? "superclass taken" : "superclass";
         const x = isMeta ? metaX : classX;
-        if (!isMeta && tops.has(isa)) {
-            arrows.push(arrow("isa", name, isa, `M${x + boxWidth} ${y + 14} L${metaX} ${(tops.get(isa) ?? y) + 14}`));
+        const edge = x + boxWidth;
+        const target = tops.get(isa);
+        if (target !== undefined) { // The isa of every metaclass is the root metaclass.
+            arrows.push(arrow("isa", name, isa, isMeta ? `M${edge} ${y + 28} h32 V${target + 12} H${edge}` : `M${edge} ${y + 14} L${metaX} ${target + 14}`));
         }
         if (above === y) { // The root metaclass inherits from the root class.
             arrows.push(arrow(kind, name, superclass, `M${x} ${y + 40} H${classX + boxWidth}`));
         } else if (above === y - row) {
             arrows.push(arrow(kind, name, superclass, `M${x + 60} ${y} V${above + boxHeight}`));
         } else if (above !== undefined) {
-            const edge = x + boxWidth;
             arrows.push(arrow(kind, name, superclass, `M${edge} ${y + 4} C${edge + 26} ${y} ${edge + 26} ${above + 52} ${edge} ${above + 50}`));
         }
     }
@@ -143,8 +157,7 @@ function drawDiagram(trace, state, showsInternal) {
             if (cls) {
                 const y = layout.top + row * layout.row;
                 tops.set(each, y);
-                boxes.push(classBox(each, cls, cls.isMeta ? layout.metaX : layout.classX, y, lookup,
-                    each === (event.newClass ?? event.class)));
+                boxes.push(classBox(each, cls, y, lookup, each === (event.newClass ?? event.class), showsInternal));
             }
         }
     }
@@ -169,7 +182,7 @@ function drawDiagram(trace, state, showsInternal) {
     /** @param {number} x @param {string} text @param {number} hidden */
     const heading = (x, text, hidden) => svg("text", { x, y: 13, class: "label" }, hidden > 0 ? `${text} (${hidden} more)` : text);
     const height = Math.max(bottom, layout.top + classes.shown.length * layout.row, 300);
-    byId("diagram").setAttribute("viewBox", `0 0 ${layout.metaX + layout.boxWidth + 24} ${height}`);
+    byId("diagram").setAttribute("viewBox", `0 0 ${layout.metaX + layout.boxWidth + 36} ${height}`);
     byId("diagram").setAttribute("preserveAspectRatio", "xMidYMin");
     byId("diagram").replaceChildren(
         svg("marker", { id: "head", viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse", orient: "auto" },

@@ -61,6 +61,8 @@ class EventList {
         byId("rows").style.height = `${this.rows.length * height}px`;
         reveal(byId("events"), this.rowAt(position) * height, height);
         this.#draw();
+        // Deep in a teardown, the indentation alone would fill the panel.
+        byId("events").scrollLeft = Math.max(0, this.#levels[position] - 6) * height * 0.86;
     }
 
     #rowHeight() {

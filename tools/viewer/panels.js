@@ -56,7 +56,7 @@ function drawIsa(trace, state) {
     const object = state.objects.get(name);
     const panel = byId("isa-panel");
     if (!object?.isa || bitsOf(object.isa, 0, 1) === "0") {
-        const text = !object ? "No object to show yet." : object.tagged
+        const text = !object ? "No object to show." : object.tagged
             ? `None: the pointer itself holds the value, ${object.tagged}, and a tag that names its class.`
             : `A raw isa: nothing but the address of ${object.class}.`;
         return panel.replaceChildren(html("h2", "", `isa ${object ? `of ${name}` : ""}`), html("div", "empty", text));
@@ -66,7 +66,7 @@ function drawIsa(trace, state) {
     panel.replaceChildren(html("h2", "", `isa of ${name}: ${isa}`), html("div", "strip", ...isaFields(trace.classBits).map(([field, shift, width]) => {
         const bits = bitsOf(isa, shift, width);
         const cell = html("div", bits === bitsOf(former, shift, width) ? "field" : "field changed",
-            html("b", "", field === "shiftcls" ? `→ ${shortened(object.class, 13)}` : bits), field,
+            html("b", "", field === "shiftcls" ? `→ ${object.class}` : bits), field,
             html("small", "", width === 1 ? `${shift}` : `${shift + width - 1}–${shift}`));
         cell.dataset.field = field;
         return cell;
@@ -75,10 +75,10 @@ function drawIsa(trace, state) {
 
 /** @typedef {{cells: string[], className: string}} Row */
 
-/** @param {string[]} headings @param {Row[]} rows */
-function table(headings, rows) {
+/** @param {string[]} headings @param {Row[]} rows @param {number} [all] How many there are, with the internal ones. */
+function table(headings, rows, all = 0) {
     if (rows.length === 0) {
-        return html("div", "empty", "empty");
+        return html("div", "empty", all > 0 ? `only the runtime's own (${all})` : "empty");
     }
     const shown = [...rows.slice(0, mostRows), ...rows.slice(mostRows).filter(({ className }) => className)];
     return html("table", "", html("tr", "", ...headings.map((text) => html("th", "", text))),
@@ -95,7 +95,7 @@ function drawTeardown(trace, position) {
     const start = enclosing(step, ["dealloc"]);
     byId("teardown").hidden = !start;
     if (!start) {
-        return;
+        return byId("teardown").replaceChildren();
     }
     const { object } = start.event;
     const done = trace.steps.slice(start.index, position + 1).map(({ event }) => event).filter((event) => event.object === object);
@@ -124,7 +124,7 @@ function drawTables(state, event, showsInternal) {
 
     const associations = [...state.associations].flatMap(([object, list]) => list.filter(isShown).map(({ key, value, policy }) =>
         row(object === event.object && key === event.key, object, key, policy?.replace("_NONATOMIC", "_NONAT."), value)));
-    byId("associations").replaceChildren(html("h2", "", "AssociationsManager"), table(["object", "key", "policy", "value"], sorted(associations)));
+    byId("associations").replaceChildren(html("h2", "", "AssociationsManager"), table(["object", "key", "policy", "value"], sorted(associations), state.associations.size));
 
     const side = [];
     for (const [name, { sideCount }] of state.objects) {
@@ -133,7 +133,7 @@ function drawTables(state, event, showsInternal) {
         }
     }
     const weak = [...state.weak].filter(([, slot]) => isShown(slot)).map(([name, slot]) => row(name === event.slot, name, `→ ${slot.object ?? "nil"}`));
-    byId("side-tables").replaceChildren(html("h2", "", "Side counts"), table([], sorted(side)), html("h2", "", "Weak variables"), table([], sorted(weak)));
+    byId("side-tables").replaceChildren(html("h2", "", "Side counts"), table([], sorted(side)), html("h2", "", "Weak variables"), table([], sorted(weak), [...state.weak.values()].filter(({ object }) => object).length));
 
     const isPush = event.kind === "autoreleased" || event.kind === "poolPushed";
     const pool = state.poolOf(event.thread).reverse().filter(isShown).map(({ name, isPool }, index) => row(isPush && index === 0, isPool ? `─ ${name} ─` : name));

@@ -9,7 +9,7 @@ const sentenceGroups = {
         methodAdded: (e) => e.category
             ? `The category ${e.category} puts ${e.selector} at the front of ${e.class}'s methods, where it shadows any older one.`
             : `${e.class} gets the method ${e.selector}.`,
-        methodChanged: (e) => `The method ${e.selector} of ${e.class} keeps its name but gets other code: that is swizzling.`,
+        methodChanged: (e) => `The method ${e.selector} of ${e.class} keeps its name but now runs ${e.code ? `the code of ${e.code}` : "other code"}: that is swizzling.`,
         classChanged: (e) => e.newClass?.startsWith("NSKVONotifying_")
             ? `${e.object} is being observed, so its isa moves to ${e.newClass}, a subclass whose setters notify.`
             : `The isa of ${e.object} moves from ${e.class} to ${e.newClass}: the same memory, with other behaviour.`,
@@ -26,7 +26,9 @@ const sentenceGroups = {
         cacheHit: (e) => `The cache of ${e.class} has ${e.selector}, so no method list is searched.`,
         cacheMiss: (e) => `The cache of ${e.class} does not have ${e.selector}, so the method lists must be searched.`,
         methodAbsent: (e) => `${e.class} has no ${e.selector} of its own, so the search goes on to its superclass, if it has one.`,
-        methodFound: (e) => `${e.class} has ${e.selector}${e.category ? `, from the category ${e.category}` : ""}, and the first match wins.`,
+        methodFound: (e) => e.code && !e.code.endsWith(` ${e.selector}]`)
+            ? `${e.class} has ${e.selector}, but it has been swizzled: the code that will run is ${e.code}.`
+            : `${e.class} has ${e.selector}${e.category ? `, from the category ${e.category}` : ""}, and the first match wins.`,
         cacheFilled: (e) => e.miss
             ? `The cache of ${e.class} records that ${e.selector} is missing, so the next send goes straight to forwarding.`
             : `${e.selector} is cached in ${e.class}, where the search began, so the next send will be quick.`,

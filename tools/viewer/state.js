@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{superclass?: string, isa: string, isMeta: boolean, isBuiltin: boolean,
- *            methods: MethodEntry[], cache: string[], buckets: number}} ClassState
+ *            methods: MethodEntry[], cache: string[], buckets: number,
+ *            familiar: string[]}} ClassState `familiar` has the selectors that the program itself has used.
  * @typedef {{class: string, isa?: string, formerIsa?: string, tagged?: string, sideCount: number,
  *            isInternal: boolean}} ObjectState
  * @typedef {{key: string, value: string, policy: string, isInternal: boolean}} Association
@@ -76,7 +77,7 @@ class State {
         if (record.type === "class") {
             const { superclass, isa, methods = [], cache = [], buckets = 0 } = record;
             this.#set(this.classes, record.name,
-                { superclass, isa, isMeta: !!record.meta, isBuiltin: !!record.builtin, methods, cache, buckets });
+                { superclass, isa, isMeta: !!record.meta, isBuiltin: !!record.builtin, methods, cache, buckets, familiar: [] });
         } else {
             const { isa, tagged } = record;
             this.#set(this.objects, record.name,
@@ -90,6 +91,9 @@ class State {
         const update = (change) => this.#update(this.classes, event.class, change);
         /** @param {string[]} cache */
         const without = (cache) => cache.filter((each) => event.selector && each !== event.selector);
+        if (!event.internal && ["methodAdded", "methodChanged", "methodFound", "cacheFilled", "cacheHit"].includes(event.kind)) {
+            update(({ familiar }) => ({ familiar: familiar.includes(event.selector) ? familiar : [...familiar, event.selector] }));
+        }
         switch (event.kind) {
             case "methodAdded":
                 return update((cls) => ({ methods: [{ name: event.selector, category: event.category }, ...cls.methods] }));
@@ -111,6 +115,9 @@ class State {
     /** @param {TraceRecord} event */
     #applyToObjects(event) {
         const name = event.object;
+        if (!event.internal && this.objects.get(name)?.isInternal) { // The program has got hold of it.
+            this.#update(this.objects, name, () => ({ isInternal: false }));
+        }
         if (event.kind === "allocated") {
             this.#set(this.objects, name, { class: event.class, isa: event.isa, sideCount: 0, isInternal: !!event.internal });
         } else if (event.kind === "freed") {

@@ -24,6 +24,7 @@
  * @property {string} isa
  * @property {string} [tagged]
  * @property {string} [category]
+ * @property {string} [code]
  * @property {boolean} [meta]
  * @property {boolean} [builtin]
  * @property {boolean} [miss]

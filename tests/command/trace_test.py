@@ -1,0 +1,171 @@
+"""Records and reads traces with the `miniobjc` command, and reports in TAP.
+
+Usage: trace_test.py COMMAND [PART OF A TEST'S NAME]
+"""
+
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from desk import TIMEOUT_SECONDS, Desk, run_tests
+
+HERE = Path(__file__).resolve().parent
+VERSION_1 = (HERE / "traces/version1.jsonl").read_text(encoding="utf-8")
+PETS = """#import <Foundation/Foundation.h>
+@interface Pet : NSObject
+@end
+@implementation Pet
+- (void)sit { puts("sits"); }
+@end
+@interface Dog : Pet
+@end
+@implementation Dog
+- (void)greet { [self sit]; }
+@end
+int main(int argc, char** argv) {
+    Dog *rex = [Dog new], *nobody = nil;
+    [rex greet];
+    [nobody sit];
+    [[NSObject new] hash];
+    if (argc > 1) *(volatile int*)0 = 0;
+}
+"""
+
+
+def make(desk: Desk, *words: str) -> str:
+    """Runs `miniobjc trace`, whose last word is its output file, and returns what that holds."""
+    process = desk.start("trace", *words)
+    output, errors = process.communicate(timeout=TIMEOUT_SECONDS)
+    assert (process.returncode, output, errors) == (0, "", ""), errors
+    return (desk.folder / words[-1]).read_text(encoding="utf-8")
+
+
+def records(text: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def run_linked(desk: Desk, *arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+    if not (desk.folder / "pets").exists():
+        desk.write("pets.m", PETS)
+        desk.call("build", "-g", "pets.m", "-o", "pets")
+    return subprocess.run(
+        ["./pets", *arguments],
+        cwd=desk.folder,
+        env=desk.environment | variables,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+def test_the_story_nests_sends_and_has_lines_and_output(desk: Desk) -> None:
+    desk.write("我的 pets.m", "\ufeff" + PETS.replace("\n", "\r\n"))
+    story, _ = desk.call("trace", "我的 pets.m")
+    assert story.startswith("register class Pet : NSObject\n"), story
+    assert (
+        "send greet to Dog#1   我的 pets.m:14\n"
+        "  cache of Dog: miss for greet\n"
+        "  methods of Dog: found greet\n"
+        "  cache of Dog: store greet\n"
+        "  send sit to Dog#1   我的 pets.m:10\n"
+        "    cache of Dog: miss for sit\n"
+        "    methods of Dog: no sit\n"
+        "    methods of Pet: found sit\n"
+        "    cache of Dog: store sit\n"
+        "> sits\n"
+        "send sit to nil: nothing runs   我的 pets.m:15\n"
+    ) in story, story
+
+
+def test_the_story_is_coloured_on_a_terminal_unless_asked_not_to_be(desk: Desk) -> None:
+    desk.write("short.jsonl", "".join(VERSION_1.splitlines(keepends=True)[:12]))
+    for no_colour in ["", "1"]:
+        screen, terminal = pty.openpty()
+        environment = desk.environment | {"NO_COLOR": no_colour}
+        words = [str(desk.command), "trace", "short.jsonl"]
+        subprocess.run(words, cwd=desk.folder, env=environment, stdout=terminal, check=True)
+        assert (b"\x1b[" in os.read(screen, 4096)) == (no_colour == "")
+
+
+def test_a_trace_survives_a_crash(desk: Desk) -> None:
+    assert run_linked(desk, "crash", MINIOBJC_TRACE="记录.jsonl").returncode < 0
+    assert "send hash to NSObject#1" in desk.call("trace", "记录.jsonl")[0]
+    story, _ = desk.call("trace", "pets", "--", "crash")
+    assert "> sits\n" in story and story.endswith("The program crashed: Segmentation fault.\n")
+
+
+def test_filters_and_the_limit(desk: Desk) -> None:
+    run_linked(desk)
+    kept = records(make(desk, "pets", "--class", "Pet", "--kind", "send", "-o", "some.jsonl"))
+    sent = [each["selector"] for each in kept if each.get("type") == "event"]
+    assert sent == ["new", "init", "greet", "sit"], sent
+    assert kept[-1] == {"type": "end"}
+    story, _ = desk.call("trace", "pets", "--limit", "2")
+    assert story.splitlines()[2] == "The trace stops here, at its limit of 2 events.", story
+    desk.refuses("'sned' is not a kind of trace event", "trace", "pets", "--kind", "sned")
+    for limit in ["many", "-1", "9" * 30]:
+        desk.refuses("not a number of events", "trace", "pets", f"--limit={limit}")
+
+
+def test_recording_replaces_a_trace_but_no_other_file(desk: Desk) -> None:
+    result = run_linked(desk, MINIOBJC_TRACE="pets.m")
+    assert result.stdout == "sits\n" and "exists and is not a trace" in result.stderr
+    assert (desk.folder / "pets.m").read_text() == PETS
+    old = desk.write("old.jsonl", VERSION_1)
+    assert run_linked(desk, MINIOBJC_TRACE="old.jsonl").stderr == ""
+    assert records(old.read_text())[0]["program"] == "pets"
+    full = run_linked(desk, MINIOBJC_TRACE="/dev/full")
+    assert full.stdout == "sits\n" and full.stderr.count("No space left") == 1
+
+
+def test_names_and_strings_stay_text(desk: Desk) -> None:
+    name = '</script><img src=x onerror="window.broken=1">狗\\&'
+    recorded = records(make(desk, str(HERE / "awkward.m"), "-o", "a.jsonl"))
+    assert name in [each.get("name") for each in recorded]
+    assert "<img" not in make(desk, "a.jsonl", "-o", "a.html")
+    label = r'"</script><img src=x onerror=\"window.broken=1\">狗\\&amp;"'
+    assert f"[label={label}]" in make(desk, "a.jsonl", "-o", "a.dot")
+
+
+def test_a_version_1_trace_opens_however_it_was_saved(desk: Desk) -> None:
+    story = (HERE / "traces/version1.txt").read_text(encoding="utf-8")
+    for text in [VERSION_1, "\ufeff" + VERSION_1.replace("\n", "\r\n"), VERSION_1.rstrip()]:
+        desk.write("旧 的.jsonl", text)
+        desk.prints(story, "trace", "旧 的.jsonl")
+    assert records(make(desk, "旧 的.jsonl", "-o", "again.jsonl")) == records(VERSION_1)
+
+
+def test_a_trace_that_is_cut_off_opens_up_to_the_cut(desk: Desk) -> None:
+    desk.write("cut.jsonl", VERSION_1[: VERSION_1.index("send init") + 4])
+    *_, last, note = desk.call("trace", "cut.jsonl")[0].splitlines()
+    assert "allocate Dog#1" in last and "cut off in the middle of a line" in note
+
+
+def test_what_is_no_trace_is_refused(desk: Desk) -> None:
+    desk.write("kept.html", "mine")
+    for reason, text in [
+        ("not a trace", ""),
+        ("not a trace", "Dear diary\n"),
+        ("not a trace", "[" * 100_000),
+        ("of version 2", VERSION_1.replace('"version":1', '"version":2')),
+        ("line 2 of the trace is not a JSON object", VERSION_1.replace("\n", "\noops\n", 1)),
+        ('wrong "depth"', VERSION_1.replace('"depth":0', '"depth":-1')),
+        ('wrong "isa"', VERSION_1.replace('"isa":"0x', '"isa":"zz')),
+    ]:
+        desk.write("bad.jsonl", text)
+        desk.refuses(reason, "trace", "bad.jsonl", "-o", "kept.html")
+    with open(desk.folder / "bad.jsonl", "wb") as huge:
+        huge.truncate(1 << 30)
+    process = desk.start("trace", "bad.jsonl")
+    assert "larger than a trace may be" in process.communicate(timeout=TIMEOUT_SECONDS)[1]
+    (desk.folder / "bad.jsonl").unlink()
+    desk.refuses("cannot read 'missing.jsonl'", "trace", "missing.jsonl")
+    desk.refuses("must end in .html", "trace", "kept.html", "-o", "picture.png")
+    desk.refuses("Is it linked with miniobjc?", "trace", "/bin/true")
+
+
+if __name__ == "__main__":
+    run_tests(globals())
