@@ -7,9 +7,6 @@ command_sources = files(
   'process.cpp',
   'run.cpp',
   'toolchain.cpp',
-  'trace.cpp',
-  'trace_file.cpp',
-  'trace_views.cpp',
 )
 command_sources += files('../../runtime/base/spelling.cpp')  # The library hides its own copy.
 
@@ -40,9 +37,16 @@ configure_file(
   configuration: command_configuration,
 )
 
-miniobjc_command = executable('miniobjc', command_sources, viewer_page,
-  include_directories: include_directories('../../runtime', '../viewer'),
-  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep, json_dep],
+# Apart from the rest so that it is optimised: a trace can be large.
+trace_command = static_library('trace_command', 'trace.cpp', 'trace_file.cpp', 'trace_views.cpp', viewer_page,
+  include_directories: include_directories('../viewer'),
+  dependencies: [fmt_dep, json_dep],
+)
+
+miniobjc_command = executable('miniobjc', command_sources,
+  include_directories: include_directories('../../runtime'),
+  link_with: trace_command,
+  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
   # Its time is spent waiting for the compiler, and optimising CLI11 takes long.
   override_options: ['optimization=0'],
   install: true,
