@@ -7,17 +7,19 @@ const mostObjects = 7;
 
 /** @typedef {{selector: string, cache: Map<string, boolean>, methods: Map<string, boolean>}} Lookup */
 
-/** Where the enclosing send has looked so far, and with what luck. @param {Step[]} steps @param {Step} step */
+/** Where the present lookup has been since it asked the cache, and with what luck. @param {Step[]} steps @param {Step} step */
 function lookupAt(steps, step) {
-    const { selector } = step.event;
+    const { thread } = step.event;
     /** @type {Lookup} */
-    const lookup = { selector, cache: new Map(), methods: new Map() };
-    const first = groupOf(step.event.kind) === "lookups" ? enclosing(step, ["send"]) : null;
-    for (const { event } of first ? steps.slice(Math.max(first.index, step.index - 500), step.index + 1) : []) {
-        lookup.selector = first?.event.selector ?? selector;
+    const lookup = { selector: step.event.selector, cache: new Map(), methods: new Map() };
+    const recent = groupOf(step.event.kind) === "lookups" && step.event.kind !== "cacheFlushed" ? steps.slice(Math.max(0, step.index - 500), step.index + 1) : [];
+    for (const { event } of recent.filter((each) => each.event.thread === thread && each.event.depth === step.event.depth).reverse()) {
+        lookup.selector ??= event.selector;
         if (event.selector === lookup.selector && ["cacheHit", "cacheMiss"].includes(event.kind)) {
             lookup.cache.set(event.class, event.kind === "cacheHit");
-        } else if (event.selector === lookup.selector && ["methodFound", "methodAbsent"].includes(event.kind)) {
+            break;
+        }
+        if (event.selector === lookup.selector && ["methodFound", "methodAbsent"].includes(event.kind) && !lookup.methods.has(event.class)) {
             lookup.methods.set(event.class, event.kind === "methodFound");
         }
     }
