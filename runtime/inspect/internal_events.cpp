@@ -81,8 +81,8 @@ bool InternalEvents::includesSend(const TraceEvent& event, const OpenSend* withi
 bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
                               const CallStack& stack, const void* method) {
     const bool isSystemAssociation = (event.number & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0;
-    const bool takesHold = event.kind == Trace::Retained || event.kind == Trace::TakenBack ||
-                           event.kind == Trace::WeakRegistered ||
+    // Not a mere retain: ARC does that to every argument.
+    const bool takesHold = event.kind == Trace::TakenBack || event.kind == Trace::WeakRegistered ||
                            (event.kind == Trace::AssociationSet && !isSystemAssociation);
     if (takesHold && isLibraryObject(event.object) && !isInLibrary(within, stack)) {
         handledByUser_.insert(disguise(event.object));
