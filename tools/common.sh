@@ -77,12 +77,10 @@ configure() {
     if [[ -f $stamp && $(<"$stamp") == "$settings" ]]; then
         return
     fi
-    local wipe=()
-    if [[ -f $directory/meson-private/coredata.dat ]]; then
-        rm -f -- "$directory/meson-private/cmd_line.txt" # Or --wipe would keep the old options.
-        wipe=(--wipe)
+    if [[ -d $directory/meson-private ]]; then
+        rm -rf -- "$directory" # Meson's --wipe would keep the old options.
     fi
-    if ! log=$(meson setup "${wipe[@]}" "$directory" "$@" 2>&1); then
+    if ! log=$(meson setup "$directory" "$@" 2>&1); then
         printf '%s\n' "$log" >&2
         fail "could not configure $directory"
     fi
