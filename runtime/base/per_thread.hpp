@@ -6,18 +6,23 @@
 
 namespace miniobjc::runtime {
 
+template <class T>
+inline constinit thread_local T* perThreadInstance = nullptr;
+
+template <class T>
+[[gnu::noinline]] T& makePerThread() {
+    static const pthread_key_t key =
+        makeThreadExitKey([](void*) { delete std::exchange(perThreadInstance<T>, nullptr); });
+    perThreadInstance<T> = new T();
+    pthread_setspecific(key, perThreadInstance<T>);
+    return *perThreadInstance<T>;
+}
+
 /// This thread's own T. Unlike a thread_local object, it is still there for a static destructor,
 /// and comes back if it is used again while the thread exits.
 template <class T>
 T& perThread() {
-    static constinit thread_local T* instance = nullptr;
-    if (instance == nullptr) [[unlikely]] {
-        static const pthread_key_t key =
-            makeThreadExitKey([](void*) { delete std::exchange(instance, nullptr); });
-        instance = new T();
-        pthread_setspecific(key, instance);
-    }
-    return *instance;
+    return perThreadInstance<T> != nullptr ? *perThreadInstance<T> : makePerThread<T>();
 }
 
 }  // namespace miniobjc::runtime

@@ -15,7 +15,7 @@ namespace miniobjc::runtime {
 /// A static that is built on first use, without allocating, and never destroyed.
 template <class T>
 union Undying {
-    Undying() : value() {}
+    [[gnu::noinline]] Undying() : value() {}  // So that whoever only uses it stays small.
     ~Undying() {}  // NOLINT(modernize-use-equals-default): a union's default would be deleted.
 
     T& operator*() noexcept { return value; }

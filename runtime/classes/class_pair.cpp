@@ -90,8 +90,8 @@ void reparent(Class cls, Class superclass) {
     }
     superclass->data->subclasses.push_back(*cls->data);
     setFlagsInSubtree(cls, superclass->flags & ClassFlag::Inherited);
-    ++classGeneration;
     flushCaches(cls);
+    ++classGeneration;
 }
 
 void setInheritedFlag(Class cls, std::uintptr_t flag) {

@@ -15,12 +15,12 @@ void noteChange(Method method, Trace kind) noexcept {
     Class cls = method->owner;
     const TraceScope scope(
         {.kind = kind, .cls = cls, .selector = method->name(), .text = method->category});
-    ++classGeneration;
     noteUseOfImp(method->imp, cls);
     if (const std::uintptr_t flag = overrideFlag(cls, method->name())) {
         setFlagsInSubtree(cls, flag);
     }
     invalidateCaches(cls, method->name());
+    ++classGeneration;
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ private:
 };
 
 /// Grows whenever any class's methods, ancestry or existence change. Whoever remembers the result
-/// of a search keeps this beside it, to know when it is stale.
+/// of a search keeps this beside it, to know when it is stale. It grows after the caches have been
+/// told, so that a search that sees the new number cannot find an old entry.
 inline constinit std::atomic<std::uint64_t> classGeneration{1};
 
 struct ClassFlag {

@@ -1,6 +1,7 @@
 #include "dispatch/typed_selector.hpp"
 
-#include <deque>
+#include <boost/container/deque.hpp>
+
 #include <mutex>
 #include <vector>
 
@@ -14,7 +15,10 @@ namespace {
 using detail::TypedSelector;
 
 struct TypedSelectorTable {
-    std::deque<TypedSelector> all;  // Neighbours here get neighbouring cache buckets.
+    /// Neighbours here get neighbouring cache buckets, so in large blocks they seldom collide.
+    boost::container::deque<TypedSelector, void,
+                            boost::container::deque_options_t<boost::container::block_size<1024>>>
+        all;
     runtime::HashMap<SEL, std::vector<const TypedSelector*>> bySelector;
 };
 

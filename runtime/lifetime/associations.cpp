@@ -63,9 +63,10 @@ public:
         return entry != nullptr ? &entry->value : nullptr;
     }
 
-    void add(std::unique_ptr<AssociationNode> node) noexcept {
+    ObjcAssociation& add(std::unique_ptr<AssociationNode> node) noexcept {
         byKey_.link(*node);
         oldestFirst_.push_back(*node.release());
+        return oldestFirst_.back().value;
     }
 
     /// Returns what was there, if anything.
@@ -157,22 +158,26 @@ public:
         if (map_ == nullptr) {
             map_ = &(*table_)[disguise(object_)];
         }
-        if (map_->find(key) == nullptr) {
-            map_->add(std::make_unique<AssociationNode>(key));
+        ObjcAssociation* stored = map_->find(key);
+        if (stored == nullptr) {
+            stored = &map_->add(std::make_unique<AssociationNode>(key));
         }
         trace({.kind = Trace::AssociationSet,
                .object = object_,
                .other = association.value,
                .address = key,
                .number = association.policy});
-        return std::exchange(*map_->find(key), association);
+        return std::exchange(*stored, association);
     }
 
-    /// Takes out the system's associations, or else all the others.
-    AssociationList detach(bool system) noexcept {
+    /// Takes out the ordinary associations. If there are none, teardown goes on to the system's.
+    AssociationList detach(bool isTeardown) noexcept {
         AssociationList detached;
         if (map_ != nullptr) {
-            map_->detach(system, detached);
+            map_->detach(false, detached);
+        }
+        if (map_ != nullptr && isTeardown && detached.empty()) {
+            map_->detach(true, detached);
         }
         for (const AssociationNode& node : detached) {
             traceRemoval(node.key, node.value);
@@ -270,9 +275,9 @@ ObjcAssociation _object_get_associative_reference(id object, const void* key, bo
 }
 
 /// Returns whether there were any.
-bool detachAndRelease(id object, bool system) {
+bool detachAndRelease(id object, bool isTeardown) {
     assertNoLocksHeld();
-    AssociationList detached = AssociationsManager(object).detach(system);
+    AssociationList detached = AssociationsManager(object).detach(isTeardown);
     const bool hadAny = !detached.empty();
     repeatDespiteExceptions([&] {
         if (detached.empty()) {
@@ -325,8 +330,7 @@ void listAssociatedReferences(id object, StrongReferences& found) {
 
 void _object_remove_associations(id object) {
     const TraceScope scope({.kind = Trace::RemoveAssociations, .object = object});
-    repeatDespiteExceptions(
-        [&] { return detachAndRelease(object, false) || detachAndRelease(object, true); });
+    repeatDespiteExceptions([&] { return detachAndRelease(object, true); });
 }
 
 }  // namespace miniobjc::runtime

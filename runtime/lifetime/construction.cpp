@@ -21,17 +21,16 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit thread_local detail::PendingIsa* pendingIsa = nullptr;
 constinit std::atomic<id (*)(Class)> badAllocHandler{nullptr};
 
 void setAsideIsa(detail::PendingIsa& pending, id object) noexcept {
-    pending = {object, object->isa.load().bits(), pendingIsa};
-    pendingIsa = &pending;
+    pending = {object, object->isa.load().bits(), detail::miniobjc_pendingIsa};
+    detail::miniobjc_pendingIsa = &pending;
 }
 
 /// In case a constructor threw before Object's had run.
 void claimIfUnclaimed(const detail::PendingIsa& pending) noexcept {
-    if (pendingIsa == &pending) {
+    if (detail::miniobjc_pendingIsa == &pending) {
         detail::claimIsa(pending.object);
     }
 }
@@ -152,7 +151,7 @@ id failedAllocation(Class cls) {
 }
 
 /// A host with an error handler may be unable to catch std::bad_alloc.
-id allocateOrRefuse(Class cls, std::size_t extraBytes = 0) {
+[[gnu::always_inline]] inline id allocateOrRefuse(Class cls, std::size_t extraBytes = 0) {
     try {
         return allocateInstance(cls, extraBytes);
     } catch (const std::bad_alloc&) {
@@ -167,10 +166,7 @@ bool mayHaveCustomAlloc(Class cls) noexcept {
     return cls->getIsa()->hasAny(ClassFlag::CustomAlloc | ClassFlag::Uninitialized);
 }
 
-Class classToMake(CxxType& type, Class wanted) {
-    if (wanted == Nil) {
-        return definedClass(type);
-    }
+void requireMakeableAs(const CxxType& type, Class wanted) {
     Class cxxClass = cxxClassOf(wanted);
     if (cxxClass == Nil ? type.cls != &NSObjectClass : cxxClass->data->cxxType != &type) {
         refuse(ErrorKind::WrongClass, "an instance of {} is {}, and cannot be made as a {}",
@@ -178,7 +174,6 @@ Class classToMake(CxxType& type, Class wanted) {
                cxxClass != Nil ? "a C++ " + cxxClass->data->cxxType->name : "no C++ type",
                type.name);
     }
-    return wanted;
 }
 
 /// Bytes alone would share the strong ivars' references, and leave the weak ones unregistered.
@@ -203,28 +198,29 @@ namespace miniobjc::detail {
 
 using namespace runtime;
 
-void claimIsa(void* object) {
-    if (pendingIsa == nullptr || pendingIsa->object != object) {
-        constexpr const char* text =
-            "an Object must be created by make<T>(). It cannot be a local variable, a temporary or "
-            "a member held by value: hold a Ref<T>";
-        report({ErrorKind::CannotConstruct, text});
-        fatalLine(text);
-    }
-    // Pairs with whatever hands the object to another thread.
-    isaWord(pendingIsa->object).store(pendingIsa->isa, std::memory_order_release);
-    pendingIsa = pendingIsa->outer;
+__thread PendingIsa* miniobjc_pendingIsa = nullptr;
+
+void reportStrayObject() {
+    constexpr const char* text =
+        "an Object must be created by make<T>(). It cannot be a local variable, a temporary or "
+        "a member held by value: hold a Ref<T>";
+    report({ErrorKind::CannotConstruct, text});
+    fatalLine(text);
 }
 
-Construction::Construction(TypeName& type, objc_class* cls) {
+Construction::Construction(TypeName& type, objc_class* cls) : isSubclass_(cls != Nil) {
     reportingErrors([&] {
-        cls = classToMake(cxxTypeOf(type), cls);
+        if (isSubclass_) {
+            requireMakeableAs(cxxTypeOf(type), cls);
+        } else {
+            cls = definedClass(cxxTypeOf(type));
+        }
         initializeIfNeeded(cls);
         setAsideIsa(pending_, allocateOrRefuse(cls));
     });
 }
 
-objc_object* Construction::finish() {
+objc_object* Construction::finishSubclass() {
     id object = std::exchange(pending_.object, nil);
     // The class that was allocated: the constructor may have moved the object to a subclass.
     Class cls = std::bit_cast<isa_t>(pending_.isa).cls();
@@ -264,7 +260,7 @@ id objc_constructInstance(Class cls, void* bytes) {
             noteForeignMemory(object);
         }
         object->isa = initialIsa(cls);
-        enrolInstance(object, cls, allocationSize(cls));
+        enrolInstance(cls);
         trace({.kind = Trace::Allocated,
                .object = object,
                .address = bytes,

@@ -51,6 +51,7 @@ void retireOwnTally(void* /*value*/) {
     locked->absorb(*ownTally);
     locked->tallies.erase(locked->tallies.iterator_to(*ownTally));
     delete std::exchange(ownTally, nullptr);
+    ownCounts = {};
     isThreadExiting = true;
 }
 
@@ -63,6 +64,7 @@ void growOwnTally(Counts& counts) {
     }
     counts.absorb(*ownTally);
     ownTally->bySlot = std::vector<std::atomic<std::ptrdiff_t>>(2 * counts.shared.size());
+    ownCounts = ownTally->bySlot;
 }
 
 }  // namespace
@@ -86,13 +88,7 @@ void freeCountSlot(std::size_t slot) noexcept {
     locked->freeSlots.push_back(slot);
 }
 
-void countInstances(Class cls, std::ptrdiff_t change) noexcept {
-    const std::size_t slot = cls->data->countSlot;
-    if (ownTally != nullptr && slot < ownTally->bySlot.size()) [[likely]] {
-        std::atomic<std::ptrdiff_t>& count = ownTally->bySlot[slot];
-        count.store(count.load() + change, std::memory_order_release);  // Pairs with Counts::total.
-        return;
-    }
+void countInNewSlot(std::size_t slot, std::ptrdiff_t change) noexcept {
     const auto locked = counts().lock();
     locked->shared[slot] += change;
     try {

@@ -42,6 +42,11 @@ struct isa_t {
         return reinterpret_cast<Class>(bits() & miniobjc::detail::isaClassMask);
     }
 
+    /// Whether teardown has nothing to do but free the memory.
+    bool isPlain() const noexcept {
+        return nonpointer && !weakly_referenced && !has_assoc && !has_cxx_dtor && !has_sidetable_rc;
+    }
+
     /// Whether objc_destructInstance has run on the object, which wipes the magic.
     bool isDestructed() const noexcept { return nonpointer && magic != magicValue; }
 };

@@ -10,7 +10,6 @@ runtime_sources += files(
   'nested_teardown.cpp',
   'retain_release.cpp',
   'root_class.cpp',
-  'side_table.cpp',
   'sync.cpp',
   'tagged_pointer.cpp',
   'teardown.cpp',

@@ -7,6 +7,7 @@
 
 #include <objc/objc-arc.h>
 #include <objc/objc-internal.h>
+#include <miniobjc/detail/counting.hpp>
 
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
@@ -14,6 +15,7 @@
 #include "classes/objc_class.hpp"
 #include "classes/selector.hpp"
 #include "dispatch/lookup.hpp"
+#include "lifetime/instance_memory.hpp"
 #include "lifetime/isa_change.hpp"
 #include "lifetime/nested_teardown.hpp"
 #include "lifetime/side_table.hpp"
@@ -45,6 +47,16 @@ bool isImmortal(isa_t isa) noexcept {
 /// Until +initialize has finished we cannot know, since it may add methods.
 bool mayHaveCustomRR(id object) noexcept {
     return object->getIsa()->hasAny(ClassFlag::CustomRR | ClassFlag::Uninitialized);
+}
+
+/// The only owner of a plain object may free it with no atomic step. Nobody else can reach it: not
+/// through a weak reference, and not through a table of their own, since they would need a dealloc
+/// or a destructor to learn of its death.
+bool isOutOfReachOfOthers(isa_t isa) noexcept {
+    constexpr auto tellsOthers = ClassFlag::CustomDealloc | ClassFlag::CustomRR |
+                                 ClassFlag::Uninitialized | ClassFlag::Traced | ClassFlag::Watched;
+    return isa.extra_rc == 0 && isa.isPlain() && !isa.deallocating &&
+           !isa.cls()->hasAny(tellsOthers);
 }
 
 void sendDealloc(id object) {
@@ -180,17 +192,19 @@ bool objc_object::rootIsDeallocating() noexcept {
 }
 
 id objc_retain(id object) {
-    if (!isInMemory(object)) {
+    if (!isInMemory(object) || miniobjc::detail::tryRetainInline(object)) [[likely]] {
         return object;
     }
     return mayHaveCustomRR(object) ? sendMessage<id>(object, "retain"_sel) : object->rootRetain();
 }
 
 void objc_release(id object) {
-    if (!isInMemory(object)) {
+    if (!isInMemory(object) || miniobjc::detail::tryReleaseInline(object)) {
         return;
     }
-    if (mayHaveCustomRR(object)) {
+    if (const isa_t seen = object->isa.load(); isOutOfReachOfOthers(seen)) {
+        freePlainInstance(object, seen.cls());
+    } else if (mayHaveCustomRR(object)) {
         sendMessage(object, "release"_sel);
     } else {
         object->rootRelease();

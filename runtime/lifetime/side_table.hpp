@@ -8,6 +8,8 @@
 
 #include "base/hash_map.hpp"
 #include "base/lock.hpp"
+#include "base/startup.hpp"
+#include "base/striped_map.hpp"
 
 namespace miniobjc::runtime {
 
@@ -30,7 +32,10 @@ struct SideTable {
     HashMap<std::uintptr_t, std::size_t> oddSizes;
 };
 
-SideTable& sideTableOf(const void* address) noexcept;
+inline SideTable& sideTableOf(const void* address) noexcept {
+    static Undying<StripedMap<SideTable>> tables;
+    return (*tables)[address];
+}
 
 /// Holds an object's stripe, unless this thread has it already: a weak load retains under the lock,
 /// and that retain may need the table too.

@@ -24,11 +24,9 @@ namespace {
 constexpr objc_tag_index_t extendedMarker = 7;
 constexpr objc_tag_index_t firstExtendedTag = 8;
 constexpr objc_tag_index_t lastExtendedTag = 263;
-constexpr int basicPayloadShift = 4;
 constexpr int extendedPayloadShift = 12;
 
 constinit std::array<std::atomic<Class>, 256> extendedTagClasses{};
-constinit bool areTagsEnabled = true;
 
 [[gnu::constructor(StartupRootClass)]] void chooseObfuscator() {
     areTagsEnabled = !isOptionSet("OBJC_DISABLE_TAGGED_POINTERS");
@@ -37,10 +35,6 @@ constinit bool areTagsEnabled = true;
         objc_debug_taggedpointer_obfuscator =
             std::uniform_int_distribution<std::uintptr_t>()(source) & ~std::uintptr_t{1};
     }
-}
-
-std::uintptr_t unscramble(const void* pointer) noexcept {
-    return reinterpret_cast<std::uintptr_t>(pointer) ^ objc_debug_taggedpointer_obfuscator;
 }
 
 bool isExtended(const void* pointer) noexcept {
@@ -116,7 +110,7 @@ void* _objc_makeTaggedPointer(objc_tag_index_t tag, uintptr_t payload) {
                                     ? payload << basicPayloadShift | index << 1
                                     : payload << extendedPayloadShift |
                                           (index - firstExtendedTag) << 4 | extendedMarker << 1;
-    return reinterpret_cast<void*>((bits | 1) ^ objc_debug_taggedpointer_obfuscator);
+    return scramble(bits);
 }
 
 bool _objc_isTaggedPointer(const void* pointer) {

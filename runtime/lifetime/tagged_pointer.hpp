@@ -10,6 +10,7 @@
 
 #include <cstdint>
 
+#include <objc/objc-internal.h>
 #include <objc/objc.h>
 #include <miniobjc/detail/visibility.hpp>
 
@@ -17,6 +18,24 @@ namespace miniobjc::runtime {
 
 inline bool isTaggedPointer(const void* pointer) noexcept {
     return (reinterpret_cast<std::uintptr_t>(pointer) & 1) != 0;
+}
+
+/// Set once, at start-up.
+inline constinit bool areTagsEnabled = true;
+
+constexpr int basicPayloadShift = 4;
+
+inline std::uintptr_t unscramble(const void* pointer) noexcept {
+    return reinterpret_cast<std::uintptr_t>(pointer) ^ objc_debug_taggedpointer_obfuscator;
+}
+
+/// `bits` is everything above the lowest bit, in place.
+inline void* scramble(std::uintptr_t bits) noexcept {
+    return reinterpret_cast<void*>((bits | 1) ^ objc_debug_taggedpointer_obfuscator);
+}
+
+inline bool hasBasicTag(const void* pointer, std::uintptr_t tag) noexcept {
+    return unscramble(pointer) % (1 << basicPayloadShift) == (tag << 1 | 1);
 }
 
 /// Null if no class is registered for its tag.

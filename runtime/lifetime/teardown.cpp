@@ -60,15 +60,13 @@ void miniobjc::runtime::object_cxxDestruct(id object, Class cls) {
 
 void objc_object::rootDealloc() {
     const isa_t seen = isa.load();
-    const bool isPlain = seen.nonpointer && !seen.weakly_referenced && !seen.has_assoc &&
-                         !seen.has_cxx_dtor && !seen.has_sidetable_rc;
+    const bool isPlain = seen.isPlain();
     const TraceScope scope({.kind = Trace::RootDealloc,
                             .object = this,
                             .number = seen.bits(),
                             .text = isPlain ? "fast" : "slow"});
     if (isPlain) {
-        retireInstance(this, seen.cls());
-        freeInstance(this);
+        freePlainInstance(this, seen.cls());
     } else {
         object_dispose(this);
     }

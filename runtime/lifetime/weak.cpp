@@ -168,6 +168,9 @@ id storeOrReport(id* location, id object, OldValue oldValue, IfDeallocating ifDe
 }
 
 bool tryRetainUnderLock(id object) {
+    if (detail::tryRetainInline(object)) [[likely]] {
+        return true;
+    }
     return object->getIsa()->hasAny(ClassFlag::CustomRR)
                ? askUnderLock(object, "retainWeakReference"_sel).value_or(false)
                : object->rootTryRetain();

@@ -1,15 +1,15 @@
 #include "observing/accessor.hpp"
 
-#include <array>
 #include <set>
 
 #include <objc/objc-arc.h>
 
-#include "base/per_thread.hpp"
 #include "base/spelling.hpp"
+#include "classes/class_memo.hpp"
 #include "classes/registry.hpp"
 #include "dispatch/lookup.hpp"
 #include "observing/array_proxy.hpp"
+#include "observing/key_value_coding.hpp"
 #include "values/boxed_call.hpp"
 
 namespace miniobjc::runtime {
@@ -57,31 +57,20 @@ Accessor searchGetter(Class cls, Key key) {
     return ifBoxable({.ivar = findIvarForKey(cls, key)});
 }
 
+Accessor searchTypedGetter(Class cls, Key key) {
+    return hasKeysOfItsOwn(cls) ? Accessor{} : searchGetter(cls, key);
+}
+
+Accessor searchDirectGetter(Class cls, Key key) {
+    return hasOriginalCoding(cls) ? searchGetter(cls, key) : Accessor{};
+}
+
 Accessor searchSetter(Class cls, Key key) {
     if (const DynamicMethod setter = findSetterMethod(cls, key)) {
         return ifBoxable({setter});
     }
     Ivar ivar = findIvarForKey(cls, key);
     return ifBoxable({.ivar = ivar != nullptr && !ivar->isConst ? ivar : nullptr});
-}
-
-/// A search costs several lookups under the runtime's lock, so each thread keeps its recent ones.
-template <Accessor (*Search)(Class, Key)>
-Accessor remembered(Class cls, Key key) {
-    struct Entry {
-        Class cls = nullptr;
-        Key key = nullptr;
-        std::uint64_t generation = 0;
-        Accessor accessor;
-    };
-    auto& entries = perThread<std::array<Entry, 128>>();
-    Entry& entry = entries[(KeyHash()(cls) ^ KeyHash()(key)) % entries.size()];
-    const std::uint64_t generation = classGeneration;
-    if (entry.cls != cls || entry.key != key || entry.generation != generation) {
-        const Accessor found = Search(cls, key);
-        entry = {cls, key, generation, found};
-    }
-    return entry.accessor;
 }
 
 void writeObjectIvar(id object, Ivar ivar, id value) {
@@ -121,6 +110,12 @@ ValueType Accessor::type() const {
 }
 
 Ref<Object> Accessor::read(id object, Key key) const {
+    if (function && function.shape->result().isNumber()) {
+        std::uint64_t number = 0;
+        function.shape->call(function.method->imp, object, function.method->name(), &number,
+                             nullptr);
+        return boxNumber(function.shape->result().code(), &number);
+    }
     if (function) {
         return function.call(object);
     }
@@ -157,6 +152,14 @@ void Accessor::write(id object, void* value) const {
 
 Accessor findGetter(Class cls, Key key) {
     return remembered<searchGetter>(cls, key);
+}
+
+Accessor findTypedGetter(Class cls, Key key) {
+    return remembered<searchTypedGetter>(cls, key);
+}
+
+Accessor findDirectGetter(Class cls, Key key) {
+    return remembered<searchDirectGetter>(cls, key);
 }
 
 Accessor findSetter(Class cls, Key key) {

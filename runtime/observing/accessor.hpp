@@ -44,6 +44,10 @@ struct Accessor {
 
 /// These remember their results, for each thread, until any class changes.
 Accessor findGetter(Class cls, Key key);
+/// For a typed closure. Empty if the class has keys of its own.
+Accessor findTypedGetter(Class cls, Key key);
+/// Empty if sending valueForKeyPath: might give another answer than the getter does.
+Accessor findDirectGetter(Class cls, Key key);
 Accessor findSetter(Class cls, Key key);
 
 DynamicMethod findSetterMethod(Class cls, Key key);

@@ -173,7 +173,7 @@ void installMutableProxy() {
     installMutableProxy();
     BuiltinClass(NSObjectClass, "NSKeyValueCoding")
         .method("mutableArrayValueForKey:", [](id self, SEL, id key) {
-            return autoreleased(make<MutableProxy>(self, internKey(textOfKey(key))));
+            return autoreleased(make<MutableProxy>(self, keyOf(key)));
         });
 }
 

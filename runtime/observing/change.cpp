@@ -1,7 +1,7 @@
 #include "observing/change.hpp"
 
-#include <forward_list>
 #include <list>
+#include <span>
 
 #include "base/cleanup.hpp"
 #include "base/per_thread.hpp"
@@ -16,62 +16,69 @@ namespace {
 /// The registrations that one change concerns. One that is added later hears nothing of it.
 class Batch {
 public:
-    Batch(std::shared_ptr<ObservedObject> observed, id object, Key key, const Edit& edit)
-        : observed_(std::move(observed)), key_(key) {
+    Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, id object, Key key,
+          const Edit& edit)
+        : observed_(observed), key_(key), audience_(std::move(audience)) {
         const TraceScope scope({.kind = Trace::WillChange, .object = object, .selector = key});
-        for (const Watcher& watcher : observed_->watchersOf(key)) {
-            newestFirst_.emplace_front().begin(watcher, object, edit);
+        const std::size_t count = audience_ != nullptr ? audience_->watchers.size() : 0;
+        if (count > 1) {
+            several_ = std::make_unique<Notification[]>(count);
+        }
+        notifications_ = {count > 1 ? several_.get() : &only_, count};
+        for (std::size_t index = 0; index < count; ++index) {
+            notifications_[index].begin(audience_->watchers[index], object, edit);
         }
     }
 
     void deliver(id object) {
         const TraceScope scope({.kind = Trace::DidChange, .object = object, .selector = key_});
-        moveWatches(object);  // All before any call, since a call may throw.
-        for (Notification& notification : newestFirst_) {
-            notification.finish(object);
+        if (observed_.hasLinks()) {
+            moveWatches(observed_, object, key_);  // All before any call, since a call may throw.
         }
+        std::for_each(notifications_.rbegin(), notifications_.rend(),
+                      [&](Notification& each) { each.finish(object); });
     }
 
     bool isFor(const ObservedObject* observed, Key key) const noexcept {
-        return observed_.get() == observed && key_ == key;
+        return &observed_ == observed && key_ == key;
     }
-    bool isOrphaned() const noexcept { return observed_->isDead(); }
+    bool isOrphaned() const noexcept { return observed_.isDead(); }
 
 private:
-    /// Looks afresh, because a registration made since the will phase has followed the old link.
-    void moveWatches(id object) {
-        if (!observed_->hasLinks()) {
-            return;
-        }
-        for (const Watcher& watcher : observed_->watchersOf(key_)) {
-            if (const Ref<Object> root =
-                    watcher.role.isLink ? watcher.registration->root(object) : nullptr) {
-                reportingErrors([&] { watcher.registration->rewatch(toId(root)); });
-            }
-        }
-    }
-
-    std::shared_ptr<ObservedObject> observed_;
+    ObservedObject& observed_;
     Key key_;
-    std::forward_list<Notification> newestFirst_;
+    std::shared_ptr<Audience> audience_;
+    std::span<Notification> notifications_;  // Oldest registration first.
+    Notification only_;                      // One is the usual number, and needs no memory.
+    std::unique_ptr<Notification[]> several_;
+};
+
+/// A batch that may outlive its object.
+struct OpenBatch {
+    OpenBatch(ObservedObject& observed, id object, Key key, const Edit& edit)
+        : keptAlive(observed.shared_from_this()),
+          batch(observed, observed.audienceOf(key), object, key, edit) {}
+
+    std::shared_ptr<ObservedObject> keptAlive;
+    Batch batch;
 };
 
 /// The batches of this thread that a willChange has opened and no didChange closed, newest first.
 /// They do not hold their objects, so a forgotten didChange keeps nothing alive.
-using OpenBatches = std::list<Batch>;
+using OpenBatches = std::list<OpenBatch>;
 
 void openBatch(id object, Key key, const Edit& edit) {
-    std::shared_ptr<ObservedObject> observed = ObservedObject::find(object);
+    ObservedObject* observed = ObservedObject::find(object);
     if (observed == nullptr) {
         return;
     }
     OpenBatches fresh;
-    fresh.emplace_back(std::move(observed), object, key, edit);
+    fresh.emplace_back(*observed, object, key, edit);
 
     OpenBatches orphans;  // Destroying them runs a user's code, so first take them out.
     auto& open = perThread<OpenBatches>();
     for (auto next = open.begin(); next != open.end();) {
-        if (const auto batch = next++; batch->isOrphaned()) {
+        if (const auto batch = next++; batch->batch.isOrphaned()) {
             orphans.splice(orphans.end(), open, batch);
         }
     }
@@ -80,10 +87,10 @@ void openBatch(id object, Key key, const Edit& edit) {
 
 /// The newest open batch for the key, in a list of its own; or an empty list.
 OpenBatches takeBatch(id object, Key key) {
-    const std::shared_ptr<ObservedObject> observed = ObservedObject::find(object);
+    ObservedObject* observed = ObservedObject::find(object);
     auto& open = perThread<OpenBatches>();
-    const auto found = std::find_if(open.begin(), open.end(), [&](const Batch& batch) {
-        return batch.isFor(observed.get(), key);
+    const auto found = std::find_if(open.begin(), open.end(), [&](const OpenBatch& each) {
+        return each.batch.isFor(observed, key);
     });
     OpenBatches taken;
     if (found != open.end()) {
@@ -92,25 +99,30 @@ OpenBatches takeBatch(id object, Key key) {
     return taken;
 }
 
-/// The change that key-value coding is announcing itself, whose setters are to stay quiet.
-struct Announced {
-    id object;
-    Key key;
-};
-constinit thread_local Announced announced{};
-
 struct PhaseSelectors {
     SEL will;
     SEL did;
 };
 
-template <class Function>
-bool isOverridden(id object, SEL selector, Function* original) {
-    const IMP imp = lookUpImpQuietly(realClass(object), selector);
-    return imp != nullptr && imp != reinterpret_cast<IMP>(original);
+PhaseSelectors phasesOf(ChangeKind kind) {
+    return kind == ChangeKind::Setting
+               ? PhaseSelectors{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel}
+               : PhaseSelectors{"willChange:valuesAtIndexes:forKey:"_sel,
+                                "didChange:valuesAtIndexes:forKey:"_sel};
 }
 
-/// For a class that overrides willChange or didChange, and so expects to see them.
+bool overridesPhases(Class cls, ChangeKind kind) {
+    const auto isOverridden = [&](SEL selector, auto* ours) {
+        const IMP imp = lookUpImpQuietly(cls, selector);
+        return imp != nullptr && imp != reinterpret_cast<IMP>(ours);
+    };
+    const PhaseSelectors phases = phasesOf(kind);
+    return kind == ChangeKind::Setting ? isOverridden(phases.will, willChangeValue) ||
+                                             isOverridden(phases.did, didChangeValue)
+                                       : isOverridden(phases.will, willChangeValues) ||
+                                             isOverridden(phases.did, didChangeValues);
+}
+
 template <class... Arguments>
 void changeByMessages(id object, Key key, PhaseSelectors phases, Action action,
                       Arguments... arguments) {
@@ -122,28 +134,38 @@ void changeByMessages(id object, Key key, PhaseSelectors phases, Action action,
 
 }  // namespace
 
-void change(id object, Key key, const Edit& edit, Action action) {
-    std::shared_ptr<ObservedObject> observed = ObservedObject::find(object);
-    if (observed == nullptr || (announced.object == object && announced.key == key)) {
+void moveWatches(ObservedObject& observed, id object, Key key) {
+    const std::shared_ptr<Audience> audience = observed.audienceOf(key);
+    for (const Watcher& watcher :
+         audience != nullptr ? audience->watchers : std::span<const Watcher>()) {
+        if (const Ref<Object> root =
+                watcher.role.isLink ? watcher.registration->root(object) : nullptr) {
+            reportingErrors([&] { watcher.registration->rewatch(toId(root)); });
+        }
+    }
+}
+
+Hearers hearersOf(id object, Key key, ChangeKind kind) {
+    ObservedObject* observed = ObservedObject::find(object);
+    if (observed == nullptr) {
+        return {};
+    }
+    return {observed, observed->audienceOf(key), overridesPhases(realClass(object), kind)};
+}
+
+void change(id object, Key key, const Edit& edit, Hearers hearers, Action action) {
+    if (hearers.observed == nullptr || announced.is(object, key)) {
         return action();
     }
     const Ref<Object> alive = retained(object);  // An observer may drop the last reference.
-    if (edit.kind == ChangeKind::Setting) {
-        const PhaseSelectors phases{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel};
-        if (isOverridden(object, phases.will, willChangeValue) ||
-            isOverridden(object, phases.did, didChangeValue)) {
-            return changeByMessages(object, key, phases, action);
-        }
-    } else {
-        const PhaseSelectors phases{"willChange:valuesAtIndexes:forKey:"_sel,
-                                    "didChange:valuesAtIndexes:forKey:"_sel};
-        if (isOverridden(object, phases.will, willChangeValues) ||
-            isOverridden(object, phases.did, didChangeValues)) {
-            return changeByMessages(object, key, phases, action,
-                                    static_cast<unsigned long>(edit.kind), toId(edit.indexes));
-        }
+    if (hearers.wantsPhases) {
+        hearers.audience = nullptr;
+        return edit.kind == ChangeKind::Setting
+                   ? changeByMessages(object, key, phasesOf(edit.kind), action)
+                   : changeByMessages(object, key, phasesOf(edit.kind), action,
+                                      static_cast<unsigned long>(edit.kind), toId(edit.indexes));
     }
-    Batch batch(std::move(observed), object, key, edit);
+    Batch batch(*hearers.observed, std::move(hearers.audience), object, key, edit);
     action();
     batch.deliver(object);
 }
@@ -153,7 +175,7 @@ void changeIfAutomatic(id object, Key key, const Edit& edit, Action action) {
     if (notifyingClassIn(cls) == Nil || !traitsOf(cls, key).isAutomatic) {
         return action();
     }
-    change(object, key, edit, [&] {
+    change(object, key, edit, hearersOf(object, key, edit.kind), [&] {
         const Announced outer = std::exchange(announced, {object, key});
         withCleanup(action, [&] { announced = outer; });
     });
@@ -166,8 +188,8 @@ void willChangeValue(id self, SEL selector, id key) {
 void didChangeValue(id self, SEL /*selector*/, id key) {
     reportingErrors([&] {
         const Ref<Object> alive = retained(self);
-        for (Batch& batch : takeBatch(self, internKey(textOfKey(key)))) {
-            batch.deliver(self);
+        for (OpenBatch& open : takeBatch(self, keyOf(key))) {
+            open.batch.deliver(self);
         }
     });
 }
@@ -180,7 +202,7 @@ void willChangeValues(id self, SEL /*selector*/, unsigned long kind, id indexes,
                    "willChange:valuesAtIndexes:forKey: needs a kind from 1 to 4, and an index set");
         }
         const Ref<Object> alive = retained(self);
-        openBatch(self, internKey(textOfKey(key)), edit);
+        openBatch(self, keyOf(key), edit);
     });
 }
 

@@ -23,8 +23,32 @@ private:
     void (*call_)(const void* function);
 };
 
+/// Who is to hear of a change to one key of one object.
+struct Hearers {
+    ObservedObject* observed = nullptr;  // Null if the object has never been observed.
+    std::shared_ptr<Audience> audience;
+    bool wantsPhases = false;  // Its class overrides willChange or didChange, and expects them.
+};
+
+Hearers hearersOf(id object, Key key, ChangeKind kind);
+
 /// Both phases, around `action`. If that throws, the batch is dropped.
-void change(id object, Key key, const Edit& edit, Action action);
+void change(id object, Key key, const Edit& edit, Hearers hearers, Action action);
+
+/// The start of the did phase. It looks afresh, because a registration made since the will phase
+/// has followed the old link.
+void moveWatches(ObservedObject& observed, id object, Key key);
+
+/// The change that key-value coding is announcing itself, whose setters are to stay quiet.
+struct Announced {
+    id object;
+    Key key;
+
+    bool is(id changing, Key changingKey) const noexcept {
+        return object == changing && key == changingKey;
+    }
+};
+inline constinit thread_local Announced announced{};
 
 /// For key-value coding: notifies once if the key is automatic, whichever setters `action` calls.
 void changeIfAutomatic(id object, Key key, const Edit& edit, Action action);

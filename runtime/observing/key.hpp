@@ -9,8 +9,10 @@
 #include <miniobjc/collections.hpp>
 
 #include "base/errors.hpp"
+#include "classes/class_memo.hpp"
 #include "classes/property.hpp"
 #include "classes/selector.hpp"
+#include "values/string.hpp"
 
 namespace miniobjc::runtime {
 
@@ -58,6 +60,29 @@ inline std::string textOfKey(id key) {
                object_getClassName(key));
     }
     return text.str();
+}
+
+/// The key that came as an object. A tagged string or a literal, as most are, is interned once.
+inline Key keyOf(id name) {
+    struct Known {
+        id name;
+        Key key;
+    };
+    Known& known = memoFor<Known>(name);
+    const bool isLiteral = detail::isInMemory(name) && name->getIsa() == &NSConstantStringClass;
+    // The next plugin may have another literal at the same address.
+    const auto hasSameText = [&] {
+        const auto* literal = reinterpret_cast<const ConstantString*>(name);
+        return std::string_view(literal->bytes, literal->size) == nameOf(known.key);
+    };
+    if (known.name == name && (isTaggedPointer(name) || (isLiteral && hasSameText()))) [[likely]] {
+        return known.key;
+    }
+    Key key = internKey(textOfKey(name));
+    if (isTaggedPointer(name) || isLiteral) {
+        known = {name, key};
+    }
+    return key;
 }
 
 /// Fills in a pattern such as "insertObject:in<Key>AtIndex:" or "_<key>".

@@ -13,19 +13,23 @@
 namespace miniobjc::runtime {
 namespace {
 
+// Set once, at start-up.
+constinit IMP originalValueForKey = nullptr;
+constinit IMP originalValueForKeyPath = nullptr;
+
 Ref<Object> nilAsNull(Ref<Object> object) {
     return object ? std::move(object) : null();
 }
 
 id getValue(id self, id name) {
-    Key key = internKey(textOfKey(name));
+    Key key = keyOf(name);
     const Accessor getter = findGetter(realClass(self), key);
     return getter ? autoreleased(getter.read(self, key))
                   : sendMessage<id>(self, "valueForUndefinedKey:"_sel, name);
 }
 
 void setValue(id self, id value, id name) {
-    Key key = internKey(textOfKey(name));
+    Key key = keyOf(name);
     const Accessor setter = findSetter(realClass(self), key);
     if (!setter) {
         return sendMessage(self, "setValue:forUndefinedKey:"_sel, value, name);
@@ -90,13 +94,11 @@ void addCodingMethods() {
                 })
         .method("valueForUndefinedKey:",
                 [](id self, SEL cmd, id key) -> id {
-                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)),
-                                       nameOf(cmd));
+                    refuseUndefinedKey(self, realClass(self), keyOf(key), nameOf(cmd));
                 })
         .method("setValue:forUndefinedKey:",
                 [](id self, SEL cmd, id, id key) {
-                    refuseUndefinedKey(self, realClass(self), internKey(textOfKey(key)),
-                                       nameOf(cmd));
+                    refuseUndefinedKey(self, realClass(self), keyOf(key), nameOf(cmd));
                 })
         .method(
             "setNilValueForKey:",
@@ -198,7 +200,7 @@ void addCollectionMethods() {
         });
     BuiltinClass(NSMutableDictionaryClass, "NSKeyValueCoding")
         .method("setValue:forKey:", [](id self, SEL, id value, id key) {
-            changeIfAutomatic(self, internKey(textOfKey(key)), {}, [&] {
+            changeIfAutomatic(self, keyOf(key), {}, [&] {
                 value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
                              : sendMessage(self, "removeObjectForKey:"_sel, key);
             });
@@ -208,6 +210,8 @@ void addCollectionMethods() {
 [[gnu::constructor(StartupBuiltinCategories)]] void installKeyValueCoding() {
     addCodingMethods();
     addCollectionMethods();
+    originalValueForKey = lookUpImpQuietly(&NSObjectClass, "valueForKey:"_sel);
+    originalValueForKeyPath = lookUpImpQuietly(&NSObjectClass, "valueForKeyPath:"_sel);
 }
 
 }  // namespace
@@ -217,6 +221,11 @@ bool hasKeysOfItsOwn(Class cls) {
         return lookUpImpQuietly(cls, name) != lookUpImpQuietly(&NSObjectClass, name);
     };
     return isOverridden("valueForKey:"_sel) || isOverridden("valueForUndefinedKey:"_sel);
+}
+
+bool hasOriginalCoding(Class cls) {
+    return lookUpImpQuietly(cls, "valueForKey:"_sel) == originalValueForKey &&
+           lookUpImpQuietly(cls, "valueForKeyPath:"_sel) == originalValueForKeyPath;
 }
 
 void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation) {

@@ -25,6 +25,8 @@ inline Ref<Object> valueForKey(id object, Key key) {
 
 /// Whether the class answers for keys in a way of its own, as a dictionary does.
 bool hasKeysOfItsOwn(Class cls);
+/// Whether valueForKeyPath: is sure to do no more than call a getter: not even swizzled.
+bool hasOriginalCoding(Class cls);
 
 [[noreturn]] void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation);
 

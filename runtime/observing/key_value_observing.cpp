@@ -25,9 +25,10 @@ void addObserver(id self, id observer, id keyPath, unsigned long options, void* 
 /// Takes out the newest match. Without a context, any matches.
 void removeObserver(id self, id observer, id keyPath, std::optional<void*> context) {
     const std::string path = textOfKey(keyPath);
-    const auto observed = ObservedObject::find(self);
-    const auto candidates = observed != nullptr ? observed->registrationsOf(observer)
-                                                : std::vector<std::shared_ptr<Registration>>();
+    ObservedObject* observed = ObservedObject::find(self);
+    const auto candidates = observed != nullptr
+                                ? observed->registrationsUnder(Registration::keyFor(observer, path))
+                                : std::vector<std::shared_ptr<Registration>>();
     // In its own dealloc an observer reads as nil, here and in its registrations. One that is alive
     // must not match what a dead one left behind at the same address.
     const Ref<Object> alive = Weak<Object>(retained(observer)).lock();
@@ -48,7 +49,7 @@ void removeObserver(id self, id observer, id keyPath, std::optional<void*> conte
 
 /// The class method that `pattern` names for the key, if the class has one.
 SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
-    SEL selector = selectorFor(pattern, internKey(textOfKey(key)));
+    SEL selector = selectorFor(pattern, keyOf(key));
     return class_respondsToSelector(cls->getIsa(), selector) ? selector : nullptr;
 }
 

@@ -2,6 +2,7 @@ runtime_sources += files(
   'accessor.cpp',
   'array_proxy.cpp',
   'change.cpp',
+  'change_dictionary.cpp',
   'cxx_observing.cpp',
   'key_value_coding.cpp',
   'key_value_observing.cpp',
@@ -10,4 +11,5 @@ runtime_sources += files(
   'observed_class.cpp',
   'observed_object.cpp',
   'registration.cpp',
+  'setter_plan.cpp',
 )

@@ -2,6 +2,7 @@
 
 #include "base/trace.hpp"
 #include "observing/accessor.hpp"
+#include "observing/change_dictionary.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
 #include "values/boxing.hpp"
@@ -27,9 +28,11 @@ void readValue(const Registration& registration, id root, Reading& reading) {
     }
     Key key = registration.path.back();
     Class cls = realClass(root);
-    if (const Accessor getter = findGetter(cls, key); getter && !hasKeysOfItsOwn(cls)) {
+    if (const Accessor getter = findTypedGetter(cls, key)) {
         const ValueType type = getter.type();
-        requireType(*registration.listener, type, cls, key);
+        if (type.cxxType() != registration.listener->valueType) {
+            requireType(*registration.listener, type, cls, key);
+        }
         reading.value.emplace(type).fill([&](void* memory) { getter.readInto(root, memory); });
     } else if (const Ref<Object> boxed = valueForKey(root, key)) {
         const ValueType type = ValueType::ofCxx(*registration.listener->valueType);
@@ -39,8 +42,15 @@ void readValue(const Registration& registration, id root, Reading& reading) {
 }
 
 void readObject(const Registration& registration, id root, const Edit& edit, Reading& reading) {
-    reading.object =
-        sendForObject(root, "valueForKeyPath:"_sel, toId(String(registration.pathText)));
+    Key key = registration.path.front();
+    const Accessor getter =
+        registration.path.size() == 1 ? findDirectGetter(realClass(root), key) : Accessor{};
+    if (getter) {
+        const AutoreleasePool pool;
+        reading.object = getter.read(root, key);
+    } else {
+        reading.object = sendForObject(root, "valueForKeyPath:"_sel, toId(registration.pathString));
+    }
     if (edit.kind != ChangeKind::Setting) {
         reading.object =
             sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(edit.indexes));
@@ -72,23 +82,6 @@ Sides sidesOf(const Registration& registration, const Edit& edit) noexcept {
             registration.wants(Observe::New) && edit.kind != ChangeKind::Removal};
 }
 
-MutableDictionary changeDictionary(const Change& change, Sides sides) {
-    MutableDictionary dictionary{{"kind", static_cast<NSUInteger>(change.kind)}};
-    if (sides.after) {
-        dictionary.set("new", change.after ? change.after : null());
-    }
-    if (sides.before) {
-        dictionary.set("old", change.before ? change.before : null());
-    }
-    if (change.kind != ChangeKind::Setting) {
-        dictionary.set("indexes", change.indexes);
-    }
-    if (change.isPrior) {
-        dictionary.set("notificationIsPrior", true);
-    }
-    return dictionary;
-}
-
 /// A null reading is a side that the change does not have.
 void call(const Registration& registration, id root, const Edit& edit, bool isPrior,
           Reading* before, Reading* after) {
@@ -98,7 +91,8 @@ void call(const Registration& registration, id root, const Edit& edit, bool isPr
     };
     const auto hasFailed = [](Reading* side) { return side != nullptr && side->hasFailed; };
     // Ours for the length of the call, so that another thread cannot destroy it meanwhile.
-    const Ref<Object> observer = registration.observer.lock();
+    const Ref<Object> observer =
+        registration.listener == nullptr ? registration.observer.lock() : nullptr;
     if (!registration.isActive() || hasFailed(before) || hasFailed(after) ||
         (!observer && registration.listener == nullptr)) {
         return;
@@ -107,54 +101,81 @@ void call(const Registration& registration, id root, const Edit& edit, bool isPr
                             .object = root,
                             .other = toId(observer),
                             .text = registration.pathText});
-    const Change change{edit.kind, isPrior, objectOf(before), objectOf(after), edit.indexes};
+    Change change{edit.kind, isPrior, objectOf(before), objectOf(after), edit.indexes};
     if (detail::Listener* listener = registration.listener.get()) {
         listener->notify(listener, change, valueOf(before), valueOf(after));
     } else {
-        sendMessage(toId(observer), "observeValueForKeyPath:ofObject:change:context:"_sel,
-                    toId(String(registration.pathText)), root,
-                    toId(changeDictionary(change, {before != nullptr, after != nullptr})),
-                    registration.context);
+        sendMessage(
+            toId(observer), "observeValueForKeyPath:ofObject:change:context:"_sel,
+            toId(registration.pathString), root,
+            toId(makeChangeDictionary(std::move(change), before != nullptr, after != nullptr)),
+            registration.context);
     }
 }
 
 /// The object that the registration was made on, if there is still anyone to tell.
-Ref<Object> rootIfListening(const Registration& registration, id changed) {
-    const bool isListening = registration.isActive() &&
-                             (registration.listener != nullptr || registration.observer.lock());
-    return isListening ? registration.root(changed) : nullptr;
-}
+class Root {
+public:
+    Root(const Registration& registration, id changed) {
+        if (!registration.isActive() || registration.hasLostObserver()) {
+            return;
+        }
+        if (!registration.isMadeOn(changed)) {
+            held_ = registration.root(changed);
+        }
+        object_ = registration.isMadeOn(changed) ? changed : toId(held_);
+    }
+
+    id get() const noexcept { return object_; }
+
+private:
+    id object_ = nil;
+    Ref<Object> held_;  // The caller is holding `changed` already.
+};
 
 }  // namespace
 
 void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
-    registration_ = watcher.registration;
+    registration_ = watcher.registration.get();
     // Seen through a dependent key, or by a typed closure, an edit is a change of the whole value.
     if (watcher.role.isLeaf && !isTyped(*registration_)) {
         edit_ = edit;
     }
-    const Ref<Object> root = rootIfListening(*registration_, changed);
+    const Root found(*registration_, changed);
+    id root = found.get();
     const bool hasBefore = sidesOf(*registration_, edit_).before;
-    if (root && hasBefore) {
-        read(*registration_, toId(root), edit_, before_);
+    if (root != nil && hasBefore) {
+        read(*registration_, root, edit_, before_);
     }
-    if (root && registration_->wants(Observe::Prior)) {
-        call(*registration_, toId(root), edit_, true, hasBefore ? &before_ : nullptr, nullptr);
+    if (root != nil && registration_->wants(Observe::Prior)) {
+        call(*registration_, root, edit_, true, hasBefore ? &before_ : nullptr, nullptr);
     }
 }
 
 void Notification::finish(id changed) {
-    const Ref<Object> root = rootIfListening(*registration_, changed);
-    if (!root) {
+    const Root found(*registration_, changed);
+    id root = found.get();
+    if (root == nil) {
         return;
     }
     const Sides sides = sidesOf(*registration_, edit_);
     Reading after;
     if (sides.after) {
-        read(*registration_, toId(root), edit_, after);
+        read(*registration_, root, edit_, after);
     }
-    call(*registration_, toId(root), edit_, false, sides.before ? &before_ : nullptr,
+    call(*registration_, root, edit_, false, sides.before ? &before_ : nullptr,
          sides.after ? &after : nullptr);
+}
+
+void finishWithOldValue(const Watcher& watcher, id changed, const void* before) {
+    Notification notification;
+    notification.registration_ = watcher.registration.get();
+    if (watcher.registration->wants(Observe::Old)) {
+        const ValueType type = ValueType::ofCxx(*watcher.registration->listener->valueType);
+        notification.before_.value.emplace(type).fill(
+            [&](void* memory) { type.copyConstruct(memory, before); });
+    }
+    notification.finish(changed);
 }
 
 void notifyInitially(Registration& registration, id object) {

@@ -30,12 +30,16 @@ public:
     /// Reads the new value and makes the call, unless the registration has ended meanwhile.
     void finish(id changed);
 
+    /// For a typed closure whose old value, if it wants one, has been read by other means.
+    friend void finishWithOldValue(const Watcher& watcher, id changed, const void* before);
+
 private:
-    std::shared_ptr<Registration> registration_;
+    Registration* registration_ = nullptr;  // The caller's Watcher keeps it alive.
     Edit edit_;
     Reading before_;
 };
 
+void finishWithOldValue(const Watcher& watcher, id changed, const void* before);
 void notifyInitially(Registration& registration, id object);
 
 /// Refuses unless `type`, that of a key of `cls`, is the T that a typed `listener` wants.

@@ -6,38 +6,33 @@
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "dispatch/lookup.hpp"
-#include "dispatch/send_errors.hpp"
-#include "observing/change.hpp"
+#include "observing/setter_plan.hpp"
 #include "values/boxing.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// Calls `change(entry, callOriginal)`. The original is looked up afresh, so a swizzle is seen.
-template <class ChangeWith>
-void withOverride(id self, SEL selector, const ChangeWith& change) {
+/// Runs `callOriginal(entry, imp)` between the two phases.
+template <class MakeEdit, class CallOriginal>
+void notifyAround(id self, SEL selector, const MakeEdit& makeEdit,
+                  const CallOriginal& callOriginal) {
     reportingErrors([&] {
-        // The last observer may have left since this call was looked up, and taken the class along.
-        Class cls = realClass(self);
-        Class notifying = notifyingClassIn(cls);
-        Class original = notifying != Nil ? notifying->superclass.load() : cls;
-        const Override* entry = original != Nil ? findOverride(original, selector) : nullptr;
-        if (entry == nullptr) {
-            refuse(ErrorKind::Inconsistency,
-                   "{}: an observed setter was called under this name, but it finds its key by its "
-                   "own name. A hook must pass the original selector on",
-                   methodName(cls, selector));
+        Hearers hearers;
+        const SetterPlan plan = planFor(self, selector, hearers);
+        const auto set = [&] { callOriginal(*plan.entry, plan.originalSetter(self, selector)); };
+        if (plan.getterForLoneClosure && !announced.is(self, plan.entry->key)) {
+            changeForLoneClosure(self, plan, *hearers.audience, set);
+        } else {
+            change(self, plan.entry->key, makeEdit(*plan.entry), std::move(hearers), set);
         }
-        change(*entry, [&] { return lookUpImpOrForward({self, selector, original}); });
     });
 }
 
 template <class T>
 void setAndNotify(id self, SEL selector, T value) {
-    withOverride(self, selector, [&](const Override& entry, const auto& original) {
-        change(self, entry.key, {}, [&] { callImp(original(), self, selector, value); });
-    });
+    notifyAround(
+        self, selector, [](const Override&) { return Edit{}; },
+        [&](const Override&, IMP original) { callImp(original, self, selector, value); });
 }
 
 IndexSet indexesIn(const ValueType& type, const void* argument) {
@@ -47,14 +42,14 @@ IndexSet indexesIn(const ValueType& type, const void* argument) {
 }
 
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
-    withOverride(self, selector, [&](const Override& entry, const auto& original) {
-        Edit edit{entry.kind};
-        if (entry.kind != ChangeKind::Setting) {
-            edit.indexes = indexesIn(entry.shape->arguments()[entry.indexArgument],
-                                     arguments[entry.indexArgument]);
-        }
-        change(self, entry.key, edit,
-               [&] { entry.shape->call(original(), self, selector, result, arguments); });
+    const auto makeEdit = [&](const Override& entry) {
+        const std::size_t index = entry.indexArgument;
+        return entry.kind == ChangeKind::Setting
+                   ? Edit{}
+                   : Edit{entry.kind, indexesIn(entry.shape->arguments()[index], arguments[index])};
+    };
+    notifyAround(self, selector, makeEdit, [&](const Override& entry, IMP original) {
+        entry.shape->call(original, self, selector, result, arguments);
     });
 }
 

@@ -43,20 +43,27 @@ Watch::~Watch() {
     }
 }
 
-std::shared_ptr<ObservedObject> ObservedObject::find(id object) {
+ObservedObject* ObservedObject::find(id object) {
     // Once set, it stays for as long as the object does, so it needs no retain.
     const auto* info =
         reinterpret_cast<ObservationInfo*>(objc_getAssociatedObject(object, &infoKey));
-    return info != nullptr ? info->observed : nullptr;
+    return info != nullptr ? info->observed.get() : nullptr;
 }
 
 std::shared_ptr<ObservedObject> ObservedObject::findOrMake(id object) {
-    if (auto observed = find(object)) {
-        return observed;
+    if (ObservedObject* observed = find(object)) {
+        return observed->shared_from_this();
     }
     addAssociationIfAbsent(object, &infoKey, toId(make<ObservationInfo>(object)),
                            OBJC_ASSOCIATION_RETAIN_NONATOMIC | _OBJC_ASSOCIATION_SYSTEM_OBJECT);
-    return find(object);
+    return find(object)->shared_from_this();
+}
+
+std::shared_ptr<Audience> ObservedObject::WatchesOfKey::dismissAudience() noexcept {
+    if (audience != nullptr) {
+        audience->isCurrent = false;
+    }
+    return std::move(audience);
 }
 
 void ObservedObject::add(id object, Watch& watch) {
@@ -66,16 +73,18 @@ void ObservedObject::add(id object, Watch& watch) {
         Class wanted = moves ? classThatNotifies(present, watch.key) : present;
 
         // The isa changes under the lock, or it could cross with another thread's last removal.
+        std::shared_ptr<Audience> stale;  // It may own a closure, so it goes after the lock.
         const std::lock_guard guard(lock_);
-        auto& sameKey = watches_[watch.key];  // It can fail, so it comes first.
+        WatchesOfKey& sameKey = watches_[watch.key];  // It can fail, so it comes first.
         if (wanted == present ? realClass(object) == present
                               : changeClassIfStill(object, present, wanted)) {
-            sameKey.push_back(watch);
+            sameKey.list.push_back(watch);
+            stale = sameKey.dismissAudience();
             watch.owner = shared_from_this();
             links_ += watch.role.isLink ? 1 : 0;
             return;
         }
-        if (sameKey.empty()) {
+        if (sameKey.list.empty()) {
             watches_.take(watch.key);
         }
     }
@@ -83,11 +92,13 @@ void ObservedObject::add(id object, Watch& watch) {
 
 void ObservedObject::remove(Watch& watch) noexcept {
     const Ref<Object> object = object_.lock();
+    std::shared_ptr<Audience> stale;
     const std::lock_guard guard(lock_);
-    auto& sameKey = *watches_.find(watch.key);
-    sameKey.erase(sameKey.iterator_to(watch));
+    WatchesOfKey& sameKey = *watches_.find(watch.key);
+    sameKey.list.erase(sameKey.list.iterator_to(watch));
+    stale = sameKey.dismissAudience();
     links_ -= watch.role.isLink ? 1 : 0;
-    if (sameKey.empty()) {
+    if (sameKey.list.empty()) {
         watches_.take(watch.key);
     }
     // If someone has put a class of their own on top of ours, both stay.
@@ -97,16 +108,15 @@ void ObservedObject::remove(Watch& watch) noexcept {
     }
 }
 
-std::vector<Watcher> ObservedObject::watchersOf(Key key) {
+std::shared_ptr<Audience> ObservedObject::audienceOf(Key key) {
+    const std::lock_guard guard(lock_);
+    WatchesOfKey* sameKey = watches_.find(key);
+    if (sameKey == nullptr || sameKey->audience != nullptr) [[likely]] {
+        return sameKey != nullptr ? sameKey->audience : nullptr;
+    }
     std::vector<Watcher> watchers;
-    {
-        const std::lock_guard guard(lock_);
-        if (const auto* sameKey = watches_.find(key)) {
-            watchers.reserve(sameKey->size());
-            for (const Watch& watch : *sameKey) {
-                watchers.push_back({watch.registration.shared_from_this(), watch.role});
-            }
-        }
+    for (const Watch& watch : sameKey->list) {
+        watchers.push_back({watch.registration.shared_from_this(), watch.role});
     }
     // A watch that has moved is out of order, and while it moves it is there twice.
     std::sort(watchers.begin(), watchers.end(), [](const Watcher& first, const Watcher& second) {
@@ -116,7 +126,7 @@ std::vector<Watcher> ObservedObject::watchersOf(Key key) {
         return first.registration == second.registration;
     };
     watchers.erase(std::unique(watchers.begin(), watchers.end(), isSame), watchers.end());
-    return watchers;
+    return sameKey->audience = std::make_shared<Audience>(*this, std::move(watchers));
 }
 
 void ObservedObject::addRegistration(const std::shared_ptr<Registration>& registration) {
@@ -134,9 +144,10 @@ void ObservedObject::removeRegistration(const Registration& registration) noexce
     }
 }
 
-std::vector<std::shared_ptr<Registration>> ObservedObject::registrationsOf(const void* observer) {
+std::vector<std::shared_ptr<Registration>> ObservedObject::registrationsUnder(
+    std::uintptr_t observerKey) {
     const std::lock_guard guard(lock_);
-    const auto* ofObserver = registrations_.find(disguise(observer));
+    const auto* ofObserver = registrations_.find(observerKey);
     return ofObserver != nullptr ? *ofObserver : std::vector<std::shared_ptr<Registration>>();
 }
 
@@ -146,6 +157,11 @@ void ObservedObject::cancelAll() noexcept {
     {
         const std::lock_guard guard(lock_);
         registrations_.moveAllTo(leftOver);
+        for (auto& entry : watches_) {  // Some are there for registrations on other objects.
+            if (entry.value.audience != nullptr) {
+                entry.value.audience->isCurrent = false;
+            }
+        }
     }
     for (const auto& entry : leftOver) {
         for (const auto& registration : entry.value) {

@@ -46,13 +46,24 @@ struct Watcher {
     Role role;
 };
 
+/// Who is to hear of a change to one key. The list never changes, so a change can go through it
+/// unlocked, and the next change can use it again.
+struct Audience {
+    Audience(ObservedObject& observed, std::vector<Watcher> watchers)
+        : observed(observed), watchers(std::move(watchers)) {}
+
+    ObservedObject& observed;
+    const std::vector<Watcher> watchers;  // Oldest registration first, and each once.
+    std::atomic<bool> isCurrent{true};    // Until a watch comes or goes, or the object dies.
+};
+
 /// Lives on its object as a system association, and may outlive it in a Watch.
 class ObservedObject : public std::enable_shared_from_this<ObservedObject> {
 public:
     explicit ObservedObject(id object) : object_(cast<Object>(object)) {}
 
-    /// Null if the object has never been observed.
-    static std::shared_ptr<ObservedObject> find(id object);
+    /// Null if the object has never been observed. Valid for as long as the object is.
+    static ObservedObject* find(id object);
     static std::shared_ptr<ObservedObject> findOrMake(id object);
 
     /// Moves the object to its notifying class, if the key is automatic.
@@ -60,8 +71,8 @@ public:
     /// Moves it back when the last watch goes.
     void remove(Watch& watch) noexcept;
 
-    /// Oldest registration first, and each once.
-    std::vector<Watcher> watchersOf(Key key);
+    /// Null if nobody watches the key.
+    std::shared_ptr<Audience> audienceOf(Key key);
     bool hasLinks() const noexcept { return links_ != 0; }
     bool isDead() const noexcept { return isDead_; }
 
@@ -69,7 +80,7 @@ public:
     /// The caller must have a reference of its own, so that it is not destroyed under our lock.
     void removeRegistration(const Registration& registration) noexcept;
     /// Oldest first.
-    std::vector<std::shared_ptr<Registration>> registrationsOf(const void* observer);
+    std::vector<std::shared_ptr<Registration>> registrationsUnder(std::uintptr_t observerKey);
 
     /// The object's teardown calls this.
     void cancelAll() noexcept;
@@ -78,13 +89,20 @@ public:
     static bool moveBeneath(id object, Class expected, Class cls);
 
 private:
+    struct WatchesOfKey {
+        boost::intrusive::list<Watch> list;
+        std::shared_ptr<Audience> audience;  // Made from the list when it is next needed.
+
+        std::shared_ptr<Audience> dismissAudience() noexcept;
+    };
+
     Weak<Object> object_;
     std::atomic<std::size_t> links_{0};
     std::atomic<bool> isDead_{false};
 
     MortalLock lock_{LockRank::Observation};
-    HashMap<Key, boost::intrusive::list<Watch>> watches_;
-    /// By the observer's disguised address.
+    HashMap<Key, WatchesOfKey> watches_;
+    /// By Registration::observerKey.
     HashMap<std::uintptr_t, std::vector<std::shared_ptr<Registration>>> registrations_;
 };
 

@@ -99,11 +99,13 @@ Registration::Registration(id object, std::string_view keyPath, Observe options,
     : serial(++lastSerial),
       pathText(keyPath),
       path(parseKeyPath(keyPath)),
+      pathString(keyPath),
       listener(std::move(observer.listener)),
       observer(retained(observer.object)),
       context(observer.context),
       options_(options),
-      observerKey_(disguise(listener != nullptr ? static_cast<void*>(this) : observer.object)),
+      observerKey_(
+          keyFor(listener != nullptr ? static_cast<void*>(this) : observer.object, keyPath)),
       rootAddress_(disguise(object)),
       root_(retained(object)),
       home_(ObservedObject::findOrMake(object)) {}
@@ -163,7 +165,7 @@ void Registration::rewatch(id root) {
 }
 
 Ref<Object> Registration::root(id changed) const {
-    return disguise(changed) == rootAddress_ ? retained(changed) : root_.lock();
+    return isMadeOn(changed) ? retained(changed) : root_.lock();
 }
 
 }  // namespace miniobjc::runtime

@@ -43,17 +43,28 @@ public:
     /// The object that it was made on, or nil if that is dying. `changed`, which the caller knows
     /// to be alive, is recognised even then: a dealloc may still set properties.
     Ref<Object> root(id changed) const;
+    bool isMadeOn(id object) const noexcept { return disguise(object) == rootAddress_; }
 
     bool wants(Observe option) const noexcept {
         return (static_cast<unsigned>(options_) & static_cast<unsigned>(option)) != 0;
     }
 
-    /// A closure counts as an observer of its own.
+    /// A quick look, which may miss a death that is under way.
+    bool hasLostObserver() const noexcept {
+        auto& variable = *reinterpret_cast<id*>(const_cast<Weak<Object>*>(&observer));
+        return listener == nullptr && std::atomic_ref<id>(variable).load() == nil;
+    }
+
+    /// What removeObserver: finds it by. A closure counts as an observer of its own.
+    static std::uintptr_t keyFor(const void* observer, std::string_view keyPath) noexcept {
+        return disguise(observer) ^ KeyHash()(keyPath);
+    }
     std::uintptr_t observerKey() const noexcept { return observerKey_; }
 
     const std::uint64_t serial;  // Orders registrations by age.
     const std::string pathText;
     const KeyPath path;
+    const String pathString;
     OwnedListener listener;  // Unloading its module takes it away.
     const Weak<Object> observer;
     void* const context;

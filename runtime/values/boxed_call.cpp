@@ -7,6 +7,8 @@
 #include <miniobjc/invocation.hpp>
 #include <miniobjc/scopes.hpp>
 
+#include "classes/class_memo.hpp"
+#include "classes/registry.hpp"
 #include "dispatch/send_errors.hpp"
 #include "values/collection.hpp"
 #include "values/method_signature.hpp"
@@ -72,12 +74,16 @@ Ref<Object> boxResult(const ValueType& type, const void* value) {
     return type.isBoxable() ? box(type, value) : nullptr;
 }
 
+bool upsetsLifetime(SEL selector) {
+    return selector == "retain"_sel || selector == "release"_sel || selector == "autorelease"_sel ||
+           selector == "dealloc"_sel || nameOf(selector)[0] == '.';
+}
+
 void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::size_t given) {
     const auto fail = [&](ErrorKind kind, std::string_view reason) {
         refuse(kind, "{}: {}", methodName(realClass(receiver), selector), reason);
     };
-    if (selector == "retain"_sel || selector == "release"_sel || selector == "autorelease"_sel ||
-        selector == "dealloc"_sel || nameOf(selector)[0] == '.') {
+    if (upsetsLifetime(selector)) {
         fail(ErrorKind::InvalidArgument,
              "it would upset the object's lifetime, and cannot be called by name");
     }
@@ -91,6 +97,65 @@ void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::s
         std::string_view("v*:").find(result.code()) == std::string_view::npos) {
         fail(ErrorKind::WrongType, fmt::format("its result, {}, cannot be boxed", result.name()));
     }
+}
+
+/// A method that takes only numbers and objects, and returns a number or nothing. Its values each
+/// fit in a word and need no destructor, no pool and no further check, so most of a call by name
+/// falls away.
+struct SimpleMethod {
+    IMP imp = nullptr;
+    const MethodShape* shape = nullptr;
+};
+
+SimpleMethod searchSimpleMethod(Class cls, SEL selector) {
+    SimpleMethod found;
+    const Signature* signature = nullptr;
+    {
+        const LockedClass locked(cls);
+        Method method = findMethod(cls, selector);
+        if (method == nullptr || method->imp == _objc_msgForward) {
+            return {};
+        }
+        found.imp = method->imp;
+        signature = method->signature;
+    }
+    found.shape = &MethodShape::of(*signature);
+    const auto arguments = found.shape->arguments();
+    const auto isSimple = [](const ValueType& type) {
+        return type.isNumber() || type.code() == '@';
+    };
+    const bool qualifies =
+        (found.shape->result().isNumber() || found.shape->result().code() == 'v') &&
+        arguments.size() <= maxArguments && std::ranges::all_of(arguments, isSimple) &&
+        !upsetsLifetime(selector);
+    return qualifies ? found : SimpleMethod{};
+}
+
+/// False, with nothing done, if the call needs the general way; that also explains any mistake.
+bool tryCallSimply(id receiver, SEL selector, std::span<const id> boxes, Ref<Object>& result) {
+    if (!detail::isInMemory(receiver) ||
+        receiver->getIsa()->hasAny(ClassFlag::Uninitialized | ClassFlag::Traced)) {
+        return false;
+    }
+    const auto [imp, shape] = remembered<searchSimpleMethod>(receiver->getIsa(), selector);
+    if (imp == nullptr || boxes.size() != shape->arguments().size()) {
+        return false;
+    }
+    std::array<std::uint64_t, maxArguments> words;
+    std::array<void*, maxArguments> arguments;
+    for (std::size_t index = 0; index < boxes.size(); ++index) {
+        const char code = shape->arguments()[index].code();
+        arguments[index] =
+            code == '@' ? const_cast<id*>(&boxes[index]) : static_cast<void*>(&words[index]);
+        if (code != '@' && !tryUnboxInteger(boxes[index], code, &words[index])) {
+            return false;
+        }
+    }
+    const char code = shape->result().code();
+    std::uint64_t word = 0;
+    shape->call(imp, receiver, selector, &word, arguments.data());
+    result = code != 'v' ? boxNumber(code, &word) : nullptr;
+    return true;
 }
 
 }  // namespace
@@ -136,6 +201,9 @@ Ref<Object> callByName(objc_object* receiver, objc_selector* selector,
                        objc_object* const* arguments, std::size_t count) {
     return reportingErrors([&]() -> Ref<Object> {
         requireNonNull(selector, "callByName: the selector");
+        if (Ref<Object> result; tryCallSimply(receiver, selector, {arguments, count}, result)) {
+            return result;
+        }
         const Callee callee = findCallee(receiver, selector, nullptr);
         if (callee.imp == nullptr) {
             return nullptr;

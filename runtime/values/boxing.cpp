@@ -14,34 +14,34 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// Calls `use` with a zero of the C type that `code` encodes, and the method that gives one.
+/// Calls `use` with a zero of the C type of number that `code` encodes.
 template <class Use>
-auto withNumberType(char code, const Use& use) {
+[[gnu::always_inline]] inline auto withNumberType(char code, const Use& use) {
     switch (code) {
         case 'B':
-            return use(false, "boolValue"_sel);
+            return use(false);
         case 'c':
-            return use(std::int8_t{}, "charValue"_sel);
+            return use(std::int8_t{});
         case 'C':
-            return use(std::uint8_t{}, "unsignedCharValue"_sel);
+            return use(std::uint8_t{});
         case 's':
-            return use(std::int16_t{}, "shortValue"_sel);
+            return use(std::int16_t{});
         case 'S':
-            return use(std::uint16_t{}, "unsignedShortValue"_sel);
+            return use(std::uint16_t{});
         case 'i':
         case 'l':
-            return use(std::int32_t{}, "intValue"_sel);
+            return use(std::int32_t{});
         case 'I':
         case 'L':
-            return use(std::uint32_t{}, "unsignedIntValue"_sel);
+            return use(std::uint32_t{});
         case 'q':
-            return use(std::int64_t{}, "longLongValue"_sel);
+            return use(std::int64_t{});
         case 'Q':
-            return use(std::uint64_t{}, "unsignedLongLongValue"_sel);
+            return use(std::uint64_t{});
         case 'f':
-            return use(0.0F, "floatValue"_sel);
+            return use(0.0F);
         default:
-            return use(0.0, "doubleValue"_sel);
+            return use(0.0);
     }
 }
 
@@ -65,14 +65,44 @@ bool converts(NumberValue number) {
     return isInRange && static_cast<long double>(static_cast<T>(value)) == value;
 }
 
+/// The method that gives a T.
 template <class T>
-T unboxNumber(id boxed, const ValueType& type, SEL getter, Conversion conversion) {
+SEL getterOf() {
+    switch (detail::typeCode<T>()) {
+        case 'B':
+            return "boolValue"_sel;
+        case 'c':
+            return "charValue"_sel;
+        case 'C':
+            return "unsignedCharValue"_sel;
+        case 's':
+            return "shortValue"_sel;
+        case 'S':
+            return "unsignedShortValue"_sel;
+        case 'i':
+            return "intValue"_sel;
+        case 'I':
+            return "unsignedIntValue"_sel;
+        case 'q':
+            return "longLongValue"_sel;
+        case 'Q':
+            return "unsignedLongLongValue"_sel;
+        case 'f':
+            return "floatValue"_sel;
+        default:
+            return "doubleValue"_sel;
+    }
+}
+
+template <class T>
+T unboxNumber(id boxed, const ValueType& type, Conversion conversion) {
     if (conversion == Conversion::Exact) {
         if (!isInstance(boxed, NSNumberClass) || !converts<T>(valueOfNumber(boxed))) {
             refuseBox(boxed, type);
         }
         return static_cast<T>(valueOfNumber(boxed).value);
     }
+    SEL getter = getterOf<T>();
     Method method = class_getInstanceMethod(realClass(boxed), getter);
     if (method == nullptr) {
         refuse(ErrorKind::UnrecognizedSelector,
@@ -87,15 +117,38 @@ T unboxNumber(id boxed, const ValueType& type, SEL getter, Conversion conversion
 
 }  // namespace
 
+Ref<Object> boxNumber(char code, const void* value) {
+    return withNumberType(code, [&]<class T>(T number) {
+        constexpr char type = detail::typeCode<T>();
+        std::memcpy(&number, value, sizeof number);
+        if constexpr (std::is_integral_v<T>) {
+            if (type != 'Q' || static_cast<std::int64_t>(number) >= 0) {
+                return makeInteger(type, static_cast<std::int64_t>(number));
+            }
+        }
+        return makeNumber({type, static_cast<long double>(number)});
+    });
+}
+
+bool tryUnboxInteger(id boxed, char code, void* value) noexcept {
+    const std::optional<std::int64_t> whole = taggedInteger(boxed);
+    return whole && withNumberType(code, [&]<class T>(T number) {
+               if constexpr (std::is_integral_v<T>) {
+                   number = static_cast<T>(*whole);
+                   std::memcpy(value, &number, sizeof number);
+                   return static_cast<std::int64_t>(number) == *whole &&
+                          (std::is_signed_v<T> || *whole >= 0);
+               }
+               return false;
+           });
+}
+
 Ref<Object> box(const ValueType& type, const void* value) {
     if (type.isObject()) {
         return retained(*static_cast<const id*>(value));
     }
     if (type.isNumber()) {
-        return withNumberType(type.code(), [&]<class T>(T number, SEL) {
-            std::memcpy(&number, value, sizeof number);
-            return makeNumber({detail::typeCode<T>(), static_cast<long double>(number)});
-        });
+        return boxNumber(type.code(), value);
     }
     const auto* text = isString(type) ? static_cast<const std::string*>(value) : nullptr;
     return text != nullptr && isUtf8(*text) ? makeString(*text) : makeValue(type, value);
@@ -105,8 +158,8 @@ void unbox(id boxed, const ValueType& type, void* value, Conversion conversion) 
     if (type.code() == '@' || (type.code() == '#' && (boxed == nil || object_isClass(boxed)))) {
         *static_cast<id*>(value) = boxed;
     } else if (type.isNumber() && boxed != nil) {
-        withNumberType(type.code(), [&]<class T>(T, SEL getter) {
-            const T number = unboxNumber<T>(boxed, type, getter, conversion);
+        withNumberType(type.code(), [&]<class T>(T) {
+            const T number = unboxNumber<T>(boxed, type, conversion);
             std::memcpy(value, &number, sizeof number);
         });
     } else if (const void* contents = contentsOfValue(boxed, type)) {

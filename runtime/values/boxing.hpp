@@ -8,6 +8,10 @@
 
 namespace miniobjc::runtime {
 
+Ref<Object> boxNumber(char code, const void* value);
+/// The quick case of `unbox`: a tagged number that an integer type holds exactly.
+bool tryUnboxInteger(id boxed, char code, void* value) noexcept;
+
 /// `type` must be boxable.
 Ref<Object> box(const ValueType& type, const void* value);
 

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "classes/encoding.hpp"
+#include "dispatch/lookup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -56,6 +57,18 @@ ffi_type* scalarType(char code) {
 /// libffi keeps such a result in a whole ffi_arg.
 bool isNarrowInteger(const ffi_type& type) {
     return type.type >= FFI_TYPE_UINT8 && type.type <= FFI_TYPE_SINT32;
+}
+
+/// A getter of a number or a pointer is the commonest call of all, and needs no libffi.
+template <class Result>
+bool tryCallGetter(const ffi_type& type, const ffi_cif& interface, IMP imp, id self, SEL selector,
+                   void* result) {
+    if (interface.rtype != &type) {
+        return false;
+    }
+    const Result value = callImp<Result>(imp, self, selector);
+    std::memcpy(result, static_cast<const void*>(&value), sizeof value);
+    return true;
 }
 
 void receive(ffi_cif* interface, void* result, void** arguments, void* receiver) {
@@ -127,6 +140,15 @@ bool ForeignCall::addField(std::vector<ffi_type*>& fields, std::string_view enco
 }
 
 void ForeignCall::call(IMP imp, id self, SEL selector, void* result, void* const* arguments) {
+    const auto gets = [&]<class Result>(const ffi_type& type, Result) {
+        return tryCallGetter<Result>(type, interface_, imp, self, selector, result);
+    };
+    if (arguments_.size() == 2 &&
+        (gets(ffi_type_pointer, id{}) || gets(ffi_type_sint32, std::int32_t{}) ||
+         gets(ffi_type_sint64, std::int64_t{}) || gets(ffi_type_uint64, std::uint64_t{}) ||
+         gets(ffi_type_double, 0.0))) {
+        return;
+    }
     boost::container::small_vector<void*, 12> all{static_cast<void*>(&self),
                                                   static_cast<void*>(&selector)};
     for (std::size_t index = 2; index < arguments_.size(); ++index) {

@@ -10,16 +10,12 @@
 
 namespace miniobjc::runtime {
 
-const MethodShape& MethodShape::of(const Signature& signature) {
-    const std::atomic_ref<const void*> slot(signature.shape);
-    const void* known = slot.load();
-    if (known == nullptr) {
-        std::unique_ptr<MethodShape> shape(new MethodShape(signature));
-        if (slot.compare_exchange_strong(known, shape.get())) {
-            known = shape.release();
-        }
-    }
-    return *static_cast<const MethodShape*>(known);
+const MethodShape& MethodShape::make(const Signature& signature) {
+    std::unique_ptr<MethodShape> shape(new MethodShape(signature));
+    const void* known = nullptr;
+    return std::atomic_ref(signature.shape).compare_exchange_strong(known, shape.get())
+               ? *shape.release()
+               : *static_cast<const MethodShape*>(known);
 }
 
 MethodShape::MethodShape(const Signature& signature) : signature_(signature) {
@@ -86,14 +82,10 @@ void MethodShape::requireCallable() const {
     }
 }
 
-void MethodShape::call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const {
+void MethodShape::callForeign(IMP imp, id self, SEL selector, void* result,
+                              void* const* arguments) const {
     requireCallable();
-    if (foreign_ != nullptr) {
-        foreign_->call(imp, self, selector, result, arguments);
-    } else {
-        signature_.cxxInfo->call(reinterpret_cast<detail::Imp>(imp), self, selector, result,
-                                 arguments);
-    }
+    foreign_->call(imp, self, selector, result, arguments);
 }
 
 IMP MethodShape::impFor(CallHandler handler) const {

@@ -5,6 +5,7 @@
 // a reference, that is a pointer to a pointer.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <vector>
@@ -25,7 +26,10 @@ class ForeignCall;
 class MethodShape {
 public:
     /// Takes no lock after the first time.
-    static const MethodShape& of(const Signature& signature);
+    static const MethodShape& of(const Signature& signature) {
+        const void* known = std::atomic_ref(signature.shape).load();
+        return known != nullptr ? *static_cast<const MethodShape*>(known) : make(signature);
+    }
     ~MethodShape();
 
     /// The signature has lost the module that described it. Its shape, if it has one, goes over to
@@ -40,7 +44,14 @@ public:
     bool isCallable() const noexcept;
 
     /// Exceptions pass through. Objects are neither retained nor released.
-    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const {
+        if (const detail::SignatureInfo* info = signature_.cxxInfo;
+            info != nullptr && foreign_ == nullptr) {
+            info->call(reinterpret_cast<detail::Imp>(imp), self, selector, result, arguments);
+        } else {
+            callForeign(imp, self, selector, result, arguments);
+        }
+    }
 
     /// An IMP of this shape that hands its arguments to `handler`. It is made once for each
     /// handler. Locking: the caller holds no lock.
@@ -48,7 +59,9 @@ public:
 
 private:
     explicit MethodShape(const Signature& signature);
+    static const MethodShape& make(const Signature& signature);
     void requireCallable() const;
+    void callForeign(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
 
     struct Receiver : detail::PackedCallReceiver {
         IMP imp = nullptr;

@@ -2,6 +2,7 @@
 
 #include <miniobjc/scopes.hpp>
 
+#include "classes/class_memo.hpp"
 #include "classes/encoding.hpp"
 #include "dispatch/forwarding.hpp"
 #include "dispatch/send_errors.hpp"
@@ -132,7 +133,7 @@ Callee findCallee(id receiver, SEL selector, const Signature* callers) {
     if (target.imp == nullptr) {
         return {};
     }
-    Method method = class_getInstanceMethod(realClass(target.receiver), selector);
+    Method method = remembered<class_getInstanceMethod>(realClass(target.receiver), selector);
     const Signature* signature = method != nullptr && method->imp != _objc_msgForward
                                      ? method->signature.load()
                                      : forwardedSignature(target.receiver, selector);

@@ -19,14 +19,9 @@ struct HeapNumber : foundation::NSNumber {
     NumberValue number{'i', 0};
 };
 
-// Each letter is followed by a NUL, so that -objCType can point at it.
-constexpr std::string_view typeNames{"c\0s\0i\0q\0f\0d\0C\0S\0I\0Q\0B\0", 22};
-constexpr int typeBits = 4;
-constexpr long double taggedLimit = 1LL << 55;
-
 bool fitsInTag(long double value) {
     const bool isNegativeZero = value == 0 && std::signbit(value);
-    return value >= -taggedLimit && value < taggedLimit && !isNegativeZero &&
+    return value >= -taggedNumberLimit && value < taggedNumberLimit && !isNegativeZero &&
            static_cast<long long>(value) == value;
 }
 
@@ -117,7 +112,10 @@ void addType(BuiltinClass& cls, std::string name) {
         return handedOver(makeNumber({type, static_cast<long double>(value)}));
     });
     name[0] += 'a' - 'A';
-    cls.method(name + "Value", [](id self, SEL) { return convert<T>(valueOfNumber(self)); });
+    cls.method(name + "Value", [](id self, SEL) {
+        const std::optional<std::int64_t> whole = taggedInteger(self);
+        return whole ? static_cast<T>(*whole) : convert<T>(valueOfNumber(self));
+    });
 }
 
 [[gnu::constructor(StartupBuiltinSubclasses)]] void installNumber() {
@@ -143,8 +141,9 @@ void addType(BuiltinClass& cls, std::string name) {
         return autoreleased(makeString(textOf(valueOfNumber(self))));
     };
     number.classMethod("allocWithZone:", allocateInCluster<NSNumberClass, concreteClass>)
-        .method("objCType",
-                [](id self, SEL) { return &typeNames[typeNames.find(valueOfNumber(self).type)]; })
+        .method(
+            "objCType",
+            [](id self, SEL) { return &numberTypes[numberTypes.find(valueOfNumber(self).type)]; })
         .method("getValue:",
                 [](id self, SEL cmd, void* buffer) {
                     getValue({self, cmd}, buffer, {});
@@ -181,10 +180,8 @@ T read(const Number& number) {
 }  // namespace
 
 Ref<Object> makeNumber(NumberValue number) {
-    if (_objc_taggedPointersEnabled() && fitsInTag(number.value)) {
-        const auto value = static_cast<std::uintptr_t>(static_cast<long long>(number.value));
-        const std::uintptr_t payload = value << typeBits | typeNames.find(number.type) / 2;
-        return static_cast<Object*>(_objc_makeTaggedPointer(OBJC_TAG_NSNumber, payload));
+    if (areTagsEnabled && fitsInTag(number.value)) {
+        return makeInteger(number.type, static_cast<std::int64_t>(number.value));
     }
     Ref<HeapNumber> object = make<HeapNumber>();
     object->number = number;
@@ -194,8 +191,8 @@ Ref<Object> makeNumber(NumberValue number) {
 NumberValue valueOfNumber(id number) {
     if (isTaggedPointer(number)) {
         const std::intptr_t payload = _objc_getTaggedPointerSignedValue(number);
-        return {typeNames[(payload & ((1 << typeBits) - 1)) * 2],
-                static_cast<long double>(payload >> typeBits)};
+        return {numberTypes[(payload & ((1 << numberTypeBits) - 1)) * 2],
+                static_cast<long double>(payload >> numberTypeBits)};
     }
     if (!isInstance(number, concreteClass)) {
         refuse(ErrorKind::WrongClass, "this {} holds no number: NSNumber cannot be subclassed",

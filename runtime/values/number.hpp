@@ -19,4 +19,29 @@ MINIOBJC_EXPORT Ref<Object> makeNumber(NumberValue number);
 /// `number` is an NSNumber.
 MINIOBJC_EXPORT NumberValue valueOfNumber(id number);
 
+// Tagged numbers are most numbers, and these two spare them the slow way through long double.
+
+/// Each letter is followed by a NUL, so that -objCType can point at it.
+constexpr std::string_view numberTypes{"c\0s\0i\0q\0f\0d\0C\0S\0I\0Q\0B\0", 22};
+constexpr int numberTypeBits = 4;
+constexpr std::int64_t taggedNumberLimit = 1LL << 55;
+
+[[gnu::always_inline]] inline Ref<Object> makeInteger(char type, std::int64_t value) {
+    if (!areTagsEnabled || value < -taggedNumberLimit || value >= taggedNumberLimit) [[unlikely]] {
+        return makeNumber({type, static_cast<long double>(value)});
+    }
+    const std::uintptr_t payload =
+        static_cast<std::uintptr_t>(value) << numberTypeBits | numberTypes.find(type) / 2;
+    return detail::adoptId(
+        static_cast<id>(scramble(payload << basicPayloadShift | OBJC_TAG_NSNumber << 1)));
+}
+
+/// Nothing unless `object` is a tagged number.
+inline std::optional<std::int64_t> taggedInteger(id object) noexcept {
+    if (!hasBasicTag(object, OBJC_TAG_NSNumber)) {
+        return std::nullopt;
+    }
+    return static_cast<std::int64_t>(unscramble(object)) >> (basicPayloadShift + numberTypeBits);
+}
+
 }  // namespace miniobjc::runtime

@@ -117,10 +117,6 @@ bool ValueType::is(const detail::TypeInfo& type) const {
     return size_ == type.size && isSameType(encoding_, type);
 }
 
-bool ValueType::isNumber() const noexcept {
-    return std::string_view("idqBfcslCSILQ").find(code()) != std::string_view::npos;
-}
-
 bool ValueType::isCopyable() const noexcept {
     return cxx_ == nullptr ? size_ != 0 : cxx_->copiesAsBytes || copierOf(*cxx_) != nullptr;
 }

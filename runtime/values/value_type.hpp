@@ -35,7 +35,7 @@ public:
     /// Objects, numbers, structs and copyable C++ types; not pointers, unions or long double.
     bool isBoxable() const noexcept;
 
-    bool isNumber() const noexcept;
+    bool isNumber() const noexcept { return isNumber_; }
     bool isCopyable() const noexcept;
     bool isPlainBytes() const noexcept { return cxx_ == nullptr || cxx_->copiesAsBytes; }
     /// Any C++ reference, which unlike a pointer is never null.
@@ -54,12 +54,17 @@ public:
 private:
     ValueType(std::string_view encoding, std::size_t size, std::size_t alignment,
               const detail::TypeInfo* cxx) noexcept
-        : encoding_(encoding), size_(size), alignment_(alignment), cxx_(cxx) {}
+        : encoding_(encoding),
+          size_(size),
+          alignment_(alignment),
+          cxx_(cxx),
+          isNumber_(std::string_view("idqBfcslCSILQ").find(code()) != std::string_view::npos) {}
 
     std::string_view encoding_;
     std::size_t size_;
     std::size_t alignment_;
     const detail::TypeInfo* cxx_;
+    bool isNumber_;
 };
 
 /// Room for one value, on the stack if it is small. Destroys the value, once it has been filled.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <miniobjc/detail/type_info.hpp>
 
@@ -17,8 +18,21 @@ struct PendingIsa {
     PendingIsa* outer = nullptr;  // A base's initialiser list may make other objects first.
 };
 
+extern "C" MINIOBJC_EXPORT __thread PendingIsa* miniobjc_pendingIsa
+    __attribute__((tls_model("initial-exec")));
+
+[[noreturn]] MINIOBJC_EXPORT void reportStrayObject();
+
 /// An error if the runtime did not allocate `object`.
-MINIOBJC_EXPORT void claimIsa(void* object);
+inline void claimIsa(void* object) {
+    const PendingIsa* pending = miniobjc_pendingIsa;
+    if (pending == nullptr || pending->object != object) [[unlikely]] {
+        reportStrayObject();
+    }
+    // Pairs with whatever hands the object to another thread.
+    isaWord(pending->object).store(pending->isa, std::memory_order_release);
+    miniobjc_pendingIsa = pending->outer;
+}
 
 /// The steps of make<T> around the constructor.
 class MINIOBJC_EXPORT Construction {
@@ -36,12 +50,17 @@ public:
     /// Null if there was an error and the handler returned.
     void* memory() const noexcept { return pending_.object; }
     /// Hands over the object, at +1.
-    objc_object* finish();
+    objc_object* finish() {
+        return isSubclass_ ? finishSubclass() : std::exchange(pending_.object, nullptr);
+    }
 
 private:
+    /// A subclass may have ivars of its own to construct.
+    objc_object* finishSubclass();
     void abandon() noexcept;
 
     PendingIsa pending_;
+    bool isSubclass_;
 };
 
 }  // namespace miniobjc::detail

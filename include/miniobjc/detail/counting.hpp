@@ -23,22 +23,27 @@ namespace miniobjc::detail {
     return isaWord(object).compare_exchange_weak(isa, isa + change);
 }
 
+[[gnu::always_inline]] inline bool tryRetainInline(objc_object* object) noexcept {
+    const std::uintptr_t isa = isaWord(object).load();
+    const bool hasRoom = isa < 0 - isaCountOne;
+    return hasRoom && tryCountInline(object, isa, isaCountOne);
+}
+
+/// It never makes the last release.
+[[gnu::always_inline]] inline bool tryReleaseInline(objc_object* object) noexcept {
+    const std::uintptr_t isa = isaWord(object).load();
+    return isa >= isaCountOne && tryCountInline(object, isa, 0 - isaCountOne);
+}
+
 [[gnu::always_inline]] inline void retain(objc_object* object) {
-    if (isInMemory(object)) {
-        const std::uintptr_t isa = isaWord(object).load();
-        const bool hasRoom = isa < 0 - isaCountOne;
-        if (!hasRoom || !tryCountInline(object, isa, isaCountOne)) [[unlikely]] {
-            c::retain(object);
-        }
+    if (isInMemory(object) && !tryRetainInline(object)) [[unlikely]] {
+        c::retain(object);
     }
 }
 
 [[gnu::always_inline]] inline void release(objc_object* object) {
-    if (isInMemory(object)) {
-        const std::uintptr_t isa = isaWord(object).load();
-        if (isa < isaCountOne || !tryCountInline(object, isa, 0 - isaCountOne)) {
-            c::release(object);
-        }
+    if (isInMemory(object) && !tryReleaseInline(object)) {
+        c::release(object);
     }
 }
 

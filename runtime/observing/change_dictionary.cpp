@@ -1,0 +1,77 @@
+#include "observing/change_dictionary.hpp"
+
+#include <array>
+
+#include "values/collection.hpp"
+#include "values/number.hpp"
+#include "values/string.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+constinit objc_class changeDictionaryClass{};
+constinit objc_class changeDictionaryMetaclass{};
+
+constexpr auto keys =
+    std::to_array<std::string_view>({"kind", "new", "old", "indexes", "notificationIsPrior"});
+
+struct ChangeDictionary : foundation::NSDictionary {
+    id find(id key) const {
+        if (!isInstance(key, NSStringClass)) {
+            return nil;
+        }
+        const auto* found = std::find(keys.begin(), keys.end(), Text(key).bytes());
+        return found != keys.end() ? toId(values[found - keys.begin()]) : nil;
+    }
+
+    Elements presentKeys() const {
+        Elements present;
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            if (values[index]) {
+                present.push_back(makeString(keys[index]));
+            }
+        }
+        return present;
+    }
+
+    std::array<Ref<Object>, keys.size()> values;  // Empty where the key is absent.
+};
+
+[[gnu::constructor(StartupBuiltinSubclasses)]] void installChangeDictionary() {
+    using Self = ChangeDictionary*;
+    BuiltinClass(changeDictionaryClass, changeDictionaryMetaclass, "NSKeyValueChangeDictionary",
+                 &NSDictionaryClass)
+        .instancesAre(detail::describeClass<ChangeDictionary, foundation::NSDictionary>())
+        .holds([](id self, StrongReferences& found) {
+            for (const Ref<Object>& value : reinterpret_cast<Self>(self)->values) {
+                found.push_back({".(value)", toId(value)});
+            }
+        })
+        .method("count", [](Self self, SEL) { return self->presentKeys().size(); })
+        .method("objectForKey:", [](Self self, SEL, id key) { return self->find(key); })
+        .method("keyEnumerator",
+                [](Self self, SEL) { return autoreleased(makeEnumerator(self->presentKeys())); });
+}
+
+}  // namespace
+
+Ref<Object> makeChangeDictionary(Change change, bool hasBefore, bool hasAfter) {
+    Ref<ChangeDictionary> dictionary = make<ChangeDictionary>();
+    auto& [kind, after, before, indexes, isPrior] = dictionary->values;
+    kind = makeInteger('Q', static_cast<std::int64_t>(change.kind));
+    if (hasAfter) {
+        after = change.after ? std::move(change.after) : null();
+    }
+    if (hasBefore) {
+        before = change.before ? std::move(change.before) : null();
+    }
+    if (change.kind != ChangeKind::Setting) {
+        indexes = change.indexes.ref();
+    }
+    if (change.isPrior) {
+        isPrior = Number(true).ref();
+    }
+    return dictionary;
+}
+
+}  // namespace miniobjc::runtime
