@@ -13,6 +13,7 @@
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
 #include "clang/block.hpp"
+#include "classes/protocol.hpp"
 #include "dispatch/trampoline.hpp"
 
 extern "C" {
@@ -24,16 +25,7 @@ namespace miniobjc::runtime {
 namespace {
 
 bool descendsFrom(Class cls, Class ancestor) {
-    while ((cls = class_getSuperclass(cls)) != Nil && cls != ancestor) {
-    }
-    return cls != Nil;
-}
-
-bool adopts(Class cls, Protocol* protocol) {
-    while (cls != Nil && !class_conformsToProtocol(cls, protocol)) {
-        cls = class_getSuperclass(cls);
-    }
-    return cls != Nil;
+    return cls != Nil && cls != ancestor && cls->isSubclassOf(ancestor);
 }
 
 /// The two ways to name an executable or shared object.
@@ -103,7 +95,8 @@ void objc_enumerateClasses(const void* image, const char* namePrefix, Protocol* 
         return (namePrefix == nullptr ||
                 std::string_view(class_getName(cls)).starts_with(namePrefix)) &&
                (subclassing == Nil || descendsFrom(cls, subclassing)) &&
-               (conformingTo == nullptr || adopts(cls, conformingTo)) && isIn(cls, image);
+               (conformingTo == nullptr || conformsOrInherits(cls, conformingTo)) &&
+               isIn(cls, image);
     };
     reportingErrors([&] {
         requireNonNull(visitor, "objc_enumerateClasses: the block");

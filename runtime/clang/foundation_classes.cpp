@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "clang/format.hpp"
+#include "clang/workers.hpp"
 #include "lifetime/memory_source.hpp"
 #include "values/collection.hpp"
 
@@ -147,10 +148,6 @@ struct Thread : Object {
 
     int number;
 };
-
-bool isMainThread() {
-    return gettid() == getpid();
-}
 
 id mainThread() {
     static id thread = handedOver(make<Thread>(1));

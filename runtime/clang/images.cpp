@@ -9,6 +9,7 @@
 
 #include <objc/runtime.h>
 
+#include "base/hook.hpp"
 #include "base/malloc_list.hpp"
 
 namespace miniobjc::runtime {
@@ -59,9 +60,7 @@ const char* class_getImageName(Class cls) {
 }
 
 void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageName* outFormer) {
-    *outFormer = imageNameHook;
-    while (!imageNameHook.compare_exchange_weak(*outFormer, hook)) {
-    }
+    chainHook(imageNameHook, hook, outFormer);
 }
 
 const char** objc_copyImageNames(unsigned int* outCount) {

@@ -1,7 +1,5 @@
 #include "classes/cxx_type.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <deque>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "base/cleanup.hpp"
+#include "base/demangle.hpp"
 #include "base/hash_map.hpp"
 #include "base/lock.hpp"
 #include "classes/encoding.hpp"
@@ -29,17 +28,11 @@ Guarded<TypeTable>& types() {
 
 /// "Dog" for the symbol of miniobjc::detail::Tag<Dog>::f().
 std::string demangleTag(const char* symbol) {
-    constexpr int outOfMemory = -1;
-    int status = 0;
-    const std::unique_ptr<char, decltype(&std::free)> text(
-        abi::__cxa_demangle(symbol, nullptr, nullptr, &status), &std::free);
-    if (status == outOfMemory) {
-        throw std::bad_alloc();  // Or the type would keep its mangled name for good.
-    }
-    if (text == nullptr) {
+    const std::string text = demangled(symbol);
+    if (text == symbol) {
         return symbol;
     }
-    std::string_view name = text.get();
+    std::string_view name = text;
     name = name.substr(0, name.rfind('>')).substr(name.find('<') + 1);
     return std::string(name.substr(0, name.find_last_not_of(' ') + 1));
 }
@@ -156,8 +149,8 @@ std::string encodingOf(const detail::TypeInfo& type) {
 miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
     using namespace runtime;
     const char* symbol = name.mangled();
-    const std::string demangled = demangleTag(symbol);
-    const bool isShared = !isPrivateToItsFile(demangled);
+    const std::string fullName = demangleTag(symbol);
+    const bool isShared = !isPrivateToItsFile(fullName);
 
     const auto table = types().lock();
     if (TypeRecord* record = name.record.load()) {
@@ -170,8 +163,8 @@ miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
     if (known == nullptr) {
         const auto fillIn = [&] {
             type->mangledName = symbol;
-            type->name = readableName(demangled);
-            type->shortName = unqualifiedName(demangled);
+            type->name = readableName(fullName);
+            type->shortName = unqualifiedName(fullName);
             if (isShared) {
                 table->byMangledName[type->mangledName] = type;
             }

@@ -218,6 +218,34 @@ bool couldHaveSameFields(std::string_view first, std::string_view second) {
                       couldHaveSameFields);
 }
 
+const ScalarType* findScalarType(char code) noexcept {
+    static constexpr ScalarType all[] = {{"@", "id"},
+                                         {"i", "int"},
+                                         {"d", "double"},
+                                         {"q", "long"},
+                                         {"B", "bool"},
+                                         {"f", "float"},
+                                         {"c", "char"},
+                                         {"s", "short"},
+                                         {"l", "int"},
+                                         {"C", "unsigned char"},
+                                         {"S", "unsigned short"},
+                                         {"I", "unsigned int"},
+                                         {"L", "unsigned int"},
+                                         {"Q", "unsigned long"},
+                                         {"D", "long double"},
+                                         {"v", "void"},
+                                         {"#", "Class"},
+                                         {":", "SEL"},
+                                         {"*", "char*"},
+                                         {"t", "__int128"},
+                                         {"T", "unsigned __int128"}};
+    const auto* found = std::find_if(std::begin(all), std::end(all), [&](const ScalarType& type) {
+        return type.encoding[0] == code;
+    });
+    return found != std::end(all) ? found : nullptr;
+}
+
 std::optional<TypeLayout> layoutOf(std::string_view type) {
     type = withoutQualifiers(takeType(type));
     const auto isOneOf = [&](std::string_view codes) {

@@ -35,6 +35,14 @@ std::optional<std::vector<std::string_view>> aggregateFields(std::string_view ty
 /// struct whose fields are left out may have any.
 bool couldHaveSameFields(std::string_view first, std::string_view second);
 
+struct ScalarType {
+    std::string_view encoding;  // One letter.
+    std::string_view name;      // In C.
+};
+
+/// The type that a letter encodes all by itself, or null.
+const ScalarType* findScalarType(char code) noexcept;
+
 struct TypeLayout {
     std::size_t size;
     std::size_t alignment;

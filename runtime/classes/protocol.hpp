@@ -36,7 +36,7 @@ inline protocol_t& asProtocol(Protocol* protocol) noexcept {
 }
 
 /// class_conformsToProtocol, for `cls` or any ancestor.
-bool conformsOrInherits(Class cls, Protocol* protocol);
+MINIOBJC_EXPORT bool conformsOrInherits(Class cls, Protocol* protocol);
 
 // Locking: the caller of each function below holds Runtime.
 

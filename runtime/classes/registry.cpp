@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/hook.hpp"
 #include "base/malloc_list.hpp"
 #include "base/startup.hpp"
 #include "base/trace.hpp"
@@ -162,9 +163,7 @@ Class objc_getClass(const char* name) {
 }
 
 void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer) {
-    *outFormer = getClassHook;
-    while (!getClassHook.compare_exchange_weak(*outFormer, hook)) {
-    }
+    chainHook(getClassHook, hook, outFormer);
 }
 
 Class objc_getMetaClass(const char* name) {

@@ -20,26 +20,8 @@ using namespace runtime;
 namespace {
 
 std::string_view scalarName(char code) noexcept {
-    constexpr struct {
-        char code;
-        std::string_view name;
-    } scalars[] = {{'v', "void"},        {'B', "bool"},
-                   {'c', "char"},        {'C', "unsigned char"},
-                   {'s', "short"},       {'S', "unsigned short"},
-                   {'i', "int"},         {'I', "unsigned int"},
-                   {'l', "int"},         {'L', "unsigned int"},
-                   {'q', "long"},        {'Q', "unsigned long"},
-                   {'t', "__int128"},    {'T', "unsigned __int128"},
-                   {'f', "float"},       {'d', "double"},
-                   {'D', "long double"}, {'*', "char*"},
-                   {'@', "id"},          {'#', "Class"},
-                   {':', "SEL"}};
-    for (const auto& scalar : scalars) {
-        if (scalar.code == code) {
-            return scalar.name;
-        }
-    }
-    return "?";
+    const ScalarType* scalar = findScalarType(code);
+    return scalar != nullptr ? scalar->name : "?";
 }
 
 std::string spell(const detail::TypeInfo& type) {

@@ -1,15 +1,12 @@
 #include "inspect/backtrace.hpp"
 
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <unwind.h>
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <memory>
-
+#include "base/demangle.hpp"
 #include "classes/registry.hpp"
 #include "dispatch/send_errors.hpp"
 
@@ -27,15 +24,6 @@ std::string methodAt(const void* function) {
         }
     }
     return {};
-}
-
-std::string demangled(const char* symbol) {
-    const std::unique_ptr<char, decltype(&std::free)> text(
-        std::string_view(symbol).starts_with("_Z")
-            ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
-            : nullptr,
-        &std::free);
-    return text != nullptr ? text.get() : symbol;
 }
 
 }  // namespace

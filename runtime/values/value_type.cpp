@@ -14,22 +14,10 @@
 namespace miniobjc::runtime {
 namespace {
 
-constexpr struct {
-    std::string_view encoding;
-    std::string_view name;
-} simpleTypes[] = {
-    {"@", "id"},           {"i", "int"},           {"d", "double"},         {"q", "long"},
-    {"B", "bool"},         {"f", "float"},         {"c", "char"},           {"s", "short"},
-    {"l", "int"},          {"C", "unsigned char"}, {"S", "unsigned short"}, {"I", "unsigned int"},
-    {"L", "unsigned int"}, {"Q", "unsigned long"}, {"D", "long double"},    {"v", "void"},
-    {"#", "Class"},        {":", "SEL"},           {"*", "char*"}};
-
 /// Lives for ever.
 std::string_view internedEncoding(const detail::TypeInfo& type) {
-    for (const auto& simple : simpleTypes) {
-        if (simple.encoding.front() == type.code) {
-            return simple.encoding;
-        }
+    if (const ScalarType* scalar = findScalarType(type.code)) {
+        return scalar->encoding;
     }
     struct Table {
         std::deque<std::string> all;
@@ -92,10 +80,8 @@ std::string ValueType::name() const {
     if (cxx_ != nullptr && cxx_->name != nullptr) {
         return cxxTypeOf(*cxx_->name).name;
     }
-    for (const auto& simple : simpleTypes) {
-        if (simple.encoding.front() == code()) {
-            return std::string(simple.name);
-        }
+    if (const ScalarType* scalar = findScalarType(code())) {
+        return std::string(scalar->name);
     }
     const bool isNamed = (code() == '{' || code() == '(') && aggregateName(encoding_) != "?";
     return isNamed ? std::string(aggregateName(encoding_)) : fmt::format("\"{}\"", encoding_);
