@@ -14,7 +14,7 @@ namespace miniobjc {
 /// Makes an instance of `cls`, a subclass of T's class that has no C++ type of its own. An empty
 /// handle stands for T's class itself.
 template <class T, class... Arguments>
-Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
+inline Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
     constexpr bool hasConstructor = requires(void* at) {
         ::new (at) T(std::declval<Arguments>()...);
     };
@@ -24,21 +24,25 @@ Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
     static_assert(detail::ObjectType<T>, "make<T>: T must derive publicly from miniobjc::Object");
     static_assert(hasConstructor || hasFields, "make<T>: T has no constructor for these arguments");
 
-    detail::Construction construction(detail::typeName<T>, cls.get());
-    if (construction.memory() == nullptr) {
+    detail::PendingIsa pending;
+    void* memory = detail::beginConstruction(detail::typeName<T>, cls.get(), pending);
+    if (memory == nullptr) [[unlikely]] {
         return nullptr;
     }
+    detail::ConstructionGuard guard{&pending};
     if constexpr (hasConstructor) {
-        ::new (construction.memory()) T(std::forward<Arguments>(arguments)...);
+        ::new (memory) T(std::forward<Arguments>(arguments)...);
     } else if constexpr (hasFields) {
-        ::new (construction.memory()) T{{}, std::forward<Arguments>(arguments)...};
+        ::new (memory) T{{}, std::forward<Arguments>(arguments)...};
     }
-    return Ref<T>::adopt(reinterpret_cast<T*>(construction.finish()));
+    guard.pending = nullptr;
+    return Ref<T>::adopt(
+        static_cast<T*>(cls ? detail::finishConstructingSubclass(pending) : memory));
 }
 
 /// If the constructor throws, nothing leaks, even where it has handed out `this`.
 template <class T, class... Arguments>
-Ref<T> make(Arguments&&... arguments) {
+inline Ref<T> make(Arguments&&... arguments) {
     return makeAs<T>({}, std::forward<Arguments>(arguments)...);
 }
 

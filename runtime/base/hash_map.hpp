@@ -67,7 +67,7 @@ public:
     }
 
     void unlink(Entry& entry) noexcept {
-        set_.erase(entry.key);
+        set_.erase(set_.iterator_to(entry));
         if (heapBuckets_ && set_.size() < set_.bucket_count() / 16) {
             resize(set_.bucket_count() / 4);
         }

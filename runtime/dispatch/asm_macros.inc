@@ -6,7 +6,7 @@
     .text
     .globl \name
     .type \name, %function
-    .p2align 5
+    .p2align 6
 \name:
     .cfi_startproc
 .endm

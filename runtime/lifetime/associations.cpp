@@ -4,6 +4,7 @@
 
 #include <objc/objc-arc.h>
 #include <objc/objc-internal.h>
+#include <miniobjc/detail/counting.hpp>
 
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
@@ -33,7 +34,9 @@ struct ObjcAssociation {
     /// Locking: none may be held, since this sends `retain` or `copy`.
     void acquireValue() {
         if ((policy & setterMask) == setterRetains) {
-            value = objc_retain(value);
+            value = detail::isInMemory(value) && detail::tryRetainInline(value)
+                        ? value
+                        : objc_retain(value);
         } else if ((policy & setterMask) == setterCopies) {
             value = sendMessage<id>(value, "copy"_sel);
         }
@@ -42,7 +45,7 @@ struct ObjcAssociation {
     /// Locking: none may be held, since this may run a dealloc that uses associations.
     void releaseValue() const {
         if ((policy & setterMask) != setterAssigns) {
-            objc_release(value);
+            detail::release(value);
         }
     }
 
@@ -113,11 +116,20 @@ private:
 /// Keyed by the object's disguised address.
 using AssociationsHashMap = HashMap<std::uintptr_t, ObjectAssociationMap>;
 
-struct Stripe : Guarded<AssociationsHashMap> {
-    Stripe() : Guarded(LockRank::Associations) {}
+struct StripeContents {
+    AssociationsHashMap maps;
+    /// An empty map, kept for the next object. Short-lived objects then save an allocation.
+    std::unique_ptr<AssociationsHashMap::Entry> spare;
 };
 
-StripedMap<Stripe>& stripes() noexcept {
+struct Stripe : Guarded<StripeContents> {
+    Stripe() : Guarded(LockRank::Associations) {}
+
+    /// How often an object has gone from no associations to some. Written under the lock.
+    std::atomic<std::size_t> firstAssociations{0};
+};
+
+[[gnu::always_inline]] inline StripedMap<Stripe>& stripes() noexcept {
     static Undying<StripedMap<Stripe>> stripes;
     return *stripes;
 }
@@ -126,16 +138,19 @@ StripedMap<Stripe>& stripes() noexcept {
 class AssociationsManager {
 public:
     explicit AssociationsManager(id object) noexcept
-        : object_(object), table_(stripes()[object]), map_(table_->find(disguise(object))) {}
+        : object_(object),
+          stripe_(stripes()[object]),
+          table_(stripe_),
+          map_(table_->maps.find(disguise(object))) {}
     AssociationsManager(const AssociationsManager&) = delete;
 
     ~AssociationsManager() {
-        if (map_ != nullptr && map_->empty()) {
-            table_->take(disguise(object_));
+        if (map_ != nullptr && map_->empty()) [[unlikely]] {
+            removeMap();
         }
     }
 
-    bool hasAny() const noexcept { return map_ != nullptr; }
+    bool hasAny() const noexcept { return map_ != nullptr && !map_->empty(); }
 
     void listOwned(StrongReferences& found) const {
         if (map_ != nullptr) {
@@ -156,7 +171,7 @@ public:
             return former;
         }
         if (map_ == nullptr) {
-            map_ = &(*table_)[disguise(object_)];
+            addMap();
         }
         ObjcAssociation* stored = map_->find(key);
         if (stored == nullptr) {
@@ -186,6 +201,19 @@ public:
     }
 
 private:
+    void addMap() {
+        auto entry = table_->spare != nullptr ? std::move(table_->spare)
+                                              : std::make_unique<AssociationsHashMap::Entry>();
+        entry->key = disguise(object_);
+        map_ = &table_->maps.insert(std::move(entry));
+        // Pairs with the loads in _object_remove_associations.
+        stripe_.firstAssociations.store(stripe_.firstAssociations + 1, std::memory_order_release);
+    }
+
+    [[gnu::noinline]] void removeMap() noexcept {
+        table_->spare = table_->maps.take(disguise(object_));
+    }
+
     void traceRemoval(const void* key, const ObjcAssociation& former) const noexcept {
         if (former.value != nil) {
             trace({.kind = Trace::AssociationRemoved,
@@ -197,6 +225,7 @@ private:
     }
 
     id object_;
+    Stripe& stripe_;
     Stripe::Access table_;
     ObjectAssociationMap* map_;
 };
@@ -274,11 +303,8 @@ ObjcAssociation _object_get_associative_reference(id object, const void* key, bo
     return association;
 }
 
-/// Returns whether there were any.
-bool detachAndRelease(id object, bool isTeardown) {
+void releaseAll(AssociationList& detached) {
     assertNoLocksHeld();
-    AssociationList detached = AssociationsManager(object).detach(isTeardown);
-    const bool hadAny = !detached.empty();
     repeatDespiteExceptions([&] {
         if (detached.empty()) {
             return false;
@@ -288,7 +314,6 @@ bool detachAndRelease(id object, bool isTeardown) {
         association.releaseValue();
         return true;
     });
-    return hadAny;
 }
 
 }  // namespace
@@ -306,7 +331,7 @@ std::vector<AssociationEntry> findAssociations(
     std::vector<AssociationEntry> found;
     stripes().forEach([&](Stripe& stripe) {
         const auto table = stripe.lock();
-        for (const auto& ofObject : *table) {
+        for (const auto& ofObject : table->maps) {
             for (const AssociationNode& node : ofObject.value.oldestFirst()) {
                 const AssociationEntry entry{reinterpret_cast<id>(~ofObject.key), node.key,
                                              node.value.value,
@@ -330,7 +355,21 @@ void listAssociatedReferences(id object, StrongReferences& found) {
 
 void _object_remove_associations(id object) {
     const TraceScope scope({.kind = Trace::RemoveAssociations, .object = object});
-    repeatDespiteExceptions([&] { return detachAndRelease(object, true); });
+    const std::atomic<std::size_t>& firstAssociations = stripes()[object].firstAssociations;
+    repeatDespiteExceptions([&] {
+        const std::size_t before = firstAssociations;
+        bool hasMore = false;
+        AssociationList detached = [&] {
+            AssociationsManager manager(object);
+            AssociationList list = manager.detach(true);
+            hasMore = manager.hasAny();
+            return list;
+        }();
+        const bool hadAny = !detached.empty();
+        releaseAll(detached);
+        // A dying value may have added another. If nobody in the stripe has, we need not look.
+        return hasMore || (hadAny && firstAssociations != before);
+    });
 }
 
 }  // namespace miniobjc::runtime
@@ -347,5 +386,6 @@ id objc_getAssociatedObject(id object, const void* key) {
 }
 
 void objc_removeAssociatedObjects(id object) {
-    detachAndRelease(object, false);
+    AssociationList detached = AssociationsManager(object).detach(false);
+    releaseAll(detached);
 }

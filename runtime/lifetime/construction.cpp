@@ -166,7 +166,7 @@ bool mayHaveCustomAlloc(Class cls) noexcept {
     return cls->getIsa()->hasAny(ClassFlag::CustomAlloc | ClassFlag::Uninitialized);
 }
 
-void requireMakeableAs(const CxxType& type, Class wanted) {
+[[gnu::noinline]] void requireMakeableAs(const CxxType& type, Class wanted) {
     Class cxxClass = cxxClassOf(wanted);
     if (cxxClass == Nil ? type.cls != &NSObjectClass : cxxClass->data->cxxType != &type) {
         refuse(ErrorKind::WrongClass, "an instance of {} is {}, and cannot be made as a {}",
@@ -208,31 +208,33 @@ void reportStrayObject() {
     fatalLine(text);
 }
 
-Construction::Construction(TypeName& type, objc_class* cls) : isSubclass_(cls != Nil) {
-    reportingErrors([&] {
-        if (isSubclass_) {
-            requireMakeableAs(cxxTypeOf(type), cls);
-        } else {
+objc_object* beginConstruction(TypeName& type, objc_class* cls, PendingIsa& pending) {
+    return reportingErrors([&] {
+        if (cls == Nil) [[likely]] {
             cls = definedClass(cxxTypeOf(type));
+        } else {
+            requireMakeableAs(cxxTypeOf(type), cls);
         }
         initializeIfNeeded(cls);
-        setAsideIsa(pending_, allocateOrRefuse(cls));
+        id object = allocateOrRefuse(cls);
+        setAsideIsa(pending, object);
+        return object;
     });
 }
 
-objc_object* Construction::finishSubclass() {
-    id object = std::exchange(pending_.object, nil);
+objc_object* finishConstructingSubclass(const PendingIsa& pending) {
     // The class that was allocated: the constructor may have moved the object to a subclass.
-    Class cls = std::bit_cast<isa_t>(pending_.isa).cls();
-    if (cls->data->cxxType != nullptr || constructOrAbandon(object, CxxMembers::Built) != nil) {
-        return object;
+    Class cls = std::bit_cast<isa_t>(pending.isa).cls();
+    if (cls->data->cxxType != nullptr ||
+        constructOrAbandon(pending.object, CxxMembers::Built) != nil) {
+        return pending.object;
     }
     return failedAllocation(cls);
 }
 
-void Construction::abandon() noexcept {
-    claimIfUnclaimed(pending_);
-    abandonInstance(pending_.object);
+void abandonConstruction(const PendingIsa& pending) noexcept {
+    claimIfUnclaimed(pending);
+    abandonInstance(pending.object);
 }
 
 }  // namespace miniobjc::detail

@@ -68,7 +68,7 @@ std::size_t roomOf(id object) noexcept;
     }
     // Not calloc, which skips glibc's per-thread cache and is several times slower. And for a small
     // object, two overlapping stores cost less than a call of memset.
-    if (size <= 2 * smallestInstance) {
+    if (size <= 2 * smallestInstance) [[likely]] {
         std::memset(memory, 0, smallestInstance);
         std::memset(static_cast<char*>(memory) + size - smallestInstance, 0, smallestInstance);
     } else {

@@ -20,7 +20,10 @@ inline Class (*classOfLateType)(const CxxType& type) = nullptr;
 /// The class that defineClass made for `type`; for miniobjc::Object, NSObject.
 inline Class definedClass(const CxxType& type) {
     Class cls = type.cls;
-    return cls != Nil ? cls : classOfLateType(type);
+    if (cls == Nil) [[unlikely]] {
+        return classOfLateType(type);
+    }
+    return cls;
 }
 
 }  // namespace miniobjc::runtime

@@ -7,9 +7,9 @@ runtime_sources += files(
   'key_value_coding.cpp',
   'key_value_observing.cpp',
   'notification.cpp',
+  'notify_around.cpp',
   'notifying_setters.cpp',
   'observed_class.cpp',
   'observed_object.cpp',
   'registration.cpp',
-  'setter_plan.cpp',
 )

@@ -6,51 +6,28 @@
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "observing/setter_plan.hpp"
-#include "values/boxing.hpp"
+#include "dispatch/lookup.hpp"
+#include "observing/notify_around.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// Runs `callOriginal(entry, imp)` between the two phases.
-template <class MakeEdit, class CallOriginal>
-void notifyAround(id self, SEL selector, const MakeEdit& makeEdit,
-                  const CallOriginal& callOriginal) {
-    reportingErrors([&] {
-        Hearers hearers;
-        const SetterPlan plan = planFor(self, selector, hearers);
-        const auto set = [&] { callOriginal(*plan.entry, plan.originalSetter(self, selector)); };
-        if (plan.getterForLoneClosure && !announced.is(self, plan.entry->key)) {
-            changeForLoneClosure(self, plan, *hearers.audience, set);
-        } else {
-            change(self, plan.entry->key, makeEdit(*plan.entry), std::move(hearers), set);
-        }
-    });
-}
-
 template <class T>
 void setAndNotify(id self, SEL selector, T value) {
+    void* const argument = static_cast<void*>(&value);
+    notifyAround(self, selector, &argument,
+                 [](IMP original, id self, SEL selector, void* const* arguments, const Override&) {
+                     callImp(original, self, selector, *static_cast<T*>(*arguments));
+                 });
+}
+
+/// A method that notifies returns nothing.
+void callAndNotify(id self, SEL selector, void* /*result*/, void* const* arguments) {
     notifyAround(
-        self, selector, [](const Override&) { return Edit{}; },
-        [&](const Override&, IMP original) { callImp(original, self, selector, value); });
-}
-
-IndexSet indexesIn(const ValueType& type, const void* argument) {
-    const Ref<Object> boxed = box(type, argument);
-    return type.isObject() ? IndexSet::from(boxed)
-                           : IndexSet{Number::from(boxed).as<std::size_t>()};
-}
-
-void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
-    const auto makeEdit = [&](const Override& entry) {
-        const std::size_t index = entry.indexArgument;
-        return entry.kind == ChangeKind::Setting
-                   ? Edit{}
-                   : Edit{entry.kind, indexesIn(entry.shape->arguments()[index], arguments[index])};
-    };
-    notifyAround(self, selector, makeEdit, [&](const Override& entry, IMP original) {
-        entry.shape->call(original, self, selector, result, arguments);
-    });
+        self, selector, arguments,
+        [](IMP original, id self, SEL selector, void* const* arguments, const Override& entry) {
+            entry.shape->call(original, self, selector, nullptr, arguments);
+        });
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include <miniobjc/detail/type_info.hpp>
 
@@ -34,33 +33,23 @@ inline void claimIsa(void* object) {
     miniobjc_pendingIsa = pending->outer;
 }
 
-/// The steps of make<T> around the constructor.
-class MINIOBJC_EXPORT Construction {
-public:
-    /// Allocates an instance of `cls`, or if that is null, of the class defined for `type`.
-    Construction(TypeName& type, objc_class* cls);
-    Construction(const Construction&) = delete;
-    Construction& operator=(const Construction&) = delete;
-    ~Construction() {
-        if (pending_.object != nullptr) {
-            abandon();  // The constructor threw.
+/// Allocates an instance of `cls`, or if that is null, of the class defined for `type`. Null if
+/// there was an error and the handler returned.
+MINIOBJC_EXPORT objc_object* beginConstruction(TypeName& type, objc_class* cls,
+                                               PendingIsa& pending);
+/// A subclass may have ivars of its own to construct.
+MINIOBJC_EXPORT objc_object* finishConstructingSubclass(const PendingIsa& pending);
+MINIOBJC_EXPORT void abandonConstruction(const PendingIsa& pending) noexcept;
+
+/// Abandons the object unless its constructor returns.
+struct ConstructionGuard {
+    const PendingIsa* pending;
+
+    ~ConstructionGuard() {
+        if (pending != nullptr) {
+            abandonConstruction(*pending);
         }
     }
-
-    /// Null if there was an error and the handler returned.
-    void* memory() const noexcept { return pending_.object; }
-    /// Hands over the object, at +1.
-    objc_object* finish() {
-        return isSubclass_ ? finishSubclass() : std::exchange(pending_.object, nullptr);
-    }
-
-private:
-    /// A subclass may have ivars of its own to construct.
-    objc_object* finishSubclass();
-    void abandon() noexcept;
-
-    PendingIsa pending_;
-    bool isSubclass_;
 };
 
 }  // namespace miniobjc::detail

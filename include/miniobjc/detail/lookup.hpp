@@ -32,14 +32,18 @@ struct Target {
     Imp imp;
 };
 
-/// The search starts at `start`, or if that is null, at the receiver's class.
-MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const SelectorSlot& slot,
-                                  const SignatureInfo& signature, objc_class* start);
+/// The search starts at `start`, or if that is null, at the receiver's class. It is `cold` so that
+/// the compiler moves each call of it out of the way of the cache hit.
+[[gnu::cold]] MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const SelectorSlot& slot,
+                                                const SignatureInfo& signature, objc_class* start);
 
 /// Looks only where the key belongs; a collision is left to findTarget.
 inline Imp probeCache(ClassHead* cls, const TypedSelector* key) noexcept {
     CacheBucket& bucket = cls->cache.load()->bucketAt(reinterpret_cast<std::uintptr_t>(key));
-    return bucket.key.load() == key ? bucket.imp.load() : nullptr;
+    if (bucket.key.load() != key) [[unlikely]] {
+        return nullptr;
+    }
+    return bucket.imp.load();
 }
 
 /// While it lives, an error in one send on this thread is stored here and not reported. Errors in
