@@ -279,3 +279,11 @@ TEST_CASE("an all-zero isa is initialised as a new object's is", "[DYN-9]") {
     CHECK(object_setClass(reinterpret_cast<id>(words), rootClass()) == Nil);
     CHECK(words[0] == *reinterpret_cast<std::uintptr_t*>(model.get()));
 }
+
+TEST_CASE("a null hook is refused, and the former one stays", "[classes]") {
+    objc_hook_getClass former = nullptr;
+    errorFrom(miniobjc::ErrorKind::InvalidArgument,
+              [&] { objc_setHook_getClass(nullptr, &former); });
+    CHECK(former == nullptr);
+    CHECK(objc_getClass("NoSuchClass") == Nil);
+}

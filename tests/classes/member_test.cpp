@@ -91,6 +91,17 @@ TEST_CASE("a malformed type string is refused", "[TRAP-18]") {
     CHECK(copiedList(class_copyMethodList, cls).empty());
 }
 
+TEST_CASE("a type may be nested 256 deep", "[TRAP-18]") {
+    Class cls = newClass("Nested");
+    const auto addNested = [&](std::size_t depth) {
+        addMethod(cls, "deep", (std::string(depth, '^') + "i@:").c_str(), give<0>);
+    };
+    CHECK(contains(errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { addNested(257); }),
+                   "more than 256 deep"));
+    addNested(256);
+    CHECK(copiedList(class_copyMethodList, cls).size() == 1);
+}
+
 TEST_CASE("protocols are inherited, and fixed once registered",
           "[PROTO-1][PROTO-2][PROTO-3][PROTO-4][PROTO-5]") {
     SEL name = sel_registerName("run");

@@ -221,6 +221,8 @@ TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
     CHECK(
         contains(errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, "self." + path); }),
                  "100 keys"));
+    errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(other, std::string(4096, 'k')); });
+    errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, std::string(4097, 'k')); });
 }
 
 TEST_CASE("collections answer for their contents", "[KVC-11]") {

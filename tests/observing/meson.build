@@ -4,4 +4,5 @@ test_sources += files(
   'key_path_test.cpp',
   'notification_test.cpp',
   'notifying_class_test.cpp',
+  'remembered_test.cpp',
 )

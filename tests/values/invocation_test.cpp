@@ -1,3 +1,4 @@
+#include <limits>
 #include <memory>
 
 #include <Foundation/NSGeometry.h>
@@ -76,6 +77,27 @@ Ref<Object> proxyFor(id target) {
     return Ref<Object>::adopt(reinterpret_cast<Object*>(proxy));
 }
 
+/// A method of whole numbers is called by a short cut, which must refuse what the long way does.
+template <class T>
+void checkRangeByName() {
+    using Limits = std::numeric_limits<T>;
+    const Ref<Object> object = make<Object>();
+    extendObject(object).method(Selector<T(T)>("echo:"), [](Object&, T value) { return value; });
+    for (const T value : {Limits::min(), T{0}, T{1}, Limits::max()}) {
+        CHECK(unbox<T>(callByName(object, "echo:", {value})) == value);
+    }
+    const auto refuses = [&](auto value) {
+        errorFrom(ErrorKind::WrongType, [&] { callByName(object, "echo:", {value}); });
+    };
+    refuses(0.5);
+    if constexpr (sizeof(T) < sizeof(long)) {
+        refuses(static_cast<long>(Limits::max()) + 1);
+        refuses(static_cast<long>(Limits::min()) - 1);
+    } else if constexpr (std::is_unsigned_v<T>) {
+        refuses(-1);
+    }
+}
+
 }  // namespace
 
 TEST_CASE("any copyable value goes into a box and comes out as itself only", "[values][KVC-5]") {
@@ -149,6 +171,27 @@ TEST_CASE("a call by name unboxes, checks and boxes", "[values]") {
                    "'tail:'"));
     CHECK(editor->text == "ababc");
     CHECK(countOf(editor) == 1);
+}
+
+TEST_CASE("a call by name takes each whole number that fits, and no other", "[values]") {
+    checkRangeByName<bool>();
+    checkRangeByName<std::int8_t>();
+    checkRangeByName<std::uint8_t>();
+    checkRangeByName<std::int16_t>();
+    checkRangeByName<std::int32_t>();
+    checkRangeByName<std::uint32_t>();
+    checkRangeByName<std::int64_t>();
+    checkRangeByName<std::uint64_t>();
+}
+
+TEST_CASE("a warm call by name sees a swizzle", "[values]") {
+    const Selector<int()> number("number");
+    const ClassHandle cls =
+        extendClass(newClass("Numbered")).method(number, [](Object&) { return 1; });
+    const Ref<Object> object = cls.make();
+    CHECK(unbox<int>(callByName(object, "number")) == 1);
+    extendClass(cls).swizzle(number, [](Object&, auto original) { return original() + 1; });
+    CHECK(unbox<int>(callByName(object, "number")) == 2);
 }
 
 TEST_CASE("a proxy passes C++ arguments and results through", "[values][MSG-6]") {
