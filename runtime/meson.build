@@ -32,6 +32,8 @@ endforeach
 
 with_shared = get_option('default_library') != 'static'
 with_static = get_option('default_library') != 'shared'
+# The first number is the soname's. Raise it when a program that is already built would break.
+abi_version = '1.0.0'
 exports = files('exports.map')
 shared_link_args = [
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
@@ -54,7 +56,7 @@ miniobjc_lib = shared_library('miniobjc', runtime_sources,
   link_args: shared_link_args,
   link_depends: exports,
   gnu_symbol_visibility: 'inlineshidden',
-  version: meson.project_version(),
+  version: abi_version,
   build_by_default: with_shared,
   install: with_shared,
 )

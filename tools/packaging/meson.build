@@ -6,6 +6,7 @@ foreach name : ['miniobjc-config.cmake', 'miniobjc-config-version.cmake']
     output: name,
     configuration: {
       'version': meson.project_version(),
+      'abi_version': abi_version,
       'cmake_dir': cmake_dir,
       'header_dir': get_option('prefix') / get_option('includedir') / header_dir,
       'static_needs': ';'.join(static_needs),
