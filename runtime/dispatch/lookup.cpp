@@ -161,6 +161,10 @@ extern "C" IMP miniobjc_lookUpImp(id receiver, SEL selector, Class start) {
     return lookUpForSend(message);
 }
 
+extern "C" [[noreturn]] void miniobjc_failSuperOfRoot() {
+    fatal("a message was sent to super from a root class, which has no superclass");
+}
+
 IMP class_getMethodImplementation(Class cls, SEL name) {
     return cls != Nil && name != nullptr ? lookUpImpOrForward({nil, name, cls}) : nullptr;
 }

@@ -9,3 +9,6 @@ runtime_sources += files(
   'typed_send.cpp',
   'message_@0@.S'.format(cpu),
 )
+if cpu == 'x86_64'
+  runtime_sources += files('avx.cpp')
+endif

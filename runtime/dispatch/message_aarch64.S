@@ -124,6 +124,9 @@ FUNCTION \name
     ldp x0, x16, [x0]
     .if \above
     ldr x16, [x16, #CLASS_SUPERCLASS]
+    cbnz x16, 9f
+    b miniobjc_failSuperOfRoot
+9:
     .endif
     SEARCH_CACHE
     b _objc_msgSend_uncached

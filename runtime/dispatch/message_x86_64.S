@@ -9,6 +9,13 @@
 
 #include "dispatch/asm_macros.inc"
 
+// With AVX, a vector argument goes on past its xmm register, into ymm or zmm. xsave keeps those
+// upper parts, and unlike a plain load, xrstor leaves them switched off in a program that has not
+// used them. Both take their work from edx:eax.
+#define UPPER_PARTS 0x44
+#define XSAVE_MXCSR 24
+#define XSAVE_HEADER 512
+
 // Makes room to call C++ without losing an argument. rax counts the vector arguments of a variadic
 // call. The frame pointer lets exceptions and debuggers pass through.
 .macro SAVE_ARGUMENTS
@@ -28,9 +35,31 @@
     mov %r8, 160(%rsp)
     mov %r9, 168(%rsp)
     mov %rax, 176(%rsp)
+
+    sub miniobjc_avxSaveSize(%rip), %rsp
+    cmpq $0, miniobjc_avxSaveSize(%rip)
+    je 9f
+    and $-64, %rsp
+    mov %rdx, %r11
+    xor %edx, %edx
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    mov %rdx, XSAVE_HEADER + 8 * \n(%rsp)
+    .endr
+    mov $UPPER_PARTS, %eax
+    xsave (%rsp)
+    mov %r11, %rdx
+9:
 .endm
 
 .macro RESTORE_ARGUMENTS
+    cmpq $0, miniobjc_avxSaveSize(%rip)
+    je 9f
+    stmxcsr XSAVE_MXCSR(%rsp)  // xrstor loads this too, and +initialize may have changed it.
+    xor %edx, %edx
+    mov $UPPER_PARTS, %eax
+    xrstor (%rsp)
+9:  lea -192(%rbp), %rsp
+
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     movaps 16 * \n(%rsp), %xmm\n
     .endr
@@ -104,6 +133,10 @@ LOOK_UP _objc_msgSend_stret_uncached, %rsi, %rdx, 1
     xor %edx, %edx
     xorps %xmm0, %xmm0
     xorps %xmm1, %xmm1
+    cmpq $0, miniobjc_avxSaveSize(%rip)
+    je 9f
+    vzeroupper
+9:
     .rept \x87
     fldz
     .endr
@@ -150,6 +183,8 @@ FUNCTION \name
     mov (\self), \self
     .if \above
     mov CLASS_SUPERCLASS(%r10), %r10
+    test %r10, %r10
+    jz miniobjc_failSuperOfRoot
     .endif
     mov %r10, -8(%rsp)  // The red zone keeps the class in case of a miss.
     SEARCH_CACHE \cmd, \stret

@@ -104,6 +104,48 @@ double sum(id /*self*/, SEL /*cmd*/, int count, ...) {
     return total;
 }
 
+#ifdef __x86_64__
+// Vectors that fill a ymm and a zmm register. Only a function built for one passes it there.
+using Four = double __attribute__((vector_size(32)));
+using Eight = double __attribute__((vector_size(64)));
+
+[[gnu::target("avx")]] Four echoFour(id /*self*/, SEL /*cmd*/, Four value) {
+    return value;
+}
+[[gnu::target("avx512f")]] Eight echoEight(id /*self*/, SEL /*cmd*/, Eight value) {
+    return value;
+}
+
+/// Each gives the last lane of the result.
+[[gnu::target("avx")]] double sendFour(id receiver, SEL name) {
+    return reinterpret_cast<decltype(&echoFour)>(impOf(objc_msgSend))(receiver, name,
+                                                                      Four{1, 2, 3, 42})[3];
+}
+[[gnu::target("avx512f")]] double sendEight(id receiver, SEL name) {
+    return reinterpret_cast<decltype(&echoEight)>(impOf(objc_msgSend))(
+        receiver, name, Eight{1, 2, 3, 4, 5, 6, 7, 42})[7];
+}
+
+void checkWideVector(IMP echo, double (*sendVector)(id, SEL)) {
+    Class cls = newClass("Wide");
+    // What glibc's string functions do on some CPUs.
+    addMethod(metaclassOf(cls), "initialize", "v@:", [](id, SEL) { asm("vzeroupper"); });
+    Class proxyClass = newClass("Proxy");
+    addMethod(proxyClass, "forwardingTargetForSelector:", "@@::", [](id, SEL, SEL) {
+        asm("vzeroupper");
+        return forwardingTarget;
+    });
+    SEL name = sel_registerName("echo:");
+    class_addMethod(cls, name, echo, "");
+    forwardingTarget = class_createInstance(cls, 0);
+    const Owned proxy(proxyClass);
+    CHECK(sendVector(forwardingTarget, name) == 42);
+    CHECK(sendVector(proxy.get(), name) == 42);
+    CHECK(sendVector(nil, name) == 0);
+    objc_release(forwardingTarget);
+}
+#endif
+
 }  // namespace
 
 TEST_CASE("register and stack arguments survive every route", "[MSG-2][MSG-6]") {
@@ -111,6 +153,23 @@ TEST_CASE("register and stack arguments survive every route", "[MSG-2][MSG-6]") 
                                  method_invoke);
     checkWithManyArguments<Large>(objc_msgSend_stret, objc_msgSendSuper_stret,
                                   objc_msgSendSuper2_stret, method_invoke_stret);
+}
+
+#ifdef __x86_64__
+TEST_CASE("vectors as wide as this CPU's survive, and are zero from nil", "[MSG-1][MSG-2]") {
+    if (__builtin_cpu_supports("avx")) {
+        checkWideVector(impOf(echoFour), sendFour);
+    }
+    if (__builtin_cpu_supports("avx512f")) {
+        checkWideVector(impOf(echoEight), sendEight);
+    }
+}
+#endif
+
+TEST_CASE("a super send from a root class says so", "[MSG-2]") {
+    const Owned object(rootClass());
+    CHECK(contains(fatalErrorFrom([&] { msgSuper(object.get(), rootClass(), "hash"); }),
+                   "root class"));
 }
 
 TEST_CASE("variadic arguments and long double results survive", "[MSG-2][MSG-6]") {
