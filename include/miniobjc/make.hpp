@@ -7,6 +7,7 @@
 
 #include <miniobjc/class_handle.hpp>
 #include <miniobjc/detail/construction.hpp>
+#include <miniobjc/detail/unless_done.hpp>
 #include <miniobjc/ref.hpp>
 
 namespace miniobjc {
@@ -29,13 +30,13 @@ inline Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
     if (memory == nullptr) [[unlikely]] {
         return nullptr;
     }
-    detail::ConstructionGuard guard{&pending};
+    detail::UnlessDone abandon([&] { detail::abandonConstruction(pending); });
     if constexpr (hasConstructor) {
         ::new (memory) T(std::forward<Arguments>(arguments)...);
     } else if constexpr (hasFields) {
         ::new (memory) T{{}, std::forward<Arguments>(arguments)...};
     }
-    guard.pending = nullptr;
+    abandon.isDone = true;
     return Ref<T>::adopt(
         static_cast<T*>(cls ? detail::finishConstructingSubclass(pending) : memory));
 }

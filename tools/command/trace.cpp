@@ -7,6 +7,8 @@
 #include <cstring>
 #include <fstream>
 
+#include <fmt/ranges.h>
+
 #include "failure.hpp"
 #include "subcommands.hpp"
 #include "trace_views.hpp"
@@ -33,14 +35,6 @@ Records readTraceFile(const Path& file) {
     return readTrace(contentsOf(file, maxTraceSize));
 }
 
-std::string joined(const Words& words) {
-    std::string text;
-    for (const std::string& word : words) {
-        text += (text.empty() ? "" : ",") + word;
-    }
-    return text;
-}
-
 Records record(const TraceOptions& options, const Words& arguments, bool isBuilt) {
     const Workspace workspace;
     BuildOptions build = options.build;
@@ -52,8 +46,10 @@ Records record(const TraceOptions& options, const Words& arguments, bool isBuilt
     const Path output = workspace.folder() / "output";
     const int status = workspace.runProgram(
         command, output,
-        {"MINIOBJC_TRACE=" + file.string(), "MINIOBJC_TRACE_CLASSES=" + joined(options.classes),
-         "MINIOBJC_TRACE_KINDS=" + joined(options.kinds), "MINIOBJC_TRACE_LIMIT=" + options.limit});
+        {"MINIOBJC_TRACE=" + file.string(),
+         fmt::format("MINIOBJC_TRACE_CLASSES={}", fmt::join(options.classes, ",")),
+         fmt::format("MINIOBJC_TRACE_KINDS={}", fmt::join(options.kinds, ",")),
+         "MINIOBJC_TRACE_LIMIT=" + options.limit});
     constexpr std::size_t maxOutput = 1 << 20;
     const std::string printed = contentsOf(output, maxOutput);
     if (!exists(file)) {

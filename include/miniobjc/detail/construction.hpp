@@ -41,15 +41,4 @@ MINIOBJC_EXPORT objc_object* beginConstruction(TypeName& type, objc_class* cls,
 MINIOBJC_EXPORT objc_object* finishConstructingSubclass(const PendingIsa& pending);
 MINIOBJC_EXPORT void abandonConstruction(const PendingIsa& pending) noexcept;
 
-/// Abandons the object unless its constructor returns.
-struct ConstructionGuard {
-    const PendingIsa* pending;
-
-    ~ConstructionGuard() {
-        if (pending != nullptr) {
-            abandonConstruction(*pending);
-        }
-    }
-};
-
 }  // namespace miniobjc::detail

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <miniobjc/detail/thunk.hpp>
+#include <miniobjc/detail/unless_done.hpp>
 #include <miniobjc/weak.hpp>
 
 namespace miniobjc::detail {
@@ -125,21 +126,6 @@ struct FieldPlace {
     T& operator()(objc_object* self) const noexcept {
         return *reinterpret_cast<T*>(reinterpret_cast<char*>(self) + offset);
     }
-};
-
-/// Frees what is on its way to the runtime, if an exception comes before it gets there.
-template <class Undo>
-struct UnlessDone {
-    explicit UnlessDone(Undo undo) noexcept : undo(undo) {}
-    UnlessDone(const UnlessDone&) = delete;
-    ~UnlessDone() {
-        if (!isDone) {
-            undo();
-        }
-    }
-
-    Undo undo;
-    bool isDone = false;
 };
 
 template <class T, bool IsWritable, class Place>
