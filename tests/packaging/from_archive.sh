@@ -33,6 +33,16 @@ read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --static --cf
 cc "$here/user.c" "${flags[@]/#-lminiobjc/-l:libminiobjc.a}" -o c_user
 must_be_static ./c_user
 
+heading 'Objective-C, with the static libraries'
+export PKG_CONFIG_PATH=prefix/lib/pkgconfig
+read -ra objc_flags < <(pkg-config --variable=objcflags miniobjc-clang)
+read -ra flags < <(pkg-config --static --cflags --libs miniobjc-clang |
+    sed -E 's/-l(miniobjc[a-z-]*)/-l:lib\1.a/g')
+clang "${objc_flags[@]}" -fobjc-arc "$here"/kennel/*.m "${flags[@]}" -o kennel
+must_be_static ./kennel
+diff <(./kennel) - <<<'Rex says woof softly'
+unset PKG_CONFIG_PATH
+
 heading 'The command and CMake, after a move'
 prefix="$scratch/moved 搬家"
 mv prefix "$prefix"
