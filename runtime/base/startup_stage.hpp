@@ -10,7 +10,13 @@ enum StartupStage {
     StartupBuiltinClasses = 60,
     StartupBuiltinSubclasses = 61,
     StartupBuiltinCategories = 70,
-    StartupTracing = 90,  // Late, so that a trace leaves out the runtime's own start-up.
+    StartupTracing = 80,  // Late, so that a trace leaves out the runtime's own start-up.
+    // miniobjc-clang. Its stages come after all of those, even where both are linked statically.
+    StartupClangBegins = 85,
+    StartupClangClasses = 86,
+    StartupClangSubclasses = 87,
+    StartupClangCategories = 88,
+    StartupClangEnds = 89,
     StartupCompiledImage = 95,
 };
 

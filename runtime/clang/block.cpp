@@ -225,7 +225,7 @@ id copyBlock(id self, SEL /*cmd*/) {
     return static_cast<id>(_Block_copy(self));
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installBlockClasses() {
+[[gnu::constructor(StartupClangClasses)]] void installBlockClasses() {
     BuiltinClass(NSBlockClass, NSBlockMetaclass, "NSBlock", &NSObjectClass)
         .flags(ClassFlag::RawIsa)
         .classMethod("allocWithZone:",

@@ -76,7 +76,7 @@ void addArrayMethods() {
         });
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installBlockMethods() {
+[[gnu::constructor(StartupClangCategories)]] void installBlockMethods() {
     addArrayMethods();
 
     BuiltinClass(NSSetClass, "Blocks")

@@ -99,7 +99,7 @@ void onTerminate() {
     formerTerminateHandler();
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installTerminateHandler() {
+[[gnu::constructor(StartupClangClasses)]] void installTerminateHandler() {
     formerTerminateHandler = std::set_terminate(onTerminate);
 }
 

@@ -293,7 +293,7 @@ auto variadic(id self, SEL selector, id format, ...)
     return reportingErrors([&] { return Body({self, selector}, format, arguments); });
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installFormatting() {
+[[gnu::constructor(StartupClangCategories)]] void installFormatting() {
     addVariadicMethod(NSStringMetaclass, "stringWithFormat:"_sel, &variadic<stringWithFormat>,
                       "@24@0:8@16");
     addVariadicMethod(NSStringClass, "initWithFormat:"_sel, &variadic<initWithFormat>,

@@ -190,7 +190,7 @@ void installThread() {
         });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installFoundationClasses() {
+[[gnu::constructor(StartupClangClasses)]] void installFoundationClasses() {
     installError();
     installPool();
     installThread();

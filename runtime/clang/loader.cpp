@@ -177,7 +177,7 @@ Loader& loader() {
     return loader;
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void listenForClasses() {
+[[gnu::constructor(StartupClangClasses)]] void listenForClasses() {
     afterClassIsDefined = [] { loader().loadWhatCanBe(); };
 }
 

@@ -55,7 +55,7 @@ void raiseVariadic(Class self, SEL /*cmd*/, id name, id format, ...) {
     reportingErrors([&] { raiseFormatted(self, name, format, arguments); });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installException() {
+[[gnu::constructor(StartupClangClasses)]] void installException() {
     BuiltinClass(NSExceptionClass, NSExceptionMetaclass, "NSException", &NSObjectClass)
         .instancesAre(detail::describeClass<Exception, Object>())
         .classMethod("exceptionWithName:reason:userInfo:",

@@ -137,7 +137,7 @@ constinit objc_class queueMetaclass{};
 constinit objc_class kindClasses[4]{};
 constinit objc_class kindMetaclasses[4]{};
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installQueueClasses() {
+[[gnu::constructor(StartupClangClasses)]] void installQueueClasses() {
     BuiltinClass(OS_dispatch_objectClass, OS_dispatch_objectMetaclass, "OS_dispatch_object",
                  &NSObjectClass);
     BuiltinClass(queueClass, queueMetaclass, "OS_dispatch_queue", &OS_dispatch_objectClass)

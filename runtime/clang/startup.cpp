@@ -5,11 +5,11 @@
 namespace miniobjc::runtime {
 namespace {
 
-[[gnu::constructor(StartupRootClass)]] void beginStartup() {
+[[gnu::constructor(StartupClangBegins)]] void beginStartup() {
     setStartingUp(true);
 }
 
-[[gnu::constructor(StartupTracing)]] void endStartup() {
+[[gnu::constructor(StartupClangEnds)]] void endStartup() {
     setStartingUp(false);
 }
 

@@ -98,7 +98,7 @@ private:
     std::size_t waiters_ = 0;
 };
 
-[[gnu::constructor(StartupBuiltinSubclasses)]] void installWaitingClasses() {
+[[gnu::constructor(StartupClangSubclasses)]] void installWaitingClasses() {
     static constinit objc_class group{};
     static constinit objc_class groupMetaclass{};
     BuiltinClass(group, groupMetaclass, "OS_dispatch_group", &OS_dispatch_objectClass)

@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 constinit std::atomic<bool> isInUse{false};
 constinit bool hasLostItsThreads = false;
 
-[[gnu::constructor(StartupBuiltinClasses)]] void noticeFork() {
+[[gnu::constructor(StartupClangClasses)]] void noticeFork() {
     onFork(nullptr, nullptr, [] { hasLostItsThreads = isInUse; });
 }
 

@@ -94,7 +94,9 @@ TEST_CASE("a malformed type string is refused", "[TRAP-18]") {
 TEST_CASE("a type may be nested 256 deep", "[TRAP-18]") {
     Class cls = newClass("Nested");
     const auto addNested = [&](std::size_t depth) {
-        addMethod(cls, "deep", (std::string(depth, '^') + "i@:").c_str(), give<0>);
+        std::string types(depth, '^');
+        types += "i@:";
+        addMethod(cls, "deep", types.c_str(), give<0>);
     };
     CHECK(contains(errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { addNested(257); }),
                    "more than 256 deep"));
