@@ -8,6 +8,7 @@
 
 #include "base/cleanup.hpp"
 #include "base/errors.hpp"
+#include "base/per_thread.hpp"
 #include "base/startup.hpp"
 #include "base/striped_map.hpp"
 #include "base/trace.hpp"
@@ -116,13 +117,10 @@ private:
 /// Keyed by the object's disguised address.
 using AssociationsHashMap = HashMap<std::uintptr_t, ObjectAssociationMap>;
 
-struct StripeContents {
-    AssociationsHashMap maps;
-    /// An empty map, kept for the next object. Short-lived objects then save an allocation.
-    std::unique_ptr<AssociationsHashMap::Entry> spare;
-};
+/// Each thread keeps an empty map for its next object. Short-lived objects then save an allocation.
+using SpareMap = std::unique_ptr<AssociationsHashMap::Entry>;
 
-struct Stripe : Guarded<StripeContents> {
+struct Stripe : Guarded<AssociationsHashMap> {
     Stripe() : Guarded(LockRank::Associations) {}
 
     /// How often an object has gone from no associations to some. Written under the lock.
@@ -141,7 +139,7 @@ public:
         : object_(object),
           stripe_(stripes()[object]),
           table_(stripe_),
-          map_(table_->maps.find(disguise(object))) {}
+          map_(table_->find(disguise(object))) {}
     AssociationsManager(const AssociationsManager&) = delete;
 
     ~AssociationsManager() {
@@ -202,16 +200,20 @@ public:
 
 private:
     void addMap() {
-        auto entry = table_->spare != nullptr ? std::move(table_->spare)
-                                              : std::make_unique<AssociationsHashMap::Entry>();
+        auto& spare = perThread<SpareMap>();
+        auto entry =
+            spare != nullptr ? std::move(spare) : std::make_unique<AssociationsHashMap::Entry>();
         entry->key = disguise(object_);
-        map_ = &table_->maps.insert(std::move(entry));
+        map_ = &table_->insert(std::move(entry));
         // Pairs with the loads in _object_remove_associations.
         stripe_.firstAssociations.store(stripe_.firstAssociations + 1, std::memory_order_release);
     }
 
     [[gnu::noinline]] void removeMap() noexcept {
-        table_->spare = table_->maps.take(disguise(object_));
+        SpareMap emptied = table_->take(disguise(object_));
+        if (SpareMap* spare = perThreadInstance<SpareMap>) {
+            *spare = std::move(emptied);
+        }
     }
 
     void traceRemoval(const void* key, const ObjcAssociation& former) const noexcept {
@@ -331,7 +333,7 @@ std::vector<AssociationEntry> findAssociations(
     std::vector<AssociationEntry> found;
     stripes().forEach([&](Stripe& stripe) {
         const auto table = stripe.lock();
-        for (const auto& ofObject : table->maps) {
+        for (const auto& ofObject : *table) {
             for (const AssociationNode& node : ofObject.value.oldestFirst()) {
                 const AssociationEntry entry{reinterpret_cast<id>(~ofObject.key), node.key,
                                              node.value.value,
