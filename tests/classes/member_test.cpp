@@ -12,11 +12,6 @@ using namespace test;
 
 namespace {
 
-template <int value>
-int give(id /*self*/, SEL /*cmd*/) {
-    return value;
-}
-
 Method methodWithTypes(const char* types) {
     Class cls = newClass("Typed");
     addMethod(cls, "typed", types, give<0>);

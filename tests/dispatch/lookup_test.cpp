@@ -14,11 +14,6 @@ using namespace test;
 
 namespace {
 
-template <int value>
-int give(id /*self*/, SEL /*cmd*/) {
-    return value;
-}
-
 template <class Function>
 Class classInitializedBy(Function function) {
     Class cls = newClass("Lazy");

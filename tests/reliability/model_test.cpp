@@ -31,11 +31,6 @@ struct Actor : Object {
     int value = 0;
 };
 
-template <int Answer>
-int give(id /*self*/, SEL /*selector*/) {
-    return Answer;
-}
-
 class Runtime final : public World {
 public:
     Runtime() = default;

@@ -64,11 +64,6 @@ Ref<Gauge> newGauge() {
     return make<Gauge>();
 }
 
-template <int Answer>
-int give(id /*self*/, SEL /*selector*/) {
-    return Answer;
-}
-
 /// Whether `action` returns true in a child process, rather than hanging or crashing.
 bool succeedsInChild(const std::function<bool()>& action) {
     const pid_t child = fork();
@@ -132,6 +127,21 @@ TEST_CASE("counts cross the side-table boundary while the rest of the isa change
         objc_release(object);
     }
     objc_disposeClassPair(other);
+}
+
+TEST_CASE("a plain object is freed once, by whichever of two owners is last", "[race][RC-4]") {
+    Class cls = newClass("Plain");
+    std::vector<id> objects(rounds(2000));
+    for (id& object : objects) {
+        object = objc_retain(objc_alloc(cls));
+    }
+    const auto releaseEach = [&] {
+        for (id object : objects) {
+            objc_release(object);
+        }
+    };
+    race(releaseEach, releaseEach);
+    CHECK_NOTHROW(objc_disposeClassPair(cls));  // Refused unless its count of instances is 0.
 }
 
 TEST_CASE("atomic association gets race sets and removals", "[race][ASSOC-8]") {

@@ -39,6 +39,12 @@ inline Class newClass(const std::string& stem, Class superclass = rootClass()) {
     return cls;
 }
 
+/// A method that gives a fixed number.
+template <int Answer>
+int give(id /*self*/, SEL /*selector*/) {
+    return Answer;
+}
+
 /// The IMP of a function, or of a lambda without captures.
 template <class Function>
 IMP impOf(Function function) {
