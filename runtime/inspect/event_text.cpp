@@ -1,6 +1,6 @@
 #include "inspect/event_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

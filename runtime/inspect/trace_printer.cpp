@@ -1,5 +1,5 @@
 // MINIOBJC_TRACE=stderr: each event as one line of text, indented under what caused it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "trace_views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <map>
