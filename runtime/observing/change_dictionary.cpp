@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "observing/key_value_coding.hpp"
 #include "values/collection.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
@@ -60,10 +61,10 @@ Ref<Object> makeChangeDictionary(Change change, bool hasBefore, bool hasAfter) {
     auto& [kind, after, before, indexes, isPrior] = dictionary->values;
     kind = makeInteger('Q', static_cast<std::int64_t>(change.kind));
     if (hasAfter) {
-        after = change.after ? std::move(change.after) : null();
+        after = nilAsNull(std::move(change.after));
     }
     if (hasBefore) {
-        before = change.before ? std::move(change.before) : null();
+        before = nilAsNull(std::move(change.before));
     }
     if (change.kind != ChangeKind::Setting) {
         indexes = change.indexes.ref();

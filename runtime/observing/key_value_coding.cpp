@@ -17,10 +17,6 @@ namespace {
 constinit IMP originalValueForKey = nullptr;
 constinit IMP originalValueForKeyPath = nullptr;
 
-Ref<Object> nilAsNull(Ref<Object> object) {
-    return object ? std::move(object) : null();
-}
-
 id getValue(id self, id name) {
     Key key = keyOf(name);
     const Accessor getter = findGetter(realClass(self), key);

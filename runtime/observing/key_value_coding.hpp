@@ -23,6 +23,10 @@ inline Ref<Object> valueForKey(id object, Key key) {
     return sendForObject(object, "valueForKey:"_sel, toId(String(nameOf(key))));
 }
 
+inline Ref<Object> nilAsNull(Ref<Object> object) {
+    return object ? std::move(object) : null();
+}
+
 /// Whether the class answers for keys in a way of its own, as a dictionary does.
 bool hasKeysOfItsOwn(Class cls);
 /// Whether valueForKeyPath: is sure to do no more than call a getter: not even swizzled.

@@ -120,10 +120,12 @@ public:
         if (!registration.isActive() || registration.hasLostObserver()) {
             return;
         }
-        if (!registration.isMadeOn(changed)) {
+        if (registration.isMadeOn(changed)) {
+            object_ = changed;
+        } else {
             held_ = registration.root(changed);
+            object_ = toId(held_);
         }
-        object_ = registration.isMadeOn(changed) ? changed : toId(held_);
     }
 
     id get() const noexcept { return object_; }
