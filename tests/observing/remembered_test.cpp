@@ -60,6 +60,17 @@ TEST_CASE("a warm setter sees observers come and go, from any thread", "[cxx]") 
     CHECK(watched.log == Log{"second", "1>2", "second"});
 }
 
+TEST_CASE("a set within a set is heard by an observer that came in between", "[cxx]") {
+    WatchedPerson watched;
+    Observation second;
+    watched.inSetter = [&] {  // The outer set keeps the former audience alive meanwhile.
+        second = observe<int>(watched.person, "age", [&] { watched.log.emplace_back("second"); });
+        send(watched.person, setAge, 3);
+    };
+    send(watched.person, setAge, 2);
+    CHECK(watched.log == Log{"second", "2>3", "1>3"});
+}
+
 TEST_CASE("a closure that is cancelled in the setter hears nothing", "[cxx]") {
     WatchedPerson watched;
     watched.inSetter = [&] { watched.watch.cancel(); };
