@@ -7,13 +7,12 @@ from report import Result, Results
 
 WIDTH, LINE = 900, 22
 PLOT_LEFT, PLOT_RIGHT = 430, 810
-INK, FAINT, GRID = "#1f2328", "#59636e", "#d8dee4"
-COLOURS = {"met": "#2f7bbf", "missed": "#d9730d", None: "#9aa4af"}
+INK, FAINT, GRID, BAR = "#1f2328", "#59636e", "#d8dee4", "#2f7bbf"
 
 
 class Chart:
     def __init__(self, rows: list[Result]) -> None:
-        shown = [ratio for row in rows for ratio in (row.ratio, row.limit) if ratio]
+        shown = [row.ratio for row in rows if row.ratio]
         self.lowest = math.floor(math.log2(min(0.5, *shown)))
         self.highest = math.ceil(math.log2(max(2, *shown)))
         self.y = 0
@@ -27,22 +26,17 @@ class Chart:
     def label(self, x: float, text: str, fill: str = INK, **style: str | float) -> None:
         self.add("text", text, x=x, y=self.y + 15, fill=fill, **style)
 
-    def upright(self, x: float, top: int, bottom: int, colour: str, width: int = 1) -> None:
+    def upright(self, x: float, top: int, bottom: int, colour: str) -> None:
         line = f"M{x} {self.y + top}V{self.y + bottom}"
-        self.add("path", d=line, stroke=colour, stroke_width=width)
+        self.add("path", d=line, stroke=colour, stroke_width=1)
 
     def x_of(self, ratio: float) -> int:
         along = (math.log2(ratio) - self.lowest) / (self.highest - self.lowest)
         return round(PLOT_LEFT + along * (PLOT_RIGHT - PLOT_LEFT))
 
-    def draw_key(self) -> None:
+    def draw_title(self) -> None:
         self.y += 10
         self.label(16, "Time as a ratio: left of 1x is faster", font_size=16, font_weight="bold")
-        for x, verdict in ((PLOT_LEFT, "met"), (PLOT_LEFT + 70, "missed")):
-            self.add("rect", x=x, y=self.y + 4, width=14, height=14, fill=COLOURS[verdict])
-            self.label(x + 20, verdict)
-        self.upright(PLOT_LEFT + 165, 2, 20, INK, 2)
-        self.label(PLOT_LEFT + 174, "limit")
         self.y += LINE
 
     def draw_table(self, heading: str, rows: list[Result]) -> None:
@@ -61,19 +55,16 @@ class Chart:
     def draw_row(self, row: Result) -> None:
         assert row.ratio is not None
         left, right = sorted((self.x_of(1), self.x_of(row.ratio)))
-        colour = COLOURS[row.verdict]
         self.label(16, row.title)
         self.label(PLOT_LEFT - 12, f"vs {row.against}", FAINT, text_anchor="end")
-        self.add("rect", x=left, y=self.y + 4, width=max(right - left, 1), height=14, fill=colour)
-        if row.limit is not None:
-            self.upright(self.x_of(row.limit), 2, 20, INK, 2)
+        self.add("rect", x=left, y=self.y + 4, width=max(right - left, 1), height=14, fill=BAR)
         self.label(WIDTH - 24, f"{row.ratio:.2f}x", text_anchor="end")
 
 
 def draw_chart(results: Results) -> str:
     tables = {heading: rows for heading, rows in results.items() if rows[0].ratio is not None}
     chart = Chart([row for rows in tables.values() for row in rows])
-    chart.draw_key()
+    chart.draw_title()
     for heading, rows in tables.items():
         chart.draw_table(heading, rows)
     height = chart.y + 16

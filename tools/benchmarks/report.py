@@ -1,4 +1,4 @@
-"""Sets what was measured beside its limit, and writes it as Markdown or JSON."""
+"""Writes what was measured as Markdown or JSON. The manual gets the figures without the limits."""
 
 import json
 import os
@@ -62,7 +62,7 @@ def describe_machine() -> str:
     )
 
 
-def cells_of(result: Result) -> dict[str, str]:
+def cells_of(result: Result, with_limits: bool) -> dict[str, str]:
     """By column. A heading that ends in a colon is that of a column of numbers."""
     if result.peer is None:
         cells = {"What": result.title, "Cost:": f"{result.value:,.0f} {result.unit}"}
@@ -76,12 +76,14 @@ def cells_of(result: Result) -> dict[str, str]:
             "Ratio:": f"{result.ratio:.2f}x",
         }
         limit = f"{result.limit}x"
+    if not with_limits:
+        return cells
     return cells | {"Limit:": limit if result.verdict else "", "Result": result.verdict or ""}
 
 
-def as_table(results: list[Result]) -> str:
+def as_table(results: list[Result], with_limits: bool) -> str:
     """Padded, so that it reads as well in a terminal."""
-    rows = [cells_of(result) for result in results]
+    rows = [cells_of(result, with_limits) for result in results]
     columns = []
     for heading in rows[0]:
         cells = [heading.rstrip(":"), *(row[heading] for row in rows)]
@@ -92,8 +94,8 @@ def as_table(results: list[Result]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns))
 
 
-def as_markdown(results: Results) -> str:
-    tables = [f"### {heading}\n\n{as_table(rows)}" for heading, rows in results.items()]
+def as_markdown(results: Results, with_limits: bool = True) -> str:
+    tables = [f"### {title}\n\n{as_table(rows, with_limits)}" for title, rows in results.items()]
     return "\n\n".join([f"Measured on: {describe_machine()}.", *tables])
 
 
@@ -110,4 +112,5 @@ def update_page(page: Path, results: Results) -> None:
     begin, end = "<!-- tools/bench --docs writes from here -->", "<!-- to here -->"
     text = page.read_text(encoding="utf-8")
     before, after = text[: text.index(begin)], text[text.index(end) :]
-    page.write_text(f"{before}{begin}\n\n{as_markdown(results)}\n\n{after}", encoding="utf-8")
+    tables = as_markdown(results, with_limits=False)
+    page.write_text(f"{before}{begin}\n\n{tables}\n\n{after}", encoding="utf-8")
