@@ -18,12 +18,9 @@ install_subdir('include', install_dir: get_option('includedir') / header_dir, st
 gdb_printers = files('tools/gdb/miniobjc_gdb.py')
 install_data(gdb_printers, install_dir: get_option('datadir') / 'miniobjc')
 
+with_objc = get_option('objective_c')
 subdir('runtime')
 subdir('tools/packaging')
-with_objc = get_option('objective_c')
-if with_objc
-  subdir('runtime/clang')
-endif
 # The command links programs to the shared libraries, and is of no use to a parent project.
 with_command = with_objc and with_shared and get_option('command') and not meson.is_subproject()
 if with_command

@@ -2,18 +2,12 @@ boost_dep = dependency('boost', version: '>=1.74', include_type: 'system')
 fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
 ffi_dep = dependency('libffi', include_type: 'system')
 threads_dep = dependency('threads')
-json_dep = dependency('nlohmann_json', version: '>=3.9', include_type: 'system')
-# libbacktrace comes with GCC. Its header is among GCC's own, which clang must search last.
-backtrace_header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: true)
-backtrace_dep = declare_dependency(
-  compile_args: '-idirafter' + import('fs').parent(backtrace_header.stdout().strip()),
-  dependencies: cpp.find_library('backtrace'),
-)
 
 runtime_includes = include_directories('.')
 runtime_args = cpp.get_supported_arguments(
   '-Wno-invalid-offsetof',  # Only for what the assembly and gdb need to know.
-  '-Wno-prio-ctor-dtor',  # See base/startup.hpp.
+  '-Wno-prio-ctor-dtor',  # See core/startup.hpp.
+  '-ffunction-sections',
   '-fno-plt',
   '-fno-semantic-interposition',
   '-ftls-model=initial-exec',
@@ -25,69 +19,185 @@ if get_option('check_locks').enabled() or (
 endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []
 
-runtime_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'modules', 'inspect']
-  subdir(folder)
-endforeach
-
 with_shared = get_option('default_library') != 'static'
 with_static = get_option('default_library') != 'shared'
-# The first number is the soname's. Raise it when a program that is already built would break.
-abi_version = '1.0.0'
-exports = files('exports.map')
-shared_link_args = [
-  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-  '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.
-]
-# A linker takes from an archive only the objects that are referred to, and nothing refers to the
-# start-up function of a built-in class. So a static library has one object, joined by this.
-prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
-static_needs = ['-lffi', '-lbacktrace', '-ldl', '-pthread', '-lstdc++', '-lm']
-if not meson.is_cross_build()
-  static_needs = ['-lfmt'] + static_needs
-endif
+soversion = '2'  # Raise it when a program that is already built would break.
+libdir = get_option('libdir')
+installed_targets = []  # What `meson install` needs built.
 
-runtime_deps = [boost_dep, ffi_dep, fmt_dep, json_dep, backtrace_dep, dependency('dl'), threads_dep]
-miniobjc_lib = shared_library('miniobjc', runtime_sources,
-  include_directories: [public_includes, runtime_includes],
+# What the three libraries have in common. A static one is made from the shared one's objects.
+library_options = {
+  'include_directories': [public_includes, runtime_includes],
+  'c_args': assembly_args,
+  'cpp_pch': 'pch/precompiled.hpp',
+  'link_args': [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,--gc-sections',
+    '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.
+  ],
+  'link_depends': files('exports.map'),
+  'gnu_symbol_visibility': 'inlineshidden',
+  'install_rpath': '$ORIGIN',
+  'build_by_default': with_shared,
+  'install': with_shared,
+}
+archive_options = {'link_language': 'cpp', 'pic': true, 'install': true}
+# A linker takes from an archive only the objects that are referred to, and nothing refers to a
+# start-up function. So this joins each library's objects into one.
+prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+pkgconfig = import('pkgconfig')
+
+# ---- miniobjc-core
+
+subdir('core')
+core_deps = [boost_dep, fmt_dep, dependency('dl'), threads_dep]
+core_static_needs = (meson.is_cross_build() ? [] : ['-lfmt']) + ['-ldl', '-pthread', '-lstdc++', '-lm']
+core_args = ['-DMINIOBJC_SONAME="libminiobjc.so.@0@"'.format(soversion)]
+core_shared = shared_library('miniobjc-core', core_sources,
+  dependencies: core_deps,
+  cpp_args: runtime_args + core_args,
+  soversion: soversion,
+  kwargs: library_options,
+)
+core_objects = core_shared.extract_all_objects(recursive: false)
+core_lib = core_shared
+if with_static
+  archive = static_library('miniobjc-core',
+    custom_target(input: core_objects, output: 'miniobjc-core.o', command: prelink),
+    dependencies: core_deps,
+    kwargs: archive_options,
+  )
+  installed_targets += archive
+  core_lib = with_shared ? core_shared : archive
+endif
+installed_targets += core_lib
+
+miniobjc_core_dep = declare_dependency(
+  include_directories: public_includes,
+  link_with: core_lib,
+  dependencies: threads_dep,
+)
+meson.override_dependency('miniobjc-core', miniobjc_core_dep)
+pkgconfig.generate(
+  name: 'miniobjc-core',
+  description: 'A small Objective-C-style object runtime: classes, sends and ownership',
+  libraries: ['-L${libdir}', '-lminiobjc-core'] + (with_shared ? [] : core_static_needs),
+  libraries_private: core_static_needs,
+  subdirs: header_dir,
+)
+
+# ---- miniobjc
+
+miniobjc_sources = files('startup.cpp')
+runtime_deps = core_deps + [ffi_dep]
+static_needs = ['-Wl,-u,miniobjc_isLinked', '-lffi'] + core_static_needs
+foreach folder : ['values', 'calls', 'observing', 'modules', 'inspect']
+  subdir(folder)
+endforeach
+# It has no link named libminiobjc.so: that is a linker script, so that -lminiobjc is all it takes.
+miniobjc_shared = shared_library('miniobjc', miniobjc_sources,
+  name_suffix: 'so.' + soversion,
+  link_with: core_shared,
   dependencies: runtime_deps,
   cpp_args: runtime_args,
-  c_args: assembly_args,
-  link_args: shared_link_args,
-  link_depends: exports,
-  gnu_symbol_visibility: 'inlineshidden',
-  version: abi_version,
-  build_by_default: with_shared,
-  install: with_shared,
+  kwargs: library_options,
 )
-installed_targets = with_shared ? [miniobjc_lib] : []  # What `meson install` needs built.
+keep_lib = static_library('miniobjc-keep', 'keep_linked.c', pic: true,
+  override_options: ['b_sanitize=none', 'b_lto=false'],
+)
+keep_objects = keep_lib.extract_all_objects(recursive: false)
+miniobjc_lib = miniobjc_shared
+if with_shared
+  miniobjc_script = configure_file(input: 'libminiobjc.so.in', output: 'libminiobjc.so',
+    configuration: {'soversion': soversion},
+    install_dir: libdir,
+  )
+  installed_targets += custom_target(input: keep_objects, output: 'libminiobjc-keep.o',
+    command: prelink,
+    install: true,
+    install_dir: libdir,
+  )
+endif
 if with_static
   archive = static_library('miniobjc',
+    custom_target(input: [core_objects, keep_objects], output: 'core.o', command: prelink),
     custom_target(
-      input: miniobjc_lib.extract_all_objects(recursive: false),
+      input: miniobjc_shared.extract_all_objects(recursive: false),
       output: 'miniobjc.o',
       command: prelink,
     ),
     dependencies: runtime_deps,
-    link_language: 'cpp',
-    pic: true,
-    install: true,
+    kwargs: archive_options,
   )
   installed_targets += archive
-  miniobjc_lib = with_shared ? miniobjc_lib : archive
+  miniobjc_lib = with_shared ? miniobjc_shared : archive
 endif
+installed_targets += miniobjc_lib
 
 miniobjc_dep = declare_dependency(
-  include_directories: public_includes,
   link_with: miniobjc_lib,
-  dependencies: threads_dep,
+  link_whole: keep_lib,
+  dependencies: miniobjc_core_dep,
 )
 meson.override_dependency('miniobjc', miniobjc_dep)
-
-import('pkgconfig').generate(
+pkgconfig.generate(
   name: 'miniobjc',
-  description: 'A small Objective-C-style object runtime',
+  description: 'The miniobjc runtime, with values, calls by name, observing and modules',
   libraries: ['-L${libdir}', '-lminiobjc'] + (with_shared ? [] : static_needs),
   libraries_private: static_needs,
   subdirs: header_dir,
+)
+
+# ---- miniobjc-clang
+
+if not with_objc
+  subdir_done()
+endif
+clang_sources = []
+foreach folder : ['compiled', 'gcd', 'frameworks']
+  subdir(folder)
+endforeach
+clang_shared = shared_library('miniobjc-clang', clang_sources,
+  link_with: [miniobjc_shared, core_shared],
+  dependencies: core_deps,
+  # Objective-C's callbacks take NSException* or a block where we say id.
+  cpp_args: runtime_args + cpp.get_supported_arguments('-fno-sanitize=function'),
+  soversion: soversion,
+  kwargs: library_options,
+)
+miniobjc_clang_lib = clang_shared
+if with_static
+  archive = static_library('miniobjc-clang',
+    custom_target(
+      input: clang_shared.extract_all_objects(recursive: false),
+      output: 'miniobjc-clang.o',
+      command: prelink,
+    ),
+    kwargs: archive_options,
+  )
+  installed_targets += archive
+  miniobjc_clang_lib = with_shared ? clang_shared : archive
+endif
+# Linked into each executable and shared object that has Objective-C in it.
+miniobjc_start_lib = static_library('miniobjc-start', 'compiled/start_image.cpp',
+  include_directories: [public_includes, runtime_includes],
+  cpp_args: runtime_args,
+  gnu_symbol_visibility: 'hidden',
+  kwargs: archive_options,
+)
+installed_targets += [miniobjc_clang_lib, miniobjc_start_lib]
+
+miniobjc_clang_dep = declare_dependency(
+  link_args: objc_link_flags,
+  link_with: [miniobjc_start_lib, miniobjc_clang_lib],
+  dependencies: miniobjc_dep,
+  variables: {'objcflags': ' '.join(objc_flags)},
+)
+meson.override_dependency('miniobjc-clang', miniobjc_clang_dep)
+pkgconfig.generate(
+  name: 'miniobjc-clang',
+  description: 'Runs Objective-C that clang has compiled on miniobjc',
+  libraries: objc_link_flags + ['-L${libdir}', '-lminiobjc-start', '-lminiobjc-clang'],
+  requires: 'miniobjc',
+  unescaped_variables: {'objcflags': ' '.join(objc_flags)},
 )

@@ -10,7 +10,7 @@ test_support = static_library('test_support', 'support/checks.cpp', 'support/mai
 )
 
 test_sources = []
-foreach folder : ['base', 'classes', 'dispatch', 'lifetime', 'cxx', 'values', 'observing', 'modules', 'inspect']
+foreach folder : ['core', 'values', 'calls', 'observing', 'modules', 'inspect']
   subdir(folder)
 endforeach
 
@@ -52,7 +52,7 @@ if not (sanitized or meson.is_cross_build())
   test('faults', fault_tests, suite: 'unit', timeout: 600)
 endif
 if with_objc
-  subdir('clang')
+  subdir('compiled')
 endif
 if with_objc and cpp.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   subdir('fuzz')
@@ -79,7 +79,7 @@ if not meson.is_cross_build()
   endif
   subdir('compile_errors')
   subdir('host')
-  subdir('warm_send')
+  subdir('core/warm_send')
   if can_run_objc
     subdir('command')
     subdir('gdb')

@@ -18,7 +18,7 @@ bool isLibraryHeader(std::string_view path) {
     constexpr std::array folders{"/usr/include/",       "/include/c++/",
                                  "/lib/gcc/",           "/lib/clang/",
                                  "include/miniobjc/",   "/miniobjc-0/",
-                                 "include/Foundation/", "runtime/clang/start_image.cpp"};
+                                 "include/Foundation/", "runtime/compiled/start_image.cpp"};
     return std::ranges::any_of(
         folders, [&](std::string_view folder) { return path.find(folder) != path.npos; });
 }
@@ -59,8 +59,7 @@ void SourceMap::noticeNewImages() {
     runtime_.clear();
     system_.clear();
     for (const Image& image : loadedImages()) {
-        if (!image.path.empty() &&
-            (image.hasRuntime || image.path.find("libminiobjc-clang") != std::string::npos)) {
+        if (image.path.substr(image.path.rfind('/') + 1).starts_with("libminiobjc")) {
             runtime_.push_back(image.range);
         } else if (image.path.starts_with("/lib") || image.path.starts_with("/usr/lib")) {
             system_.push_back(image.range);

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/module_use.hpp"
+#include "modules/module_use.hpp"
 
 struct backtrace_state;
 

@@ -9,10 +9,11 @@
 
 #include <miniobjc/reports.hpp>
 
-#include "classes/builtin_class.hpp"
-#include "dispatch/send_errors.hpp"
-#include "inspect/backtrace.hpp"
-#include "lifetime/memory_source.hpp"
+#include "core/cxx/builtin_class.hpp"
+#include "core/hooks.hpp"
+#include "core/lifetime/memory_source.hpp"
+#include "core/messaging/send_errors.hpp"
+#include "modules/backtrace.hpp"
 
 // Null unless the program has AddressSanitizer, with or without which this library may be built.
 // NOLINTNEXTLINE(*-reserved-identifier, *-identifier-naming)
@@ -58,7 +59,7 @@ void enrol(id object, Class cls) {
     locked->dead.take(plainKey(object));  // A user may destruct an object and free it unseen.
     auto& [name, made] = *locked->instancesMade.try_emplace(cls->name()).first;
     locked->living[disguise(object)] = {
-        name, ++made, ++locked->births, cls->data->instanceSize, {}};
+        name, ++made, ++locked->births, cls->unalignedInstanceSize(), {}};
 }
 
 void retire(id object) noexcept {
@@ -128,7 +129,7 @@ std::string Citizen::name() const {
 }
 
 Census::Census() : noneLeaves_(departures) {
-    if (memoryWatcher == nullptr) {
+    if (!isWatchingMemory()) {
         refuse(ErrorKind::InvalidArgument,
                "objects are not being tracked. Call trackObjects() before making them, or set "
                "MINIOBJC_LEAKS=YES");
@@ -147,8 +148,10 @@ Census::Census() : noneLeaves_(departures) {
 
 void miniobjc::trackObjects() {
     using namespace runtime;
-    static constexpr MemoryWatcher watcher{enrol, retire, keepAsZombie};
-    watchMemory(watcher);
+    hooks.didAllocate = enrol;
+    hooks.didTearDown = retire;
+    hooks.keepsMemory = keepAsZombie;
+    watchMemory();
 }
 
 void miniobjc::enableZombies() {

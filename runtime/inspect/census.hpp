@@ -9,7 +9,7 @@
 
 #include <objc/objc.h>
 
-#include "base/lock.hpp"
+#include "core/base/lock.hpp"
 
 namespace miniobjc::runtime {
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "classes/objc_class.hpp"
+#include "core/classes/objc_class.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -172,7 +172,7 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
         case Trace::Dealloc:
             return format("dealloc {}", object);
         case Trace::RootDealloc:
-            return format("rootDealloc {}: {} path [{}]", object, event.text, isa);
+            return format("rootDealloc {}: {} path [{}]", object, deallocPath(event), isa);
         case Trace::ObjectDispose:
             return format("object_dispose {}", object);
         case Trace::DestructInstance:

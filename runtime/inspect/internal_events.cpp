@@ -5,8 +5,8 @@
 
 #include <objc/objc-internal.h>
 
-#include "classes/selector.hpp"
-#include "lifetime/root_class.hpp"
+#include "core/classes/selector.hpp"
+#include "core/lifetime/root_class.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -40,15 +40,14 @@ bool isLibraryFunction(std::string_view symbol) {
 }  // namespace
 
 bool InternalEvents::isBuiltin(Class cls) const {
-    cls = cls->data->nonMetaClass;
-    return cls == &NSObjectClass || sources_.isRuntime(cls) ||
-           sources_.isRuntime(cls->data->origin);
+    cls = cls->data()->nonMetaClass;
+    return cls->hasAny(ClassFlag::Builtin) || sources_.isRuntime(cls);
 }
 
 /// A string, an array, KVO's bookkeeping: the runtime's own things, until the user handles them.
 bool InternalEvents::isLibraryObject(id object) const {
     Class cls = realClass(object);
-    return cls != Nil && cls->data->nonMetaClass != &NSObjectClass && isBuiltin(cls) &&
+    return cls != Nil && cls->data()->nonMetaClass != &NSObjectClass && isBuiltin(cls) &&
            !handledByUser_.contains(disguise(object));
 }
 

@@ -5,7 +5,7 @@
 
 #include <unordered_set>
 
-#include "base/trace.hpp"
+#include "core/base/trace.hpp"
 #include "inspect/call_stack.hpp"
 #include "inspect/open_sends.hpp"
 

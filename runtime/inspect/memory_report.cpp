@@ -5,8 +5,9 @@
 
 #include <miniobjc/reports.hpp>
 
-#include "base/startup.hpp"
+#include "core/base/errors.hpp"
 #include "inspect/census.hpp"
+#include "startup.hpp"
 
 namespace miniobjc {
 
@@ -70,7 +71,9 @@ bool isAskedFor(const char* variable) {
     return value == "YES";
 }
 
-[[gnu::constructor(StartupTracing - 1)]] void startReports() {
+}  // namespace
+
+void runtime::startReports() {
     if (isAskedFor("MINIOBJC_ZOMBIES") || isAskedFor("NSZombieEnabled")) {
         enableZombies();
     }
@@ -80,8 +83,6 @@ bool isAskedFor(const char* variable) {
             printAtExit);  // The first to be registered, so it runs after static destructors.
     }
 }
-
-}  // namespace
 
 std::vector<LiveObjects> liveObjects() {
     return reportingErrors(countByClass);

@@ -4,7 +4,7 @@
 
 #include <objc/objc-internal.h>
 
-#include "classes/objc_class.hpp"
+#include "core/classes/objc_class.hpp"
 
 namespace miniobjc::runtime {
 
@@ -22,7 +22,7 @@ std::string ObjectNames::of(id object) {
     Class cls = object->getIsa();
     if (cls->isMeta()) {
         Class self = static_cast<Class>(object);
-        return self->isMeta() ? of(self->data->nonMetaClass) + "(meta)" : ofClass(self);
+        return self->isMeta() ? of(self->data()->nonMetaClass) + "(meta)" : ofClass(self);
     }
     return names_[disguise(object)] =
                fmt::format("{}#{}", cls->name(), ++instancesSeen_[cls->name()]);

@@ -7,7 +7,7 @@
 
 #include <objc/objc.h>
 
-#include "base/hash_map.hpp"
+#include "core/base/hash_map.hpp"
 
 namespace miniobjc::runtime {
 

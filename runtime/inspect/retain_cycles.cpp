@@ -4,12 +4,14 @@
 #include <deque>
 #include <unordered_map>
 
+#include <objc/objc-internal.h>
 #include <miniobjc/reports.hpp>
 
-#include "base/errors.hpp"
-#include "classes/objc_class.hpp"
+#include "core/base/errors.hpp"
+#include "core/classes/objc_class.hpp"
+#include "core/lifetime/associations.hpp"
 #include "inspect/census.hpp"
-#include "lifetime/associations.hpp"
+#include "values/held_objects.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -24,7 +26,7 @@ struct Edge {
 using Graph = std::vector<std::vector<Edge>>;
 
 /// ".child" for the ivar _child, and ".pair+8" for a word inside a struct or an array.
-std::string labelAt(const ClassData& data, std::size_t offset) {
+std::string labelAt(const class_rw_t& data, std::size_t offset) {
     for (const objc_ivar& ivar : data.ivars) {
         if (offset >= ivar.offset && offset < ivar.offset + ivar.size) {
             const std::string name = "." + ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0);
@@ -38,7 +40,7 @@ std::string labelAt(const ClassData& data, std::size_t offset) {
 const objc_ivar* ivarOwnedBy(const objc_property& property, Class cls) {
     const objc_ivar* ivar = nullptr;
     bool owns = false;
-    for (const auto& [name, value] : parseAttributes(property.attributes.front())) {
+    for (const auto& [name, value] : parseAttributes(property.attributes)) {
         owns |= name == "&" || name == "C";
         ivar = name == "V" ? findOwnIvar(cls, value) : ivar;
     }
@@ -48,7 +50,7 @@ const objc_ivar* ivarOwnedBy(const objc_property& property, Class cls) {
 }
 
 void addOwnReferences(id object, Class cls, StrongReferences& found) {
-    const ClassData& data = *cls->data;
+    const class_rw_t& data = *cls->data();
     const auto add = [&](std::size_t offset) {
         found.push_back(
             {labelAt(data, offset), reinterpret_cast<id*>(object)[offset / sizeof(id)]});
@@ -68,18 +70,22 @@ void addOwnReferences(id object, Class cls, StrongReferences& found) {
             add(ivar->offset);
         }
     }
-    if (data.listReferences != nullptr) {
-        data.listReferences(object, found);
+    if (const ListReferences list = heldObjectsOf(cls)) {
+        list(object, found);
     }
 }
 
 StrongReferences referencesOf(id object) {
     StrongReferences found;
     // Its members may not be built yet, or may be gone.
-    if (object->getIsa() == Nil || object->rootIsDeallocating()) {
+    if (object->getIsa() == Nil || _objc_rootIsDeallocating(object)) {
         return found;
     }
-    listAssociatedReferences(object, found);
+    for (const AssociationEntry& entry : associationsOf(object)) {
+        if (entry.ownsValue) {
+            found.push_back({".(association)", entry.value});
+        }
+    }
     const std::lock_guard guard(runtimeLock);
     for (Class cls = object->getIsa(); cls != Nil; cls = cls->superclass) {
         addOwnReferences(object, cls, found);

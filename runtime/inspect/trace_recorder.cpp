@@ -14,15 +14,15 @@
 
 #include <objc/objc-internal.h>
 
-#include "base/errors.hpp"
-#include "classes/registry.hpp"
-#include "classes/selector.hpp"
-#include "dispatch/cache.hpp"
+#include "core/base/errors.hpp"
+#include "core/classes/registry.hpp"
+#include "core/classes/selector.hpp"
+#include "core/lifetime/associations.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
+#include "core/lifetime/side_table.hpp"
+#include "core/messaging/cache.hpp"
 #include "inspect/event_text.hpp"
 #include "inspect/trace_sink.hpp"
-#include "lifetime/associations.hpp"
-#include "lifetime/autorelease_pool.hpp"
-#include "lifetime/side_table.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -59,7 +59,7 @@ public:
         put({{"format", "miniobjc-trace"},
              {"version", formatVersion},
              {"program", program_invocation_short_name},
-             {"arch", isa_t::classBits == 44 ? "x86_64" : "aarch64"}});
+             {"arch", MINIOBJC_ISA_CLASS_BITS == 44 ? "x86_64" : "aarch64"}});
     }
 
     bool wantsLines() const noexcept override { return true; }
@@ -101,7 +101,7 @@ public:
             live_[disguise(event.object)] = names.of(event.object);
         } else if (event.kind == Trace::ClassDisposed) {
             known_.erase(event.cls);
-            if (event.cls->metaclass()->data->nonMetaClass ==
+            if (event.cls->metaclass()->data()->nonMetaClass ==
                 event.cls) {  // A duplicate shares it.
                 known_.erase(event.cls->metaclass());
             }
@@ -164,7 +164,7 @@ private:
 
     static Json describeClass(Class cls, ObjectNames& names, bool withoutNewestMethod) {
         Json methods = Json::array();
-        for (const objc_method& method : cls->data->methods) {
+        for (const objc_method& method : cls->data()->methods) {
             if (!std::exchange(withoutNewestMethod, false)) {
                 methods.push_back({{"name", nameOf(method.name())}});
                 if (!method.category.empty()) {
@@ -192,7 +192,7 @@ private:
                     {"meta", cls->isMeta()},
                     {"builtin", internal_.isBuiltin(cls)},
                     {"ivars", Json::array()}};
-        for (const objc_ivar& ivar : cls->data->ivars) {
+        for (const objc_ivar& ivar : cls->data()->ivars) {
             record["ivars"].push_back(ivar.name);
         }
         record.update(describeClass(cls, names, withoutNewestMethod));
@@ -284,7 +284,7 @@ private:
                 record["pool"] = names.of("pool", event.address);
                 break;
             case Trace::RootDealloc:
-                record["path"] = event.text;
+                record["path"] = deallocPath(event);
                 break;
             case Trace::Notify:
                 record["keyPath"] = event.text;

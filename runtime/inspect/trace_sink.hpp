@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "base/trace.hpp"
+#include "core/base/trace.hpp"
 #include "inspect/call_stack.hpp"
 #include "inspect/internal_events.hpp"
 #include "inspect/object_names.hpp"

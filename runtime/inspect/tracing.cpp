@@ -10,13 +10,14 @@
 #include <set>
 #include <sstream>
 
-#include "base/per_thread.hpp"
-#include "classes/registry.hpp"
-#include "classes/typed_imp.hpp"
+#include "core/base/per_thread.hpp"
+#include "core/classes/registry.hpp"
+#include "core/cxx/typed_imp.hpp"
 #include "inspect/event_text.hpp"
 #include "inspect/internal_events.hpp"
 #include "inspect/open_sends.hpp"
 #include "inspect/trace_sink.hpp"
+#include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -54,7 +55,8 @@ constinit thread_local bool isStartingUp = false;
 bool passesFilters(const TraceEvent& event) {
     const Tracing& state = tracing();
     const auto isChosen = [&](Class cls) {
-        for (cls = cls != Nil ? cls->data->nonMetaClass : Nil; cls != Nil; cls = cls->superclass) {
+        for (cls = cls != Nil ? cls->data()->nonMetaClass : Nil; cls != Nil;
+             cls = cls->superclass) {
             if (state.classes.contains(cls->name())) {
                 return true;
             }
@@ -179,7 +181,9 @@ bool readOptions(Tracing& state) {
     return true;
 }
 
-[[gnu::constructor(StartupTracing)]] void startTracing() {
+}  // namespace
+
+void startTracing() {
     const char* given = secure_getenv("MINIOBJC_TRACE");  // A setuid program must not obey it.
     const std::string destination = given != nullptr ? given : "";
     if (destination.empty() || !readOptions(tracing())) {
@@ -195,11 +199,9 @@ bool readOptions(Tracing& state) {
         // So that a program's own lines fall between the right events.
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
         std::atexit(endTracing);
-        traceListener = listen;
+        hooks.trace = listen;
     }
 }
-
-}  // namespace
 
 void setStartingUp(bool isStarting) noexcept {
     isStartingUp = isStarting;

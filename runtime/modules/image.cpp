@@ -6,33 +6,10 @@
 #include <optional>
 #include <span>
 
-#include "base/startup.hpp"
-#include "classes/encoding.hpp"
-#include "lifetime/root_class.hpp"
-
-// Every copy of the runtime carries this note. Unlike a symbol, it cannot be hidden or interposed.
-asm(".pushsection .note.miniobjc, \"a\", %note\n"
-    ".balign 4\n"
-    ".long 9, 0, 1\n"  // The sizes of the name and of the contents, and the type.
-    ".asciz \"miniobjc\"\n"
-    ".balign 4\n"
-    ".popsection");
+#include "core/base/errors.hpp"
 
 namespace miniobjc::runtime {
 namespace {
-
-bool hasOurNote(const char* notes, std::size_t size, std::size_t alignment) {
-    for (std::size_t offset = 0; offset + sizeof(ElfW(Nhdr)) <= size;) {
-        const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + offset);
-        if (std::string_view(reinterpret_cast<const char*>(note + 1), note->n_namesz) ==
-            std::string_view("miniobjc", sizeof "miniobjc")) {
-            return true;
-        }
-        offset = roundUp(
-            roundUp(offset + sizeof *note + note->n_namesz, alignment) + note->n_descsz, alignment);
-    }
-    return false;
-}
 
 Image describe(const dl_phdr_info& info) {
     Image image{info.dlpi_name, {UINTPTR_MAX, 0}, info.dlpi_addr};
@@ -43,9 +20,6 @@ Image describe(const dl_phdr_info& info) {
                            std::max(image.range.end, start + segment.p_memsz)};
         } else if (segment.p_type == PT_DYNAMIC) {
             image.dynamic = reinterpret_cast<const ElfW(Dyn)*>(start);
-        } else if (segment.p_type == PT_NOTE) {
-            image.hasRuntime |= hasOurNote(reinterpret_cast<const char*>(start), segment.p_memsz,
-                                           std::max<std::size_t>(segment.p_align, 4));
         }
     }
     return image;
@@ -105,17 +79,6 @@ bool needs(const Image& user, const Image& library) {
            needed.end();
 }
 
-[[gnu::constructor(StartupCheckCopies)]] void reportSecondCopy() {
-    const std::string copies = describeCopiesOfRuntime();
-    // If our symbols resolve to the other copy's, starting up would overwrite its live classes.
-    if (NSObjectClass.data != nullptr) {
-        fatalLine(copies);
-    }
-    if (!copies.empty()) {
-        logLine(copies);
-    }
-}
-
 }  // namespace
 
 std::vector<Image> loadedImages() {
@@ -168,23 +131,6 @@ std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle) {
         }
     }
     return reasons;
-}
-
-std::string describeCopiesOfRuntime() {
-    std::string places;
-    int count = 0;
-    for (const Image& image : loadedImages()) {
-        if (image.hasRuntime) {
-            places += (count++ == 0 ? "" : " and in ") +
-                      (image.path.empty() ? "the program" : image.path);
-        }
-    }
-    return count < 2
-               ? ""
-               : fmt::format(
-                     "This process has {} copies of miniobjc, in {}. Each has classes of its own, "
-                     "which the other cannot use. Link them all against the shared library",
-                     count, places);
 }
 
 }  // namespace miniobjc::runtime

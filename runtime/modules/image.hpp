@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/module_use.hpp"
+#include "core/base/address_range.hpp"
 
 namespace miniobjc::runtime {
 
@@ -16,7 +16,6 @@ struct Image {
     AddressRange range;
     std::uintptr_t bias = 0;
     const ElfW(Dyn) * dynamic = nullptr;
-    bool hasRuntime = false;  // A copy of miniobjc is linked into it.
 };
 
 std::vector<Image> loadedImages();
@@ -24,8 +23,5 @@ std::optional<Image> findImage(const std::string& path);
 
 /// Why dlclose would leave the library mapped, as far as that can be known beforehand.
 std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle);
-
-/// "" if there is only one.
-std::string describeCopiesOfRuntime();
 
 }  // namespace miniobjc::runtime

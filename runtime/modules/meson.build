@@ -1,6 +1,9 @@
-runtime_sources += files(
+miniobjc_sources += files(
+  'backtrace.cpp',
   'image.cpp',
   'method_undo.cpp',
   'module.cpp',
+  'module_use.cpp',
+  'provenance.cpp',
   'unloading.cpp',
 )

@@ -3,20 +3,26 @@
 #include <algorithm>
 #include <set>
 
-#include "base/errors.hpp"
-#include "classes/objc_class.hpp"
-#include "dispatch/send_errors.hpp"
-#include "dispatch/trampoline.hpp"
+#include "core/base/errors.hpp"
+#include "core/classes/objc_class.hpp"
+#include "core/messaging/send_errors.hpp"
+#include "core/messaging/trampoline.hpp"
+#include "modules/provenance.hpp"
 
 namespace miniobjc::runtime {
 namespace {
+
+/// For changing those that there are. It makes no history for a method that has none.
+std::forward_list<Replacement>& replacementsOf(const objc_method& method) noexcept {
+    return const_cast<MethodHistory&>(historyOf(method)).replacements;
+}
 
 class MethodUndo {
 public:
     MethodUndo(AddressRange module, const std::vector<Class>& staying)
         : module_(module), staying_(staying) {
         forEachMethod([&](objc_method& method) {
-            for (const Replacement& replacement : method.replacements) {
+            for (const Replacement& replacement : historyOf(method).replacements) {
                 if (isOurs(replacement.imp)) {
                     replacements_.emplace_back(&method, replacement);
                 } else if (replacement.handedOutFormer && isOurs(replacement.former)) {
@@ -43,10 +49,10 @@ public:
         std::vector<std::pair<Method, IMP>> changes;
         std::vector<std::pair<IMP*, IMP>> links;
         forEachMethod([&](objc_method& method) {
-            if (isOurs(method.imp) || module_.contains(method.origin)) {
+            if (isOurs(method.imp) || module_.contains(historyOf(method).origin)) {
                 changes.emplace_back(&method, newImpOf(method));
             }
-            for (Replacement& replacement : method.replacements) {
+            for (Replacement& replacement : replacementsOf(method)) {
                 if (isOurs(replacement.former) && !isHeldByOthers(replacement.former)) {
                     links.emplace_back(
                         &replacement.former,
@@ -59,7 +65,7 @@ public:
             bypasses.emplace_back(imp, callableWithoutUs({method->owner, method->name(), imp}));
         }
         for (Class cls : staying_) {
-            for (const IMP imp : cls->data->closures) {
+            for (const IMP imp : cls->data()->closures) {
                 if (detail::Closure& closure = *closureOf(imp);
                     !isOurs(imp) && isOurs(closure.replaced)) {
                     links.emplace_back(&closure.replaced,
@@ -76,7 +82,7 @@ public:
             apply(method, imp);
         }
         forEachMethod([&](objc_method& method) {
-            method.replacements.remove_if(
+            replacementsOf(method).remove_if(
                 [&](const Replacement& each) { return isOurs(each.imp); });
         });
         return retireClosures(bypasses);
@@ -86,7 +92,7 @@ private:
     template <class Visit>
     void forEachMethod(const Visit& visit) const {
         for (Class cls : staying_) {
-            std::for_each(cls->data->methods.begin(), cls->data->methods.end(), visit);
+            std::for_each(cls->data()->methods.begin(), cls->data()->methods.end(), visit);
         }
     }
 
@@ -118,7 +124,7 @@ private:
             }
         }
         forEachMethod([&](const objc_method& method) {
-            if (method.firstImp == here.imp) {
+            if (historyOf(method).firstImp == here.imp) {
                 candidates.push_back({method.owner, method.name(), impShadowedBy(method)});
             }
         });
@@ -132,7 +138,7 @@ private:
 
     static IMP impShadowedBy(const objc_method& method) {
         bool isPast = false;
-        for (const objc_method& each : method.owner->data->methods) {
+        for (const objc_method& each : method.owner->data()->methods) {
             if (isPast && each.name() == method.name()) {
                 return each.imp;
             }
@@ -164,7 +170,7 @@ private:
 
     /// Null if the method is to go.
     IMP newImpOf(const objc_method& method) const {
-        if (!module_.contains(method.origin)) {
+        if (!module_.contains(historyOf(method).origin)) {
             return callableWithoutUs({method.owner, method.name(), method.imp});
         }
         // We added it. It stays only for someone else who has since put their own IMP into it, and
@@ -183,9 +189,9 @@ private:
     static void rescueReplacements(const std::vector<std::pair<Method, IMP>>& changes) {
         for (const auto& [going, none] : changes) {
             for (const auto& [home, imp] : changes) {
-                if (none == nullptr && !going->replacements.empty() &&
-                    going->replacements.front().imp == imp) {
-                    home->replacements.push_front(going->replacements.front());
+                if (none == nullptr && !replacementsOf(*going).empty() &&
+                    replacementsOf(*going).front().imp == imp) {
+                    editHistoryOf(*home).replacements.push_front(replacementsOf(*going).front());
                 }
             }
         }
@@ -195,9 +201,9 @@ private:
         if (imp == nullptr) {
             return removeMethod(method);
         }
-        if (module_.contains(method->origin)) {
-            method->firstImp = imp;
-            method->origin = codeOf(imp);
+        if (module_.contains(historyOf(*method).origin)) {
+            editHistoryOf(*method).firstImp = imp;
+            editHistoryOf(*method).origin = codeOf(imp);
         }
         setImplementation(method, imp, signatureOfImp(imp, *method->declaredSignature));
     }
@@ -206,7 +212,7 @@ private:
         const std::vector<std::pair<IMP, IMP>>& bypasses) const {
         std::vector<OwnedClosure> closures;
         for (Class cls : staying_) {
-            std::erase_if(cls->data->closures, [&](IMP imp) {
+            std::erase_if(cls->data()->closures, [&](IMP imp) {
                 if (!isOurs(imp)) {
                     return false;
                 }

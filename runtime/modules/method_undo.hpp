@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "base/module_use.hpp"
-#include "classes/typed_imp.hpp"
+#include "core/base/address_range.hpp"
+#include "core/cxx/typed_imp.hpp"
 
 namespace miniobjc::runtime {
 

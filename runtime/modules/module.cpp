@@ -12,10 +12,12 @@
 #include <miniobjc/module.hpp>
 #include <miniobjc/scopes.hpp>
 
-#include "base/cleanup.hpp"
-#include "base/errors.hpp"
-#include "base/lock.hpp"
+#include "core/base/cleanup.hpp"
+#include "core/base/copies.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/lock.hpp"
 #include "modules/image.hpp"
+#include "modules/provenance.hpp"
 #include "modules/unloading.hpp"
 
 namespace miniobjc {
@@ -124,7 +126,7 @@ Module Module::load(std::string_view path) {
         const std::string file = pathOfUnloadedFile(std::string(path));
         const std::vector<Image> before = loadedImages();
         const std::string copiesBefore = describeCopiesOfRuntime();
-        moduleTest = isInAnyModule;
+        startKeepingProvenance(isInAnyModule);
         LoadedModule& module = modules().lock()->emplace_back(LoadedModule{file, nullptr, {}});
 
         module.handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -6,12 +6,15 @@
 #include <objc/objc-internal.h>
 #include <miniobjc/association_key.hpp>
 
-#include "classes/class_pair.hpp"
-#include "classes/protocol.hpp"
-#include "classes/registry.hpp"
-#include "cxx/waiting_work.hpp"
-#include "lifetime/associations.hpp"
+#include "core/base/errors.hpp"
+#include "core/classes/class_pair.hpp"
+#include "core/classes/protocol.hpp"
+#include "core/classes/registry.hpp"
+#include "core/cxx/waiting_work.hpp"
+#include "core/lifetime/associations.hpp"
 #include "modules/method_undo.hpp"
+#include "modules/module_use.hpp"
+#include "modules/provenance.hpp"
 #include "observing/observed_class.hpp"
 
 namespace miniobjc::runtime {
@@ -19,11 +22,11 @@ namespace {
 
 /// A metaclass goes with its class, and a hidden subclass with its superclass.
 bool goesWith(AddressRange module, Class cls) noexcept {
-    cls = cls->data->nonMetaClass;
+    cls = cls->data()->nonMetaClass;
     while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
         cls = cls->superclass;
     }
-    return module.contains(cls->data->origin);
+    return module.contains(originOf(cls));
 }
 
 std::vector<Class> stayingClasses(AddressRange module) {
@@ -35,9 +38,9 @@ std::vector<Class> stayingClasses(AddressRange module) {
 /// In the order in which they can be disposed of: subclasses and duplicates first.
 std::vector<Class> ownClasses(AddressRange module) {
     std::vector<Class> classes = allClasses();
-    std::erase_if(classes, [&](Class cls) { return !module.contains(cls->data->origin); });
+    std::erase_if(classes, [&](Class cls) { return !module.contains(originOf(cls)); });
     const auto rank = [](Class cls) {
-        int depth = cls->metaclass()->data->nonMetaClass != cls ? 1 : 0;
+        int depth = cls->metaclass()->data()->nonMetaClass != cls ? 1 : 0;
         for (; cls != Nil; cls = cls->superclass) {
             depth += 2;
         }
@@ -69,24 +72,34 @@ std::map<Class, std::ptrdiff_t> instancesThatWillGo(AddressRange module) {
     }
     std::map<Class, std::ptrdiff_t> counts;
     for (const auto& [object, count] : references) {
-        if (!object->getIsa()->hasAny(ClassFlag::CustomRR) && object->rootRetainCount() == count) {
+        if (!object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+            _objc_rootRetainCount(object) == count) {
             ++counts[object->getIsa()];
         }
     }
     return counts;
 }
 
-void removeDescriptions(AddressRange module, ClassData& data) {
-    data.properties.remove_if(
-        [&](const objc_property& each) { return module.contains(each.origin); });
+/// Whether the module made `thing`. If so, it is about to go, and is forgotten.
+bool takeIfFrom(AddressRange module, const void* thing) noexcept {
+    const bool isFrom = module.contains(originOf(thing));
+    if (isFrom) {
+        forgetOrigin(thing);
+    }
+    return isFrom;
+}
+
+void removeDescriptions(AddressRange module, class_rw_t& data) {
+    data.properties.removeIf([&](const objc_property& each) { return takeIfFrom(module, &each); });
     data.ivars.remove_if([&](const objc_ivar& each) { return module.contains(each.cxxType); });
-    std::erase_if(data.adoptionsByModules, [&](const Adoption& adoption) {
-        if (module.contains(adoption.origin)) {
-            std::erase(data.protocols, adoption.protocol);
+    data.protocols.removeIf([&](Protocol* const& adopted) {
+        const auto* adoption = static_cast<const void*>(&adopted);
+        const bool goes = module.contains(originOf(adoption)) || module.contains(originOf(adopted));
+        if (goes) {
+            forgetOrigin(adoption);
         }
-        return module.contains(adoption.origin);
+        return goes;
     });
-    std::erase_if(data.protocols, [](Protocol* each) { return asProtocol(each).isRetired; });
 }
 
 }  // namespace
@@ -103,6 +116,12 @@ std::vector<std::string> listBlockers(AddressRange module) {
                                     blockers);
         }
         listMethodBlockers(module, stayingClasses(module), blockers);
+        if (!isProvenanceComplete()) {
+            blockers.emplace_back("memory once ran out, so not all that it registered is known");
+        }
+    }
+    if (module.contains(installedErrorHandler())) {
+        blockers.emplace_back("its error handler is still installed");
     }
     for (ModuleUseInfo& use : ModuleUse::allIn(module)) {
         if (use.undo == nullptr) {
@@ -132,10 +151,15 @@ void undoRegistrations(AddressRange module) {
         const std::lock_guard guard(runtimeLock);
         const std::vector<Class> staying = stayingClasses(module);
         closures = undoMethods(module, staying);
-        retireProtocols(module);
         for (Class cls : staying) {
-            removeDescriptions(module, *cls->data);
+            removeDescriptions(module, *cls->data());
             forgetRemovedKeys(cls);
+        }
+        forgetRemovedMethods();
+        for (protocol_t& protocol : allProtocols()) {
+            if (takeIfFrom(module, &protocol)) {
+                retireProtocol(protocol);
+            }
         }
         classes = ownClasses(module);
     }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/module_use.hpp"
+#include "core/base/address_range.hpp"
 
 namespace miniobjc::runtime {
 

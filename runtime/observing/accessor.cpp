@@ -4,13 +4,13 @@
 
 #include <objc/objc-arc.h>
 
-#include "base/spelling.hpp"
-#include "classes/class_memo.hpp"
-#include "classes/registry.hpp"
-#include "dispatch/lookup.hpp"
+#include "calls/boxed_call.hpp"
+#include "calls/class_memo.hpp"
+#include "core/base/spelling.hpp"
+#include "core/classes/registry.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/array_proxy.hpp"
 #include "observing/key_value_coding.hpp"
-#include "values/boxed_call.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -190,12 +190,12 @@ std::string describeKeys(Class cls, Key wanted) {
     std::set<std::string> candidates;
     {
         const LockedClass locked(cls);
-        for (Class each = cls; each->data->nonMetaClass->superclass != Nil;
+        for (Class each = cls; each->data()->nonMetaClass->superclass != Nil;
              each = each->superclass) {
-            for (const objc_method& method : each->data->methods) {
+            for (const objc_method& method : each->data()->methods) {
                 candidates.emplace(nameOf(method.name()));
             }
-            for (const objc_ivar& ivar : each->data->ivars) {
+            for (const objc_ivar& ivar : each->data()->ivars) {
                 candidates.emplace(ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0));
             }
         }

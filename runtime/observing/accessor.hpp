@@ -6,8 +6,8 @@
 
 #include <miniobjc/ref.hpp>
 
+#include "calls/method_shape.hpp"
 #include "observing/key.hpp"
-#include "values/method_shape.hpp"
 
 namespace miniobjc::runtime {
 

@@ -3,6 +3,7 @@
 #include "observing/accessor.hpp"
 #include "observing/change.hpp"
 #include "observing/key_value_coding.hpp"
+#include "startup.hpp"
 #include "values/collection.hpp"
 
 namespace miniobjc::runtime {
@@ -163,7 +164,9 @@ void installMutableProxy() {
                 });
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installArrayProxies() {
+}  // namespace
+
+void installArrayProxies() {
     BuiltinClass(arrayProxyClass, arrayProxyMetaclass, "NSKeyValueArray", &NSArrayClass)
         .instancesAre(detail::describeClass<ArrayProxy, foundation::NSArray>())
         .method("count", [](ArrayProxy* self, SEL) { return self->count(); })
@@ -176,8 +179,6 @@ void installMutableProxy() {
             return autoreleased(make<MutableProxy>(self, keyOf(key)));
         });
 }
-
-}  // namespace
 
 bool hasIndexedGetters(Class cls, Key key) {
     return DynamicMethod::find(cls, "countOf<Key>", key, 0) && elementGetter(cls, key).method;

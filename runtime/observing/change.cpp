@@ -3,10 +3,10 @@
 #include <list>
 #include <span>
 
-#include "base/cleanup.hpp"
-#include "base/per_thread.hpp"
-#include "base/trace.hpp"
-#include "dispatch/lookup.hpp"
+#include "core/base/cleanup.hpp"
+#include "core/base/per_thread.hpp"
+#include "core/base/trace.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/observed_class.hpp"
 #include "values/value_class.hpp"
 

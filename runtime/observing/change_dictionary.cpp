@@ -3,7 +3,9 @@
 #include <array>
 
 #include "observing/key_value_coding.hpp"
+#include "startup.hpp"
 #include "values/collection.hpp"
+#include "values/held_objects.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
 
@@ -38,23 +40,23 @@ struct ChangeDictionary : foundation::NSDictionary {
     std::array<Ref<Object>, keys.size()> values;  // Empty where the key is absent.
 };
 
-[[gnu::constructor(StartupBuiltinSubclasses)]] void installChangeDictionary() {
+}  // namespace
+
+void installChangeDictionary() {
     using Self = ChangeDictionary*;
+    declareHeldObjects(&changeDictionaryClass, [](id self, StrongReferences& found) {
+        for (const Ref<Object>& value : reinterpret_cast<Self>(self)->values) {
+            found.push_back({".(value)", toId(value)});
+        }
+    });
     BuiltinClass(changeDictionaryClass, changeDictionaryMetaclass, "NSKeyValueChangeDictionary",
                  &NSDictionaryClass)
         .instancesAre(detail::describeClass<ChangeDictionary, foundation::NSDictionary>())
-        .holds([](id self, StrongReferences& found) {
-            for (const Ref<Object>& value : reinterpret_cast<Self>(self)->values) {
-                found.push_back({".(value)", toId(value)});
-            }
-        })
         .method("count", [](Self self, SEL) { return self->presentKeys().size(); })
         .method("objectForKey:", [](Self self, SEL, id key) { return self->find(key); })
         .method("keyEnumerator",
                 [](Self self, SEL) { return autoreleased(makeEnumerator(self->presentKeys())); });
 }
-
-}  // namespace
 
 Ref<Object> makeChangeDictionary(Change change, bool hasBefore, bool hasAfter) {
     Ref<ChangeDictionary> dictionary = make<ChangeDictionary>();

@@ -2,7 +2,7 @@
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/observe.hpp>
 
-#include "classes/registry.hpp"
+#include "core/classes/registry.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/notification.hpp"
@@ -22,7 +22,7 @@ namespace {
 Class declaredClass(Class cls, Key key) {
     const LockedClass locked(cls);
     if (objc_property_t property = findProperty(cls, nameOf(key))) {
-        for (const auto& [name, value] : parseAttributes(property->attributes.front())) {
+        for (const auto& [name, value] : parseAttributes(property->attributes)) {
             if (name == "T" && value.starts_with("@\"")) {
                 return findClass(value.substr(2, value.find_first_of("\"<", 2) - 2));
             }
@@ -35,7 +35,7 @@ bool hasSubclasses(Class cls) {
     const LockedClass locked(cls);
     return std::any_of(
         locked->subclasses.begin(), locked->subclasses.end(),
-        [](const ClassData& each) { return !each.cls->hasAny(ClassFlag::GoesWithSuperclass); });
+        [](const class_rw_t& each) { return !each.cls->hasAny(ClassFlag::GoesWithSuperclass); });
 }
 
 void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class cls, Key key) {

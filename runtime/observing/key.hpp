@@ -8,10 +8,10 @@
 
 #include <miniobjc/collections.hpp>
 
-#include "base/errors.hpp"
-#include "classes/class_memo.hpp"
-#include "classes/property.hpp"
-#include "classes/selector.hpp"
+#include "calls/class_memo.hpp"
+#include "core/base/errors.hpp"
+#include "core/classes/property.hpp"
+#include "core/classes/selector.hpp"
 #include "values/string.hpp"
 
 namespace miniobjc::runtime {

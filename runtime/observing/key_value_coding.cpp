@@ -2,13 +2,13 @@
 
 #include <miniobjc/key_value.hpp>
 
-#include "base/startup.hpp"
-#include "lifetime/change_class.hpp"
-#include "lifetime/root_class.hpp"
+#include "calls/boxing.hpp"
+#include "core/lifetime/change_class.hpp"
+#include "core/lifetime/root_class.hpp"
 #include "observing/accessor.hpp"
 #include "observing/change.hpp"
 #include "observing/observed_class.hpp"
-#include "values/boxing.hpp"
+#include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -203,14 +203,14 @@ void addCollectionMethods() {
         });
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installKeyValueCoding() {
+}  // namespace
+
+void installKeyValueCoding() {
     addCodingMethods();
     addCollectionMethods();
     originalValueForKey = lookUpImpQuietly(&NSObjectClass, "valueForKey:"_sel);
     originalValueForKeyPath = lookUpImpQuietly(&NSObjectClass, "valueForKeyPath:"_sel);
 }
-
-}  // namespace
 
 bool hasKeysOfItsOwn(Class cls) {
     const auto isOverridden = [&](SEL name) {

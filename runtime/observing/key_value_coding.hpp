@@ -6,7 +6,7 @@
 #include <objc/objc-arc.h>
 #include <miniobjc/scopes.hpp>
 
-#include "dispatch/lookup.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/key.hpp"
 #include "values/collection.hpp"
 

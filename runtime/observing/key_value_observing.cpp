@@ -1,9 +1,9 @@
 // NSObject's observing methods, under Apple's names.
-#include "base/startup.hpp"
-#include "lifetime/change_class.hpp"
-#include "lifetime/root_class.hpp"
+#include "core/lifetime/change_class.hpp"
+#include "core/lifetime/root_class.hpp"
 #include "observing/change.hpp"
 #include "observing/key_value_coding.hpp"
+#include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -53,7 +53,9 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
     return class_respondsToSelector(cls->getIsa(), selector) ? selector : nullptr;
 }
 
-[[gnu::constructor(StartupBuiltinCategories)]] void installKeyValueObserving() {
+}  // namespace
+
+void installKeyValueObserving() {
     BuiltinClass(NSObjectClass, "NSKeyValueObserving")
         .method("addObserver:forKeyPath:options:context:",
                 [](id self, SEL, id observer, id keyPath, unsigned long options, void* context) {
@@ -91,5 +93,4 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
         });
 }
 
-}  // namespace
 }  // namespace miniobjc::runtime

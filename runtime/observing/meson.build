@@ -1,4 +1,4 @@
-runtime_sources += files(
+miniobjc_sources += files(
   'accessor.cpp',
   'array_proxy.cpp',
   'change.cpp',

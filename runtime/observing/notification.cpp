@@ -1,11 +1,11 @@
 #include "observing/notification.hpp"
 
-#include "base/trace.hpp"
+#include "calls/boxing.hpp"
+#include "core/base/trace.hpp"
 #include "observing/accessor.hpp"
 #include "observing/change_dictionary.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
-#include "values/boxing.hpp"
 
 namespace miniobjc::runtime {
 namespace {

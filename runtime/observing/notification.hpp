@@ -5,8 +5,8 @@
 
 #include <miniobjc/observe.hpp>
 
+#include "calls/value_type.hpp"
 #include "observing/registration.hpp"
-#include "values/value_type.hpp"
 
 namespace miniobjc::runtime {
 

@@ -5,12 +5,12 @@
 // A kept plan refers to its audience weakly, so that a cancelled closure is destroyed at once.
 #include "observing/notify_around.hpp"
 
-#include "base/trace.hpp"
-#include "classes/class_memo.hpp"
-#include "dispatch/cache.hpp"
-#include "dispatch/send_errors.hpp"
+#include "calls/boxing.hpp"
+#include "calls/class_memo.hpp"
+#include "core/base/trace.hpp"
+#include "core/messaging/cache.hpp"
+#include "core/messaging/send_errors.hpp"
 #include "observing/accessor.hpp"
-#include "values/boxing.hpp"
 
 namespace miniobjc::runtime {
 namespace {

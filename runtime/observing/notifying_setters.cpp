@@ -6,7 +6,7 @@
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "dispatch/lookup.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/notify_around.hpp"
 
 namespace miniobjc::runtime {

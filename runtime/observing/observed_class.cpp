@@ -1,9 +1,10 @@
 #include "observing/observed_class.hpp"
 
-#include "classes/class_pair.hpp"
-#include "classes/registry.hpp"
-#include "dispatch/initialize.hpp"
-#include "lifetime/change_class.hpp"
+#include "core/base/process.hpp"
+#include "core/classes/class_pair.hpp"
+#include "core/classes/registry.hpp"
+#include "core/lifetime/change_class.hpp"
+#include "core/messaging/initialize.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/notifying_setters.hpp"
@@ -11,8 +12,8 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// Kept on the original class. Entries are never changed or removed, so they may be used unlocked.
-struct ObservedClass : ClassExtension {
+/// Kept for the original class. Entries are never changed or removed, so they may be used unlocked.
+struct ObservedClass {
     struct Tables {
         HashMap<Key, KeyTraits> traits;
         HashMap<SEL, Override> overrides;
@@ -20,21 +21,20 @@ struct ObservedClass : ClassExtension {
     };
 
     Class notifying = Nil;  // Locking: Runtime.
-    Guarded<Tables> tables;
+    GuardedMember<Tables> tables;
 };
 
+Guarded<HashMap<Class, ObservedClass>>& observedClasses() {
+    static Undying<Guarded<HashMap<Class, ObservedClass>>> table;
+    return *table;
+}
+
 ObservedClass* findObservedClass(Class original) noexcept {
-    return static_cast<ObservedClass*>(original->data->extension.load());
+    return observedClasses().lock()->find(original);
 }
 
 ObservedClass& observedClass(Class original) {
-    if (findObservedClass(original) == nullptr) {
-        const LockedClass locked(original);
-        if (locked->extension == nullptr) {
-            locked->extension = new ObservedClass;
-        }
-    }
-    return *findObservedClass(original);
+    return (*observedClasses().lock())[original];
 }
 
 KeyTraits askForTraits(Class cls, Key key) {
@@ -69,7 +69,7 @@ Class notifyingSubclass(Class original) {
     ObservedClass& observed = observedClass(original);
     const LockedClass locked(original);
     if (observed.notifying == Nil) {
-        MethodList methods;
+        NewMethods methods(3);
         methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass),
                     internSignature("#16@0:8"));
         methods.add("dealloc"_sel, reinterpret_cast<IMP>(deallocObserved),
@@ -77,7 +77,6 @@ Class notifyingSubclass(Class original) {
         methods.add("_isKVOA"_sel, reinterpret_cast<IMP>(+[](id, SEL) { return true; }),
                     internSignature("B16@0:8"));
         Class cls = allocateHiddenSubclass(original, "NSKVONotifying_" + locked->name);
-        cls->flags |= ClassFlag::Notifying;
         registerClass(cls);
         methods.attachTo(cls);
         observed.notifying = cls;
@@ -94,9 +93,11 @@ void addOverride(Class notifying, const DynamicMethod& original, Override entry)
     SEL name = original.method->name();
     const LockedClass locked(notifying);
     if (findOwnMethod(notifying, name) == nullptr) {
-        MethodList methods;
+        NewMethods methods(1);
+        locked->methods.makeRoom();
         methods.add(name, imp, original.shape->signature());
-        observedClass(notifying->superclass).tables.lock()->overrides[name] = entry;
+        ObservedClass& observed = observedClass(notifying->superclass);
+        observed.tables.lock()->overrides[name] = entry;
         methods.attachTo(notifying);
     }
 }
@@ -117,7 +118,7 @@ void addOverrides(Class notifying, Key key) {
         {"replace<Key>AtIndexes:with<Key>:", ChangeKind::Replacement, 2, 0},
     };
     Class original = notifying->superclass;
-    Guarded<ObservedClass::Tables>& tables = observedClass(original).tables;
+    auto& tables = observedClass(original).tables;
     if (tables.lock()->notifyingKeys.find(key) != nullptr) {
         return;
     }
@@ -140,6 +141,10 @@ const Override* findOverride(Class original, SEL selector) noexcept {
 bool notifiesByItself(Class cls, SEL selector) noexcept {
     Class notifying = notifyingClassIn(cls);
     return notifying != Nil && findOverride(notifying->superclass, selector) != nullptr;
+}
+
+void forgetObservedClass(Class cls) noexcept {
+    observedClasses().lock()->take(cls);
 }
 
 void forgetRemovedKeys(Class original) {
@@ -170,7 +175,7 @@ void forgetRemovedKeys(Class original) {
 
 const KeyTraits& traitsOf(Class cls, Key key) {
     Class original = originalClass(cls);
-    Guarded<ObservedClass::Tables>& tables = observedClass(original).tables;
+    auto& tables = observedClass(original).tables;
     if (const KeyTraits* known = tables.lock()->traits.find(key)) {
         return *known;
     }

@@ -12,9 +12,9 @@
 
 #include <miniobjc/observe.hpp>
 
-#include "classes/objc_class.hpp"
+#include "calls/method_shape.hpp"
+#include "core/classes/objc_class.hpp"
 #include "observing/key.hpp"
-#include "values/method_shape.hpp"
 
 namespace miniobjc::runtime {
 
@@ -32,9 +32,14 @@ struct Override {
     std::size_t indexArgument = 0;  // For the other kinds: where the index or index set is.
 };
 
+/// The runtime makes hidden subclasses for two ends, and the other is extendObject.
+inline bool isNotifying(Class cls) noexcept {
+    return cls->hasAny(ClassFlag::GoesWithSuperclass) && !cls->hasAny(ClassFlag::OfOneObject);
+}
+
 /// The notifying class among `cls` and its ancestors, or null. There is at most one.
 inline Class notifyingClassIn(Class cls) noexcept {
-    while (cls != Nil && !cls->hasAny(ClassFlag::Notifying)) {
+    while (cls != Nil && !isNotifying(cls)) {
         cls = cls->superclass;
     }
     return cls;
@@ -42,7 +47,7 @@ inline Class notifyingClassIn(Class cls) noexcept {
 
 /// The class that a notifying class stands in for; any other class is its own.
 inline Class originalClass(Class cls) noexcept {
-    return cls->hasAny(ClassFlag::Notifying) ? cls->superclass.load() : cls;
+    return isNotifying(cls) ? cls->superclass.load() : cls;
 }
 
 /// Null if the notifying subclass of `original` has no such method.
@@ -52,6 +57,9 @@ bool notifiesByItself(Class cls, SEL selector) noexcept;
 /// After a module has gone: drops what was remembered about the class's keys, and the overrides of
 /// methods that it no longer has. Locking: the caller holds Runtime.
 void forgetRemovedKeys(Class original);
+
+/// For a class that is being disposed of.
+void forgetObservedClass(Class cls) noexcept;
 
 // These run a user's code, so the caller holds no lock.
 

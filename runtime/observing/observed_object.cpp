@@ -7,13 +7,13 @@
 #include <miniobjc/make.hpp>
 #include <miniobjc/scopes.hpp>
 
-#include "base/startup.hpp"
-#include "classes/builtin_class.hpp"
-#include "cxx/object_extension.hpp"
-#include "lifetime/associations.hpp"
-#include "lifetime/change_class.hpp"
+#include "core/cxx/builtin_class.hpp"
+#include "core/hooks.hpp"
+#include "core/lifetime/associations.hpp"
+#include "core/lifetime/change_class.hpp"
 #include "observing/observed_class.hpp"
 #include "observing/registration.hpp"
+#include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -30,12 +30,13 @@ struct ObservationInfo : Object {
 
 constexpr char infoKey = 0;
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installObservationInfo() {
-    markBuiltin(defineClass<ObservationInfo>("NSKeyValueObservationInfo"));
-    moveBeneathObserving = ObservedObject::moveBeneath;
-}
-
 }  // namespace
+
+void installObservationInfo() {
+    markBuiltin(defineClass<ObservationInfo>("NSKeyValueObservationInfo"));
+    hooks.classToExtend = originalClass;
+    hooks.moveToOwnClass = ObservedObject::moveBeneath;
+}
 
 Watch::~Watch() {
     if (owner != nullptr) {
@@ -54,8 +55,7 @@ std::shared_ptr<ObservedObject> ObservedObject::findOrMake(id object) {
     if (ObservedObject* observed = find(object)) {
         return observed->shared_from_this();
     }
-    addAssociationIfAbsent(object, &infoKey, toId(make<ObservationInfo>(object)),
-                           OBJC_ASSOCIATION_RETAIN_NONATOMIC | _OBJC_ASSOCIATION_SYSTEM_OBJECT);
+    addSystemAssociation(object, &infoKey, toId(make<ObservationInfo>(object)));
     return find(object)->shared_from_this();
 }
 
@@ -103,7 +103,7 @@ void ObservedObject::remove(Watch& watch) noexcept {
     }
     // If someone has put a class of their own on top of ours, both stay.
     Class present = realClass(toId(object));
-    if (watches_.empty() && present != Nil && present->hasAny(ClassFlag::Notifying)) {
+    if (watches_.empty() && present != Nil && isNotifying(present)) {
         changeClassIfStill(toId(object), present, present->superclass);
     }
 }
@@ -171,6 +171,9 @@ void ObservedObject::cancelAll() noexcept {
 }
 
 bool ObservedObject::moveBeneath(id object, Class expected, Class cls) {
+    if (!isNotifying(expected)) {
+        return changeClassIfStill(object, expected, cls);
+    }
     Class notifying = notifyingClassLike(expected, cls);
     const std::shared_ptr<ObservedObject> observed = findOrMake(object);
     {

@@ -11,8 +11,8 @@
 
 #include <miniobjc/weak.hpp>
 
-#include "base/hash_map.hpp"
-#include "base/lock.hpp"
+#include "core/base/hash_map.hpp"
+#include "core/base/lock.hpp"
 #include "observing/key.hpp"
 
 namespace miniobjc::runtime {
@@ -85,7 +85,8 @@ public:
     /// The object's teardown calls this.
     void cancelAll() noexcept;
 
-    /// See moveBeneathObserving.
+    /// Like changeClassIfStill, but if the object is observed, `cls` goes beneath a notifying class
+    /// of its own. Or else a setter of the object's own would not notify.
     static bool moveBeneath(id object, Class expected, Class cls);
 
 private:
@@ -100,7 +101,7 @@ private:
     std::atomic<std::size_t> links_{0};
     std::atomic<bool> isDead_{false};
 
-    MortalLock lock_{LockRank::Observation};
+    Lock& lock_ = borrowedLock<LockRank::Observation>(this);
     HashMap<Key, WatchesOfKey> watches_;
     /// By Registration::observerKey.
     HashMap<std::uintptr_t, std::vector<std::shared_ptr<Registration>>> registrations_;

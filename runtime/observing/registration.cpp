@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "base/cleanup.hpp"
+#include "core/base/cleanup.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/notification.hpp"
 

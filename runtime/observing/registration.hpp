@@ -8,7 +8,7 @@
 
 #include <miniobjc/observe.hpp>
 
-#include "base/module_use.hpp"
+#include "modules/module_use.hpp"
 #include "observing/observed_object.hpp"
 
 namespace miniobjc::runtime {
@@ -81,7 +81,7 @@ private:
         std::list<Watch> list;
         std::uint64_t latestAttempt = 0;
     };
-    Guarded<Watches> watches_;
+    GuardedMember<Watches> watches_;
     ModuleUse use_;
 };
 

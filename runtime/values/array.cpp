@@ -1,7 +1,9 @@
 // NSArray is written on -count and -objectAtIndex:, and NSMutableArray on five primitives more:
 // -addObject:, -insertObject:atIndex:, -removeLastObject, -removeObjectAtIndex: and
 // -replaceObjectAtIndex:withObject:. A method checks all its arguments before its first change.
+#include "startup.hpp"
 #include "values/collection.hpp"
+#include "values/held_objects.hpp"
 #include "values/index_set.hpp"
 #include "values/string.hpp"
 
@@ -290,7 +292,8 @@ void listElements(id array, StrongReferences& found) {
 }
 
 void addReadingPrimitives(BuiltinClass& array) {
-    array.holds(listElements)
+    declareHeldObjects(array.get(), listElements);
+    array
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
                     const auto read = [&] { return elementsOf({self, cmd}, objects, count); };
@@ -360,7 +363,9 @@ void addChangingPrimitives(BuiltinClass& array) {
                 });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installArrays() {
+}  // namespace
+
+void installArrays() {
     BuiltinClass array(NSArrayClass, NSArrayMetaclass, "NSArray", &NSObjectClass);
     array.instancesAre(detail::describeClass<foundation::NSArray, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSArrayClass, fixedClass>);
@@ -387,5 +392,4 @@ void addChangingPrimitives(BuiltinClass& array) {
     addChangingPrimitives(growing);
 }
 
-}  // namespace
 }  // namespace miniobjc::runtime

@@ -1,5 +1,7 @@
 #include "values/collection.hpp"
 
+#include "startup.hpp"
+
 MINIOBJC_BUILTIN_CLASS(NSEnumerator);
 
 namespace miniobjc::runtime {
@@ -15,27 +17,6 @@ struct SnapshotEnumerator : Object {
     Elements elements;
     std::size_t next = 0;
 };
-
-[[gnu::constructor(StartupBuiltinClasses)]] void installEnumerator() {
-    BuiltinClass(NSEnumeratorClass, NSEnumeratorMetaclass, "NSEnumerator", &NSObjectClass)
-        .method("nextObject", abstractMethod<id>)
-        .method("allObjects",
-                [](id self, SEL) {
-                    return autoreleased(makeCollection(NSArrayClass, elementsOf(self)));
-                })
-        .method("countByEnumeratingWithState:objects:count:",
-                [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
-                    return enumerateThrough(self, "self"_sel, state, buffer, room);
-                });
-    BuiltinClass(snapshotClass, snapshotMetaclass, "__NSSnapshotEnumerator", &NSEnumeratorClass)
-        .instancesAre(detail::describeClass<SnapshotEnumerator, Object>())
-        .method("nextObject", [](id self, SEL) {
-            auto& enumerator = detail::selfAs<SnapshotEnumerator>(self);
-            return enumerator.next < enumerator.elements.size()
-                       ? toId(enumerator.elements[enumerator.next++])
-                       : nil;
-        });
-}
 
 id initWithElements(id self, const Elements& elements) {
     return sendMessage<id>(self, "initWithObjects:count:"_sel, idsOf(elements), elements.size());
@@ -65,6 +46,27 @@ void performOnEach(id self, SEL selector, id argument) {
 }
 
 }  // namespace
+
+void installEnumerator() {
+    BuiltinClass(NSEnumeratorClass, NSEnumeratorMetaclass, "NSEnumerator", &NSObjectClass)
+        .method("nextObject", abstractMethod<id>)
+        .method("allObjects",
+                [](id self, SEL) {
+                    return autoreleased(makeCollection(NSArrayClass, elementsOf(self)));
+                })
+        .method("countByEnumeratingWithState:objects:count:",
+                [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
+                    return enumerateThrough(self, "self"_sel, state, buffer, room);
+                });
+    BuiltinClass(snapshotClass, snapshotMetaclass, "__NSSnapshotEnumerator", &NSEnumeratorClass)
+        .instancesAre(detail::describeClass<SnapshotEnumerator, Object>())
+        .method("nextObject", [](id self, SEL) {
+            auto& enumerator = detail::selfAs<SnapshotEnumerator>(self);
+            return enumerator.next < enumerator.elements.size()
+                       ? toId(enumerator.elements[enumerator.next++])
+                       : nil;
+        });
+}
 
 Elements elementsOf(id collection) {
     Elements elements;

@@ -1,6 +1,7 @@
 // -description for any object and for collections, which print as Apple's old property lists do.
 // The oddities are Apple's too: a nested collection is indented twice on its first line, and what
 // is not ASCII is escaped.
+#include "startup.hpp"
 #include "values/collection.hpp"
 #include "values/string.hpp"
 
@@ -83,7 +84,9 @@ std::string describeCollection(id collection, int level) {
     return fmt::format("{0}(\n{1}{0})", margin, linesOfList(collection, level + 1, false));
 }
 
-[[gnu::constructor(StartupBuiltinSubclasses)]] void installDescriptions() {
+}  // namespace
+
+void installDescriptions() {
     BuiltinClass(NSObjectClass, "Description")
         .method("description",
                 [](id self, SEL) { return autoreleased(makeString(describeByAddress(self))); })
@@ -97,8 +100,6 @@ std::string describeCollection(id collection, int level) {
         });
     }
 }
-
-}  // namespace
 
 std::string describeObject(id object) {
     id text = sendMessage<id>(object, "description"_sel);

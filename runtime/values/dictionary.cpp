@@ -1,5 +1,6 @@
 // NSDictionary is written on -count, -objectForKey: and -keyEnumerator, and NSMutableDictionary on
 // -setObject:forKey: and -removeObjectForKey:.
+#include "startup.hpp"
 #include "values/object_table.hpp"
 #include "values/string.hpp"
 
@@ -245,7 +246,9 @@ void addReadingPrimitives(BuiltinClass& dictionary) {
         });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installDictionaries() {
+}  // namespace
+
+void installDictionaries() {
     BuiltinClass dictionary(NSDictionaryClass, NSDictionaryMetaclass, "NSDictionary",
                             &NSObjectClass);
     dictionary.instancesAre(detail::describeClass<foundation::NSDictionary, Object>())
@@ -279,8 +282,6 @@ void addReadingPrimitives(BuiltinClass& dictionary) {
         .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
     addReadingPrimitives(growing);
 }
-
-}  // namespace
 
 Ref<Object> makeDictionary(objc_class& cls, const Elements& keys, const Elements& values) {
     return detail::adoptId(sendMessage<id>(objc_alloc(&cls), "initWithObjects:forKeys:count:"_sel,

@@ -1,5 +1,6 @@
 #include "values/index_set.hpp"
 
+#include "startup.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSIndexSet);
@@ -178,7 +179,9 @@ void addChange(BuiltinClass& indexSet, const std::string& verb) {
         });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installIndexSets() {
+}  // namespace
+
+void installIndexSets() {
     BuiltinClass indexSet(NSIndexSetClass, NSIndexSetMetaclass, "NSIndexSet", &NSObjectClass);
     detail::ClassInfo storage = detail::describeClass<IndexSetStorage, Object>();
     storage.type = &detail::typeName<foundation::NSIndexSet>;  // The name that users know it by.
@@ -193,8 +196,6 @@ void addChange(BuiltinClass& indexSet, const std::string& verb) {
     addChange<add>(changing, "add");
     addChange<remove>(changing, "remove");
 }
-
-}  // namespace
 
 Ref<Object> makeIndexSet(NSRange range) {
     Ref<Object> indexSet = detail::adoptId(objc_alloc(&NSIndexSetClass));

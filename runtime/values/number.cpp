@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 
+#include "startup.hpp"
 #include "values/string.hpp"
 #include "values/value.hpp"
 
@@ -118,7 +119,14 @@ void addType(BuiltinClass& cls, std::string name) {
     });
 }
 
-[[gnu::constructor(StartupBuiltinSubclasses)]] void installNumber() {
+template <class T>
+T read(const Number& number) {
+    return reportingErrors([&] { return number ? convert<T>(valueOfNumber(toId(number))) : 0; });
+}
+
+}  // namespace
+
+void installNumber() {
     BuiltinClass number(NSNumberClass, NSNumberMetaclass, "NSNumber", &NSValueClass);
     number.instancesAre(detail::describeClass<foundation::NSNumber, Object>());
     addType<bool>(number, "Bool");
@@ -171,13 +179,6 @@ void addType(BuiltinClass& cls, std::string name) {
         _objc_registerTaggedPointerClass(OBJC_TAG_NSNumber, &concreteClass);
     }
 }
-
-template <class T>
-T read(const Number& number) {
-    return reportingErrors([&] { return number ? convert<T>(valueOfNumber(toId(number))) : 0; });
-}
-
-}  // namespace
 
 Ref<Object> makeNumber(NumberValue number) {
     if (areTagsEnabled && fitsInTag(number.value)) {

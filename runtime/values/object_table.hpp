@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "values/collection.hpp"
+#include "values/held_objects.hpp"
 
 namespace miniobjc::runtime {
 
@@ -142,8 +143,9 @@ inline ObjectTable& tableOf(id collection) {
 
 /// The primitives that those classes share. `enumerator` names the one that walks the keys.
 inline void addTablePrimitives(BuiltinClass& cls, std::string_view enumerator) {
-    cls.holds([](id self, StrongReferences& found) { tableOf(self).listReferences(found); })
-        .method("count", [](id self, SEL) { return tableOf(self).size(); })
+    declareHeldObjects(
+        cls.get(), [](id self, StrongReferences& found) { tableOf(self).listReferences(found); });
+    cls.method("count", [](id self, SEL) { return tableOf(self).size(); })
         .method(enumerator,
                 [](id self, SEL) { return autoreleased(makeEnumerator(elementsOf(self))); })
         .method("countByEnumeratingWithState:objects:count:",

@@ -1,5 +1,6 @@
 // NSSet is written on -count, -member: and -objectEnumerator, and NSMutableSet on -addObject: and
 // -removeObject:.
+#include "startup.hpp"
 #include "values/object_table.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSSet);
@@ -152,7 +153,9 @@ void addReadingPrimitives(BuiltinClass& set) {
         });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installSets() {
+}  // namespace
+
+void installSets() {
     BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
     set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
         .classMethod("allocWithZone:", allocateInCluster<NSSetClass, fixedClass>);
@@ -185,5 +188,4 @@ void addReadingPrimitives(BuiltinClass& set) {
     addReadingPrimitives(growing);
 }
 
-}  // namespace
 }  // namespace miniobjc::runtime

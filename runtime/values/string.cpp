@@ -6,6 +6,7 @@
 #include <cwctype>
 #include <optional>
 
+#include "startup.hpp"
 #include "values/collection.hpp"
 
 namespace miniobjc::runtime {
@@ -260,7 +261,9 @@ void addMutation(BuiltinClass& string) {
         });
 }
 
-[[gnu::constructor(StartupBuiltinSubclasses)]] void installStringMethods() {
+}  // namespace
+
+void installStringMethods() {
     BuiltinClass string(NSStringClass, "");
     addCreation(string);
     addComparison(string);
@@ -269,8 +272,6 @@ void addMutation(BuiltinClass& string) {
     BuiltinClass mutableString(NSMutableStringClass, "");
     addMutation(mutableString);
 }
-
-}  // namespace
 
 locale_t neutralLocale() {
     static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);

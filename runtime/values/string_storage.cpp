@@ -4,6 +4,7 @@
 // them, the first one lowest: up to 7 of 8 bits each, or 8 or 9 letters and digits of 6 bits each.
 #include <boost/locale/utf.hpp>
 
+#include "startup.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSString);
@@ -137,7 +138,14 @@ void addReadingPrimitives(BuiltinClass& cls) {
         });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installStringStorage() {
+id checkedString(MethodCall call, id argument) {
+    call.requireInstance(argument, NSStringClass);
+    return argument;
+}
+
+}  // namespace
+
+void installStringStorage() {
     BuiltinClass(NSStringClass, NSStringMetaclass, "NSString", &NSObjectClass)
         .instancesAre(detail::describeClass<foundation::NSString, Object>())
         .classMethod("allocWithZone:",
@@ -183,13 +191,6 @@ void addReadingPrimitives(BuiltinClass& cls) {
         _objc_registerTaggedPointerClass(OBJC_TAG_NSString, &NSTaggedPointerStringClass);
     }
 }
-
-id checkedString(MethodCall call, id argument) {
-    call.requireInstance(argument, NSStringClass);
-    return argument;
-}
-
-}  // namespace
 
 Text::Text(id string) {
     if (isInstance(string, heapClass)) {

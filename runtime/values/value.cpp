@@ -4,7 +4,9 @@
 
 #include <Foundation/NSGeometry.h>
 
-#include "classes/encoding.hpp"
+#include "core/classes/encoding.hpp"
+#include "modules/module_use.hpp"
+#include "startup.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
 
@@ -112,7 +114,9 @@ void addType(BuiltinClass& cls, const std::string& name, std::string_view getter
     });
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installValue() {
+}  // namespace
+
+void installValue() {
     const auto withBytes = [](Class self, SEL cmd, const void* bytes, const char* encoding) {
         requireNonNull(bytes, "NSValue: the value");
         requireNonNull(encoding, "NSValue: the type");
@@ -156,8 +160,6 @@ void addType(BuiltinClass& cls, const std::string& name, std::string_view getter
         .method("description",
                 [](Self self, SEL) { return autoreleased(makeString(describeValue(self))); });
 }
-
-}  // namespace
 
 Ref<Object> makeValue(const ValueType& type, const void* value) {
     return make<ConcreteValue>(type, value);

@@ -3,8 +3,8 @@
 
 #include <miniobjc/ref.hpp>
 
-#include "classes/builtin_class.hpp"
-#include "values/value_type.hpp"
+#include "calls/value_type.hpp"
+#include "core/cxx/builtin_class.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSValue);
 

@@ -1,7 +1,8 @@
 #include "values/value_class.hpp"
 
-#include "classes/protocol.hpp"
-#include "dispatch/send_errors.hpp"
+#include "core/classes/protocol.hpp"
+#include "core/messaging/send_errors.hpp"
+#include "startup.hpp"
 #include "values/collection.hpp"
 #include "values/index_set.hpp"
 #include "values/number.hpp"
@@ -22,15 +23,6 @@ id theNull() {
     return reinterpret_cast<id>(&isa);
 }
 
-[[gnu::constructor(StartupBuiltinClasses)]] void installNull() {
-    BuiltinClass(NSNullClass, NSNullMetaclass, "NSNull", &NSObjectClass)
-        .flags(ClassFlag::RawIsa | ClassFlag::Immortal)
-        .classMethod("null", [](Class, SEL) { return theNull(); })
-        .classMethod("allocWithZone:", [](Class, SEL, void*) { return theNull(); })
-        .method("copyWithZone:", copyByRetaining)
-        .method("description", [](id, SEL) { return autoreleased(makeString("<null>")); });
-}
-
 /// The protocol asks for the methods named, as the first of `adopters` has them.
 void installProtocol(std::string_view name, std::initializer_list<std::string_view> methods,
                      std::initializer_list<Class> adopters) {
@@ -47,8 +39,10 @@ void installProtocol(std::string_view name, std::initializer_list<std::string_vi
     }
 }
 
+}  // namespace
+
 /// After every class that adopts one exists.
-[[gnu::constructor(StartupBuiltinCategories + 1)]] void installProtocols() {
+void installProtocols() {
     installProtocol(
         "NSObject",
         {"isEqual:", "hash", "superclass", "class", "self", "performSelector:",
@@ -66,7 +60,14 @@ void installProtocol(std::string_view name, std::initializer_list<std::string_vi
                     {&NSArrayClass, &NSDictionaryClass, &NSSetClass, &NSEnumeratorClass});
 }
 
-}  // namespace
+void installNull() {
+    BuiltinClass(NSNullClass, NSNullMetaclass, "NSNull", &NSObjectClass)
+        .flags(ClassFlag::RawIsa | ClassFlag::Immortal)
+        .classMethod("null", [](Class, SEL) { return theNull(); })
+        .classMethod("allocWithZone:", [](Class, SEL, void*) { return theNull(); })
+        .method("copyWithZone:", copyByRetaining)
+        .method("description", [](id, SEL) { return autoreleased(makeString("<null>")); });
+}
 
 void MethodCall::fail(ErrorKind kind, std::string_view reason) const {
     refuse(kind, "*** {}: {}", methodName(realClass(self), selector), reason);

@@ -17,12 +17,12 @@
 #include <miniobjc/make.hpp>
 #include <miniobjc/values.hpp>
 
-#include "base/cleanup.hpp"
-#include "base/startup.hpp"
-#include "classes/builtin_class.hpp"
-#include "classes/selector.hpp"
-#include "dispatch/lookup.hpp"
-#include "lifetime/root_class.hpp"
+#include "core/base/cleanup.hpp"
+#include "core/base/process.hpp"
+#include "core/classes/selector.hpp"
+#include "core/cxx/builtin_class.hpp"
+#include "core/lifetime/root_class.hpp"
+#include "core/messaging/lookup.hpp"
 
 namespace miniobjc::runtime {
 

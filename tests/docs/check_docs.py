@@ -7,10 +7,10 @@ In a page:
 - If the next block under the same heading is a ```text block, that is what the program prints,
   stdout and stderr together. Give a picture or a command any other language, or none.
 - A comment on the line before a block changes how it is checked:
-      <!-- excerpt: runtime/lifetime/isa.hpp -->    a verbatim part of that file, not a program
+      <!-- excerpt: runtime/core/lifetime/isa.hpp -->    a verbatim part of that file, not a program
       <!-- environment: MINIOBJC_TRACE=stderr -->   run with these variables set
       <!-- output: miniobjc lesson cache -->        all that this command prints
-- A link such as [`rootDealloc`](../runtime/lifetime/teardown.cpp), from a name in backticks to a
+- A link such as [`rootDealloc`](../runtime/core/lifetime/teardown.cpp), from a name in backticks to a
   .cpp file, promises that the file defines that function.
 
 docs/examples/NAME.cpp must print NAME.out, if there is one. A first line such as

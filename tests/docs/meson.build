@@ -1,7 +1,7 @@
 docs_args = [
   '--root', meson.project_source_root(),
   '--scratch', meson.current_build_dir() / 'programs',
-  '--library', miniobjc_lib,
+  '--library', with_shared ? miniobjc_script : miniobjc_lib,
 ]
 if can_run_objc
   docs_args += ['--miniobjc', miniobjc_command]
@@ -18,4 +18,9 @@ test('examples in the manual', find_program('python3'),
   protocol: 'tap',
   suite: 'docs',
   timeout: 900,
+)
+
+test('each rule that is cited is in the reference', find_program('python3'),
+  args: [files('check_rule_ids.py'), meson.project_source_root()],
+  suite: 'docs',
 )

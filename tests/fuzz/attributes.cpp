@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "classes/property.hpp"
+#include "core/classes/property.hpp"
 #include "fuzz.hpp"
 
 using namespace miniobjc::runtime;

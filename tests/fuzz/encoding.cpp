@@ -1,11 +1,11 @@
 // Type encodings: whatever the scanner accepts, everything built on it must understand.
-#include "classes/encoding.hpp"
+#include "core/classes/encoding.hpp"
 
 #include <bit>
 #include <memory>
 
+#include "calls/method_shape.hpp"
 #include "fuzz.hpp"
-#include "values/method_shape.hpp"
 
 using namespace miniobjc;
 using namespace miniobjc::runtime;

@@ -1,6 +1,6 @@
 // Format strings. The input is used three ways: as a format, as plain text, and as the recipe for
 // one conversion that the C library must agree on.
-#include "clang/format.hpp"
+#include "frameworks/Foundation/format.hpp"
 
 #include <algorithm>
 #include <array>

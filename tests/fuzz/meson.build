@@ -4,20 +4,22 @@ parsers = [
   'encoding.cpp', 'foreign_call.cpp', 'method_shape.cpp', 'value_type.cpp', 'property.cpp',
   'key_value_coding.cpp',
 ]
-covered = files('../../runtime/clang/format.cpp')
+covered = files('../../runtime/frameworks/Foundation/format.cpp')
 uncovered = []
-foreach source : runtime_sources
-  if fs.name(source) in parsers
-    covered += source
-  else
-    uncovered += source
-  endif
+foreach library : [[core_shared, core_sources], [miniobjc_shared, miniobjc_sources]]
+  foreach source : library[1]
+    if fs.name(source) in parsers
+      covered += source
+    else
+      uncovered += library[0].extract_objects(source)
+    endif
+  endforeach
 endforeach
 
 fuzz_args = runtime_args + ['-fsanitize=fuzzer-no-link', '-fno-sanitize=function']
 fuzz_includes = [public_includes, runtime_includes]
 fuzzed_runtime = static_library('fuzzed_runtime', covered,
-  objects: miniobjc_lib.extract_objects(uncovered),
+  objects: uncovered,
   cpp_args: fuzz_args,
   include_directories: fuzz_includes,
   dependencies: runtime_deps,

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <sstream>
 
-#include "lifetime/probe.hpp"
+#include "core/lifetime/probe.hpp"
 #include "support/catch.hpp"
 
 using namespace test;

@@ -19,7 +19,7 @@ if get_option('default_library') != 'static'
     executable('module_tests', 'module_test.cpp',
       cpp_args: test_args + [
         '-DPLUGIN_DIRECTORY="@0@"'.format(meson.current_build_dir()),
-        '-DRUNTIME_PATH="@0@"'.format(miniobjc_lib.full_path()),
+        '-DRUNTIME_PATH="@0@"'.format(core_lib.full_path()),
         '-DPINNED_REASON="@0@"'.format(gcc ? '-fno-gnu-unique' : '-z nodelete'),
       ],
       include_directories: test_includes,

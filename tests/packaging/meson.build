@@ -1,5 +1,5 @@
 test('the shared libraries export only their own API', find_program('check_exports.sh'),
-  args: [miniobjc_lib] + (with_objc ? [miniobjc_clang_lib] : []),
+  args: [core_lib, miniobjc_lib] + (with_objc ? [miniobjc_clang_lib] : []),
   suite: 'packaging',
 )
 

@@ -6,7 +6,7 @@
 
 #include <miniobjc/miniobjc.hpp>
 
-#include "lifetime/probe.hpp"
+#include "core/lifetime/probe.hpp"
 #include "support/catch.hpp"
 
 using namespace miniobjc;

@@ -8,7 +8,7 @@
 #include <objc/objc-sync.h>
 #include <miniobjc/miniobjc.hpp>
 
-#include "lifetime/probe.hpp"
+#include "core/lifetime/probe.hpp"
 #include "reliability/soak.hpp"
 #include "support/catch.hpp"
 

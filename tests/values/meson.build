@@ -1,5 +1,4 @@
 test_sources += files(
   'collection_test.cpp',
   'scalar_test.cpp',
-  'invocation_test.cpp',
 )

@@ -1,5 +1,5 @@
 // Takes apart an isa word from any of the runtimes that a student is likely to meet. The layouts
-// are tables, because only one of them is this runtime's own (runtime/lifetime/isa.hpp).
+// are tables, because only one of them is this runtime's own (runtime/core/lifetime/isa.hpp).
 #include <algorithm>
 #include <cctype>
 #include <charconv>

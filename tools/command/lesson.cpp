@@ -1,7 +1,7 @@
 // The lessons are ordinary programs, from docs/lessons. This finds one by its name.
 #include <array>
 
-#include "base/spelling.hpp"
+#include "core/base/spelling.hpp"
 #include "failure.hpp"
 #include "subcommands.hpp"
 #include "toolchain.hpp"

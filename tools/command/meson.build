@@ -8,7 +8,7 @@ command_sources = files(
   'run.cpp',
   'toolchain.cpp',
 )
-command_sources += files('../../runtime/base/spelling.cpp')  # The library hides its own copy.
+command_sources += files('../../runtime/core/base/spelling.cpp')  # It does not link the library.
 
 sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanitize')
 sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
@@ -44,7 +44,7 @@ trace_command = static_library('trace_command', 'trace.cpp', 'trace_file.cpp', '
 )
 
 miniobjc_command = executable('miniobjc', command_sources,
-  include_directories: include_directories('../../runtime'),
+  include_directories: [public_includes, runtime_includes],
   link_with: trace_command,
   dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
   # Its time is spent waiting for the compiler, and optimising CLI11 takes long.

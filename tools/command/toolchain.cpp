@@ -12,9 +12,9 @@ constexpr const char* howToGetClang =
     "Install clang 14 or later (Debian, Ubuntu: sudo apt install clang; Fedora: sudo dnf install "
     "clang; Arch: sudo pacman -S clang), or set MINIOBJC_CLANG to the path of one";
 
-RuntimeFiles runtimeIn(const Path& headers, const Path& coreFolder, const Path& clangFolder) {
-    return {headers, clangFolder / "libminiobjc-start.a", clangFolder / "libminiobjc-clang.so",
-            coreFolder / "libminiobjc.so"};
+RuntimeFiles runtimeIn(const Path& headers, const Path& libraries) {
+    return {headers, libraries / "libminiobjc-start.a", libraries / "libminiobjc-clang.so",
+            libraries / "libminiobjc.so"};
 }
 
 Path commandFolder() {
@@ -35,10 +35,10 @@ Path relocated(const Path& folder) {
 RuntimeFiles expectedRuntime() {
     if (isInBuildTree()) {
         const Path runtime = commandFolder().parent_path().parent_path() / "runtime";
-        return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime, runtime / "clang");
+        return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime);
     }
     const Path libraries = relocated(MINIOBJC_INSTALLED_LIBRARIES);
-    return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries, libraries);
+    return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries);
 }
 
 Path findFirst(const Words& names) {

@@ -13,7 +13,7 @@ import gdb
 WORD_BYTES = 8
 LONGEST_NAME = 1024
 
-# The isa word; runtime/lifetime/isa.hpp has the picture.
+# The isa word; runtime/core/lifetime/isa.hpp has the picture.
 NONPOINTER = 1
 MAGIC_MASK = 0x3F << 47
 MAGIC_VALUE = 0x3B << 47
@@ -22,7 +22,7 @@ HAS_SIDETABLE_RC = 1 << 55
 EXTRA_RC_SHIFT = 56
 FLAGS = {"has_assoc": 1 << 1, "weakly_referenced": 1 << 53}
 
-# Tagged pointers; see runtime/lifetime/tagged_pointer.hpp.
+# Tagged pointers; see runtime/core/lifetime/tagged_pointer.hpp.
 NUMBER_TAG = 3
 EXTENDED_MARKER = 7
 
@@ -32,7 +32,7 @@ class Garbage(Exception):
 
 
 class ClassLayout(NamedTuple):
-    """miniobjc_debugClassLayout, in runtime/classes/registry.cpp."""
+    """miniobjc_debugClassLayout, in runtime/core/classes/registry.cpp."""
 
     isa_mask: int
     data_offset: int
@@ -42,7 +42,7 @@ class ClassLayout(NamedTuple):
 
 
 class TagTables(NamedTuple):
-    """miniobjc_debugTagTables, in runtime/lifetime/tagged_pointer.cpp."""
+    """miniobjc_debugTagTables, in runtime/core/lifetime/tagged_pointer.cpp."""
 
     obfuscator: int
     basic: int
@@ -91,7 +91,7 @@ def class_layout() -> ClassLayout:
 
 def read_class(address: int) -> RuntimeClass:
     layout = class_layout()
-    data = read_word(address + layout.data_offset)
+    data = read_word(address + layout.data_offset) & layout.isa_mask  # Flags lie around it.
     if read_word(data + layout.cls_offset) != address:  # A real class's data points back to it.
         raise Garbage
     name = read_name(read_word(data + layout.name_offset))  # libstdc++'s string begins so.

@@ -6,9 +6,10 @@ foreach name : ['miniobjc-config.cmake', 'miniobjc-config-version.cmake']
     output: name,
     configuration: {
       'version': meson.project_version(),
-      'abi_version': abi_version,
+      'soversion': soversion,
       'cmake_dir': cmake_dir,
       'header_dir': get_option('prefix') / get_option('includedir') / header_dir,
+      'core_static_needs': ';'.join(core_static_needs),
       'static_needs': ';'.join(static_needs),
     },
     install_dir: cmake_dir,

@@ -1,5 +1,5 @@
 // Retain and release, inline for the usual case: a packed isa with room in extra_rc, and a class
-// that leaves counting to the runtime. runtime/lifetime/retain_release.cpp does all the rest.
+// that leaves counting to the runtime. runtime/core/lifetime/retain_release.cpp does all the rest.
 #pragma once
 
 #include <sys/single_threaded.h>
@@ -13,7 +13,7 @@ namespace miniobjc::detail {
 [[gnu::always_inline]] inline bool tryCountInline(objc_object* object, std::uintptr_t isa,
                                                   std::uintptr_t change) noexcept {
     if ((isa & (isaNonpointer | isaDeallocating)) != isaNonpointer ||
-        (classInIsa(isa)->flags.load() & slowCountingFlags) != 0) [[unlikely]] {
+        (classInIsa(isa)->bits.load() & slowCountingFlags) != 0) [[unlikely]] {
         return false;
     }
     if (__libc_single_threaded != 0) {

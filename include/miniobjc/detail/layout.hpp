@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string_view>
 
+#include <miniobjc/detail/isa_fields.h>
 #include <miniobjc/detail/visibility.hpp>
 
 struct objc_object;
@@ -19,15 +21,30 @@ namespace miniobjc::detail {
 
 using Imp = void (*)();
 
-// The isa word; runtime/lifetime/isa.hpp has the picture.
-constexpr std::uintptr_t isaNonpointer = 1;
-constexpr std::uintptr_t isaDeallocating = std::uintptr_t{1} << 54;
-constexpr std::uintptr_t isaCountOne = std::uintptr_t{1} << 56;
-#ifdef __aarch64__
-constexpr std::uintptr_t isaClassMask = 0x0000'ffff'ffff'fff8;
-#else
-constexpr std::uintptr_t isaClassMask = 0x0000'7fff'ffff'fff8;
-#endif
+struct IsaField {
+    std::string_view name;
+    int width;
+};
+
+#define MINIOBJC_DESCRIBE_FIELD(name, width) IsaField{#name, width},
+constexpr IsaField isaFields[] = {
+    MINIOBJC_ISA_FIELDS(MINIOBJC_DESCRIBE_FIELD, MINIOBJC_ISA_CLASS_BITS)};
+#undef MINIOBJC_DESCRIBE_FIELD
+
+/// The bits of the isa word that a field takes.
+constexpr std::uintptr_t isaMask(std::string_view name) noexcept {
+    int first = 0;
+    const IsaField* field = isaFields;
+    for (; field->name != name; ++field) {
+        first += field->width;
+    }
+    return ((std::uintptr_t{1} << field->width) - 1) << first;
+}
+
+constexpr std::uintptr_t isaNonpointer = isaMask("nonpointer");
+constexpr std::uintptr_t isaClassMask = isaMask("shiftcls");
+constexpr std::uintptr_t isaDeallocating = isaMask("deallocating");
+constexpr std::uintptr_t isaCountOne = isaMask("extra_rc") & -isaMask("extra_rc");
 
 /// The class flags that send a retain or a release out of line: +initialize has not finished,
 /// the class has its own retain or release, or it is being traced.
@@ -40,27 +57,34 @@ struct alignas(16) TypedSelector {
     const runtime::Signature* signature;
 };
 
-struct CacheBucket {
-    std::atomic<const void*> key;
-    std::atomic<Imp> imp;
+struct bucket_t {
+    std::atomic<const void*> _key;  // A SEL, or a TypedSelector.
+    std::atomic<Imp> _imp;
 };
 
-/// The head of a method cache; the buckets follow it. runtime/dispatch/cache.hpp explains.
-struct Cache {
-    std::uintptr_t offsetMask;  // (buckets - 1) * sizeof(CacheBucket)
-    Cache* outgrown;
-
-    CacheBucket& bucketAt(std::uintptr_t offset) noexcept {
-        return *reinterpret_cast<CacheBucket*>(reinterpret_cast<char*>(this + 1) +
-                                               (offset & offsetMask));
-    }
+/// What lies just before a cache's first bucket. runtime/core/messaging/cache.hpp explains.
+struct BucketsPrefix {
+    bucket_t* outgrown;
+    std::uintptr_t offsetMask;  // cache_t::_mask * sizeof(bucket_t)
 };
 
+inline BucketsPrefix& prefixOf(bucket_t* buckets) noexcept {
+    return reinterpret_cast<BucketsPrefix*>(buckets)[-1];
+}
+
+/// The bucket at `offset` bytes, which wraps round.
+inline bucket_t& bucketAt(bucket_t* buckets, std::uintptr_t offset) noexcept {
+    return *reinterpret_cast<bucket_t*>(reinterpret_cast<char*>(buckets) +
+                                        (offset & prefixOf(buckets).offsetMask));
+}
+
+/// An objc_class, as far as inline code reads it.
 struct ClassHead {
     std::atomic<std::uintptr_t> isa;
     std::atomic<objc_class*> superclass;
-    std::atomic<Cache*> cache;
-    std::atomic<std::uintptr_t> flags;
+    std::atomic<bucket_t*> buckets;
+    std::uint64_t maskAndOccupied;
+    std::atomic<std::uintptr_t> bits;
 };
 
 /// False for nil and for a tagged pointer, neither of which has an isa to read.

@@ -39,11 +39,11 @@ struct Target {
 
 /// Looks only where the key belongs; a collision is left to findTarget.
 inline Imp probeCache(ClassHead* cls, const TypedSelector* key) noexcept {
-    CacheBucket& bucket = cls->cache.load()->bucketAt(reinterpret_cast<std::uintptr_t>(key));
-    if (bucket.key.load() != key) [[unlikely]] {
+    bucket_t& bucket = bucketAt(cls->buckets.load(), reinterpret_cast<std::uintptr_t>(key));
+    if (bucket._key.load() != key) [[unlikely]] {
         return nullptr;
     }
-    return bucket.imp.load();
+    return bucket._imp.load();
 }
 
 /// While it lives, an error in one send on this thread is stored here and not reported. Errors in

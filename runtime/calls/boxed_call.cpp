@@ -1,0 +1,218 @@
+#include "calls/boxed_call.hpp"
+
+#include <array>
+#include <forward_list>
+#include <optional>
+
+#include <miniobjc/invocation.hpp>
+#include <miniobjc/scopes.hpp>
+
+#include "calls/class_memo.hpp"
+#include "calls/method_signature.hpp"
+#include "core/classes/registry.hpp"
+#include "core/messaging/send_errors.hpp"
+#include "values/collection.hpp"
+#include "values/string.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+constexpr std::size_t maxArguments = 16;
+
+bool isStringView(const ValueType& type) {
+    return type.cxxType() != nullptr && type.is(detail::typeInfo<std::string_view>);
+}
+
+class UnboxedArguments {
+public:
+    void add(id boxed, const ValueType& declared, Conversion conversion) {
+        const ValueType type = declared.referent();
+        values_[count_].emplace(type).fill([&](void* memory) {
+            if (!unboxText(boxed, type, memory)) {
+                unbox(boxed, type, memory, conversion);
+            }
+            addresses_[count_] = memory;
+        });
+        passed_[count_] = declared.isReferenceToValue() ? &addresses_[count_] : addresses_[count_];
+        ++count_;
+    }
+
+    void* const* data() const noexcept { return passed_.data(); }
+
+private:
+    /// These types only point at their text, which we keep for the length of the call.
+    bool unboxText(id boxed, const ValueType& type, void* memory) {
+        if (!isInstance(boxed, NSStringClass) ||
+            (type.code() != '*' && type.code() != ':' && !isStringView(type))) {
+            return false;
+        }
+        std::string& text = texts_.emplace_front(Text(boxed).bytes());
+        if (type.code() == '*') {
+            new (memory) char*(text.data());
+        } else if (type.code() == ':') {
+            new (memory) SEL(internSelector(text));
+        } else {
+            new (memory) std::string_view(text);
+        }
+        return true;
+    }
+
+    std::forward_list<std::string> texts_;
+    std::array<std::optional<ValueBuffer>, maxArguments> values_;
+    std::array<void*, maxArguments> addresses_;
+    std::array<void*, maxArguments> passed_;
+    std::size_t count_ = 0;
+};
+
+Ref<Object> boxResult(const ValueType& type, const void* value) {
+    if (type.code() == '*' || type.code() == ':') {
+        return String(*static_cast<const char* const*>(value));
+    }
+    if (isStringView(type)) {
+        return String(*static_cast<const std::string_view*>(value));
+    }
+    return type.isBoxable() ? box(type, value) : nullptr;
+}
+
+bool upsetsLifetime(SEL selector) {
+    return selector == "retain"_sel || selector == "release"_sel || selector == "autorelease"_sel ||
+           selector == "dealloc"_sel || nameOf(selector)[0] == '.';
+}
+
+void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::size_t given) {
+    const auto fail = [&](ErrorKind kind, std::string_view reason) {
+        refuse(kind, "{}: {}", methodName(realClass(receiver), selector), reason);
+    };
+    if (upsetsLifetime(selector)) {
+        fail(ErrorKind::InvalidArgument,
+             "it would upset the object's lifetime, and cannot be called by name");
+    }
+    if (given != shape.arguments().size()) {
+        fail(ErrorKind::WrongSignature,
+             fmt::format("it takes {} argument{}, not {}", shape.arguments().size(),
+                         shape.arguments().size() == 1 ? "" : "s", given));
+    }
+    const ValueType result = shape.result().referent();
+    if (!result.isBoxable() &&
+        std::string_view("v*:").find(result.code()) == std::string_view::npos) {
+        fail(ErrorKind::WrongType, fmt::format("its result, {}, cannot be boxed", result.name()));
+    }
+}
+
+/// A method that takes only numbers and objects, and returns a number or nothing. Its values each
+/// fit in a word and need no destructor, no pool and no further check, so most of a call by name
+/// falls away.
+struct SimpleMethod {
+    IMP imp = nullptr;
+    const MethodShape* shape = nullptr;
+};
+
+SimpleMethod searchSimpleMethod(Class cls, SEL selector) {
+    SimpleMethod found;
+    const Signature* signature = nullptr;
+    {
+        const LockedClass locked(cls);
+        Method method = findMethod(cls, selector);
+        if (method == nullptr || method->imp == _objc_msgForward) {
+            return {};
+        }
+        found.imp = method->imp;
+        signature = method->signature;
+    }
+    found.shape = &MethodShape::of(*signature);
+    const auto arguments = found.shape->arguments();
+    const auto isSimple = [](const ValueType& type) {
+        return type.isNumber() || type.code() == '@';
+    };
+    const bool qualifies =
+        (found.shape->result().isNumber() || found.shape->result().code() == 'v') &&
+        arguments.size() <= maxArguments && std::ranges::all_of(arguments, isSimple) &&
+        !upsetsLifetime(selector);
+    return qualifies ? found : SimpleMethod{};
+}
+
+/// False, with nothing done, if the call needs the general way; that also explains any mistake.
+bool tryCallSimply(id receiver, SEL selector, std::span<const id> boxes, Ref<Object>& result) {
+    if (!detail::isInMemory(receiver) ||
+        receiver->getIsa()->hasAny(ClassFlag::Uninitialized | ClassFlag::Traced)) {
+        return false;
+    }
+    const auto [imp, shape] = remembered<searchSimpleMethod>(receiver->getIsa(), selector);
+    if (imp == nullptr || boxes.size() != shape->arguments().size()) {
+        return false;
+    }
+    std::array<std::uint64_t, maxArguments> words;
+    std::array<void*, maxArguments> arguments;
+    for (std::size_t index = 0; index < boxes.size(); ++index) {
+        const char code = shape->arguments()[index].code();
+        arguments[index] =
+            code == '@' ? const_cast<id*>(&boxes[index]) : static_cast<void*>(&words[index]);
+        if (code != '@' && !tryUnboxInteger(boxes[index], code, &words[index])) {
+            return false;
+        }
+    }
+    const char code = shape->result().code();
+    std::uint64_t word = 0;
+    shape->call(imp, receiver, selector, &word, arguments.data());
+    result = code != 'v' ? boxNumber(code, &word) : nullptr;
+    return true;
+}
+
+}  // namespace
+
+Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
+                      std::span<const id> arguments, Conversion conversion) {
+    if (arguments.size() > maxArguments) {
+        refuse(ErrorKind::InvalidArgument, "a call by name cannot have more than {} arguments",
+               maxArguments);
+    }
+    UnboxedArguments unboxed;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        try {
+            unboxed.add(arguments[index], shape.arguments()[index], conversion);
+        } catch (const Refusal& refusal) {
+            refuse(refusal.kind(), "{}, argument {}: {}", methodName(realClass(self), selector),
+                   index + 1, refusal.what());
+        }
+    }
+    const ValueType& declared = shape.result();
+    std::optional<AutoreleasePool> pool;
+    if (declared.isObject()) {
+        pool.emplace();
+        objc_retain(consumesReceiver(selector) ? self : nil);
+    }
+    ValueBuffer result(declared);
+    result.fill([&](void* memory) { shape.call(imp, self, selector, memory, unboxed.data()); });
+    if (declared.isObject() && returnsRetained(selector)) {
+        return detail::adoptId(*static_cast<id*>(result.data()));
+    }
+    return boxResult(declared.referent(), declared.isReferenceToValue()
+                                              ? *static_cast<void**>(result.data())
+                                              : result.data());
+}
+
+}  // namespace miniobjc::runtime
+
+namespace miniobjc::detail {
+
+using namespace runtime;
+
+Ref<Object> callByName(objc_object* receiver, objc_selector* selector,
+                       objc_object* const* arguments, std::size_t count) {
+    return reportingErrors([&]() -> Ref<Object> {
+        requireNonNull(selector, "callByName: the selector");
+        if (Ref<Object> result; tryCallSimply(receiver, selector, {arguments, count}, result)) {
+            return result;
+        }
+        const Callee callee = findCallee(receiver, selector, nullptr);
+        if (callee.imp == nullptr) {
+            return nullptr;
+        }
+        const MethodShape& shape = MethodShape::of(*callee.signature);
+        checkCallByName(callee.receiver, selector, shape, count);
+        return callBoxed(shape, callee.imp, callee.receiver, selector, {arguments, count},
+                         Conversion::Exact);
+    });
+}
+
+}  // namespace miniobjc::detail

@@ -1,0 +1,27 @@
+// Values as objects, and back: numbers as NSNumber, std::string as NSString, and any other struct
+// or copyable C++ type as NSValue. Objects pass unchanged.
+#pragma once
+
+#include <miniobjc/ref.hpp>
+
+#include "calls/value_type.hpp"
+
+namespace miniobjc::runtime {
+
+Ref<Object> boxNumber(char code, const void* value);
+/// The quick case of `unbox`: a tagged number that an integer type holds exactly.
+bool tryUnboxInteger(id boxed, char code, void* value) noexcept;
+
+/// `type` must be boxable.
+Ref<Object> box(const ValueType& type, const void* value);
+
+enum class Conversion {
+    Lenient,  // As key-value coding does: the box is asked for its intValue, so 3.9 becomes 3.
+    Exact,    // A number that would change on the way is refused.
+};
+
+/// Builds the value in uninitialised memory. Refuses a box of another type, and nil for a
+/// non-object.
+void unbox(id boxed, const ValueType& type, void* value, Conversion conversion);
+
+}  // namespace miniobjc::runtime

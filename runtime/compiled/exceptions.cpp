@@ -1,0 +1,187 @@
+// @throw and @catch. An Objective-C exception is a C++ exception that holds an object, so one
+// unwinder serves both languages, and each one's cleanups run for the other's exceptions.
+//
+// For `@catch (NSException*)`, clang writes a record that looks like a std::type_info, whose vtable
+// is the symbol objc_ehtype_vtable. We make that the vtable of CatchClause. The C++ runtime then
+// asks CatchClause::__do_catch whether the clause takes the exception in flight.
+#include <cxxabi.h>
+#include <unwind.h>
+
+#include <cstdio>
+#include <typeinfo>
+
+#include <objc/objc-exception.h>
+#include <miniobjc/values.hpp>
+
+#include "compiled/startup.hpp"
+#include "core/base/process.hpp"
+#include "core/classes/objc_class.hpp"
+#include "core/classes/selector.hpp"
+#include "core/messaging/lookup.hpp"
+#include "frameworks/Foundation/ns_exception.hpp"
+#include "modules/backtrace.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+constinit std::atomic<objc_exception_preprocessor> preprocessor{[](id object) { return object; }};
+constinit std::atomic<objc_uncaught_exception_handler> uncaughtHandler{nullptr};
+constinit std::terminate_handler formerTerminateHandler = nullptr;
+
+int isOfClass(Class wanted, id object) {
+    return object != nil && realClass(object)->isSubclassOf(wanted) ? 1 : 0;
+}
+
+constinit std::atomic<objc_exception_matcher> matcher{isOfClass};
+
+std::string answerOf(id object, SEL selector) {
+    return description(sendMessage<id>(object, selector));
+}
+
+/// "'name', reason: 'reason'" for an NSException; for any other object, its class.
+std::string summaryOf(id object) {
+    if (isOfClass(objc_getRequiredClass("NSException"), object) == 0) {
+        return fmt::format("of class '{}'", object_getClassName(object));
+    }
+    return fmt::format("'{}', reason: '{}'", answerOf(object, "name"_sel),
+                       answerOf(object, "reason"_sel));
+}
+
+/// What @throw throws. To C++ it is a std::exception.
+struct ThrownObject : std::exception {
+    explicit ThrownObject(id object) : object(cast<Object>(object)) {}
+
+    const char* what() const noexcept override { return summary.c_str(); }
+
+    Ref<Object> object;
+    std::string summary = "Objective-C exception " + summaryOf(toId(object));
+    Backtrace frames = captureBacktrace();
+};
+
+/// `thrown` as a T, if a C++ `catch (T&)` would take it.
+template <class T>
+const T* asCaught(const std::type_info* thrownType, void* thrown) {
+    return typeid(T).__do_catch(thrownType, &thrown, 1) ? static_cast<const T*>(thrown) : nullptr;
+}
+
+/// The same NSException each time, alive for as long as the Error is.
+id exceptionFor(const Error& error) {
+    id& cached = detail::exceptionSlot(error);
+    if (cached == nil) {
+        cached = toId(makeException(error).detach());
+    }
+    return cached;
+}
+
+[[noreturn]] void reportUncaught(id object, const Backtrace& frames) {
+    if (const auto handler = uncaughtHandler.load()) {
+        handler(object);
+    }
+    std::fflush(stdout);
+    fmt::print(
+        stderr,
+        "*** Terminating app due to uncaught exception {}\n*** First throw call stack:\n(\n{})\n",
+        summaryOf(object), describe(frames));
+    std::abort();
+}
+
+void onTerminate() {
+    try {
+        if (const std::exception_ptr uncaught = std::current_exception()) {
+            std::rethrow_exception(uncaught);
+        }
+    } catch (const ThrownObject& thrown) {
+        reportUncaught(toId(thrown.object), thrown.frames);
+    } catch (const Error& error) {
+        // With no handler to unwind to, the stack is still as it was at the throw.
+        reportUncaught(exceptionFor(error), captureBacktrace());
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the former handler describes it.
+    }
+    formerTerminateHandler();
+}
+
+}  // namespace
+
+void installTerminateHandler() {
+    formerTerminateHandler = std::set_terminate(onTerminate);
+}
+
+struct MINIOBJC_EXPORT CatchClause : std::type_info {
+    CatchClause() : type_info("id") {}
+
+    bool __do_catch(const std::type_info* thrownType, void** thrown, unsigned outer) const override;
+
+    Class cls = Nil;  // Null for `id`. May be a placeholder, so we go by the name.
+};
+
+bool CatchClause::__do_catch(const std::type_info* thrownType, void** thrown,
+                             unsigned /*outer*/) const {
+    id object = nil;
+    if (const auto* holder = asCaught<ThrownObject>(thrownType, *thrown)) {
+        object = toId(holder->object);
+    } else if (const auto* error = asCaught<Error>(thrownType, *thrown)) {
+        object = exceptionFor(*error);
+    } else {
+        return false;
+    }
+    Class wanted = cls != Nil ? objc_lookUpClass(name()) : Nil;
+    if (cls != Nil && (wanted == Nil || matcher.load()(wanted, object) == 0)) {
+        return false;
+    }
+    *thrown = object;  // This is what the handler receives.
+    return true;
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+asm(".globl objc_ehtype_vtable\n"
+    ".set objc_ehtype_vtable, _ZTVN8miniobjc7runtime11CatchClauseE");
+
+MINIOBJC_EXPORT Undying<CatchClause> catchAnyObject asm("OBJC_EHTYPE_id");
+
+extern "C" _Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions,
+                                                    _Unwind_Exception_Class kind,
+                                                    _Unwind_Exception* exception,
+                                                    _Unwind_Context* context);
+
+OBJC_EXPORT _Unwind_Reason_Code __objc_personality_v0(int version, _Unwind_Action actions,
+                                                      _Unwind_Exception_Class kind,
+                                                      _Unwind_Exception* exception,
+                                                      _Unwind_Context* context) {
+    return __gxx_personality_v0(version, actions, kind, exception, context);
+}
+
+void objc_exception_throw(id exception) {
+    throw ThrownObject(preprocessor.load()(exception));
+}
+
+void objc_exception_rethrow() {
+    throw;
+}
+
+id objc_begin_catch(void* exception) {
+    return static_cast<id>(abi::__cxa_begin_catch(exception));
+}
+
+void objc_end_catch() {
+    abi::__cxa_end_catch();
+}
+
+void objc_terminate() {
+    std::terminate();
+}
+
+objc_exception_preprocessor objc_setExceptionPreprocessor(objc_exception_preprocessor function) {
+    return preprocessor.exchange(function);
+}
+
+objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function) {
+    return matcher.exchange(function);
+}
+
+objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(
+    objc_uncaught_exception_handler handler) {
+    return uncaughtHandler.exchange(handler);
+}

@@ -1,0 +1,17 @@
+// The steps of libminiobjc-clang's start-up, which startup.cpp takes in order.
+#pragma once
+
+namespace miniobjc::runtime {
+
+void installBlockClasses();
+void installTerminateHandler();
+void listenForClasses();
+void installQueueClasses();
+void installWaitingClasses();
+void noticeFork();
+void installException();
+void installFoundationClasses();
+void installFormatting();
+void installBlockMethods();
+
+}  // namespace miniobjc::runtime

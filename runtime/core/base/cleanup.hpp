@@ -1,0 +1,54 @@
+// Ways to leave nothing half done when a user's code throws.
+#pragma once
+
+#include <exception>
+
+namespace miniobjc::runtime {
+
+/// Runs `step`, then `cleanup`, even if `step` throws. Unlike a destructor, `cleanup` may throw
+/// too, which matters because it often runs a user's code.
+template <class Step, class Cleanup>
+void withCleanup(Step&& step, Cleanup&& cleanup) {
+    try {
+        step();
+    } catch (...) {
+        cleanup();
+        throw;
+    }
+    cleanup();
+}
+
+/// Runs `step`, and `undo` only if it throws.
+template <class Step, class Undo>
+decltype(auto) withRollback(Step&& step, Undo&& undo) {
+    try {
+        return step();
+    } catch (...) {
+        undo();
+        throw;
+    }
+}
+
+/// For steps that must all run, whichever of them throw. It keeps the first exception for the end.
+class FirstException {
+public:
+    template <class Step, class... Arguments>
+    [[gnu::always_inline]] void during(Step&& step, Arguments... arguments) {
+        try {
+            step(arguments...);
+        } catch (...) {
+            first_ = first_ != nullptr ? first_ : std::current_exception();
+        }
+    }
+
+    void rethrow() const {
+        if (first_ != nullptr) [[unlikely]] {
+            std::rethrow_exception(first_);
+        }
+    }
+
+private:
+    std::exception_ptr first_;
+};
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,46 @@
+// What the runtime's tables need from the process: to outlast it, and to hear of exits and forks.
+#pragma once
+
+#include <pthread.h>
+
+#include <cstdlib>
+#include <string_view>
+
+#include "core/base/errors.hpp"
+
+namespace miniobjc::runtime {
+
+/// A static that is built on first use, without allocating, and never destroyed.
+template <class T>
+union Undying {
+    [[gnu::noinline]] Undying() : value() {}  // So that whoever only uses it stays small.
+    ~Undying() {}  // NOLINT(modernize-use-equals-default): a union's default would be deleted.
+
+    T& operator*() noexcept { return value; }
+
+    T value;
+};
+
+/// A key whose `destructor` runs when a thread that has given it a value exits.
+inline pthread_key_t makeThreadExitKey(void (*destructor)(void* value)) {
+    pthread_key_t key{};
+    if (pthread_key_create(&key, destructor) != 0) {
+        fatal("the process has run out of thread-specific keys");
+    }
+    return key;
+}
+
+/// Any of the three may be null.
+inline void onFork(void (*before)(), void (*inParent)(), void (*inChild)()) {
+    if (pthread_atfork(before, inParent, inChild) != 0) {
+        fatal("there is no memory to install a fork handler");
+    }
+}
+
+/// Whether one of Apple's OBJC_… environment switches is on.
+inline bool isOptionSet(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && std::string_view(value) == "YES";
+}
+
+}  // namespace miniobjc::runtime

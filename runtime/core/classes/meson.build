@@ -1,0 +1,12 @@
+core_sources += files(
+  'class_disposal.cpp',
+  'class_pair.cpp',
+  'encoding.cpp',
+  'ivar.cpp',
+  'method.cpp',
+  'method_api.cpp',
+  'property.cpp',
+  'protocol.cpp',
+  'registry.cpp',
+  'selector.cpp',
+)

@@ -1,0 +1,70 @@
+// A class is an object. Its isa points to its metaclass, which holds its class methods.
+//
+//     rex ---> Dog -------> Dog's metaclass --------+          --->  isa
+//               |                 |                 |            |   superclass
+//               v                 v                 v            v
+//            NSObject ---> NSObject's metaclass <---+
+//               ^                 |    (its isa is itself)
+//               +-----------------+
+#pragma once
+
+#include "core/classes/class_bits.hpp"
+#include "core/classes/class_data.hpp"
+#include "core/lifetime/objc_object.hpp"
+#include "core/messaging/cache.hpp"
+
+/// objc4-750's five words, so that a class that clang emitted becomes a real class where it lies.
+struct objc_class : objc_object {
+    std::atomic<Class> superclass;
+    miniobjc::runtime::cache_t cache;
+    miniobjc::runtime::class_data_bits_t bits;  // A class_rw_t*, with flags around it.
+
+    miniobjc::runtime::class_rw_t* data() const noexcept { return bits.data(); }
+
+    bool hasAny(std::uintptr_t flags) const noexcept { return (bits.flags() & flags) != 0; }
+    bool isMeta() const noexcept { return hasAny(miniobjc::runtime::ClassFlag::Meta); }
+    Class metaclass() noexcept { return isMeta() ? this : getIsa(); }
+    const std::string& name() const noexcept { return data()->name; }
+
+    /// Where the last ivar ends, not rounded up.
+    std::size_t unalignedInstanceSize() const noexcept { return data()->ownRo.instanceSize; }
+
+    /// '+' for a metaclass and '-' for a class, as in -[Dog speak].
+    char sign() const noexcept { return isMeta() ? '+' : '-'; }
+
+    /// A class counts as its own subclass.
+    bool isSubclassOf(Class ancestor) noexcept {
+        Class cls = this;
+        while (cls != nullptr && cls != ancestor) {
+            cls = cls->superclass;
+        }
+        return cls != nullptr;
+    }
+};
+
+namespace miniobjc::runtime {
+
+/// Guards every class's members and relations, the registry, and changes to caches.
+MINIOBJC_EXPORT extern Lock runtimeLock;
+
+/// Grows whenever any class's methods, ancestry or existence change. Whoever remembers the result
+/// of a search keeps this beside it, to know when it is stale. It grows after the caches have been
+/// told, so that a search that sees the new number cannot find an old entry.
+MINIOBJC_EXPORT extern std::atomic<std::uint64_t> classGeneration;
+
+/// Visits `root` and all classes below it, parents first. The root metaclass is below the root
+/// class. Locking: the caller holds Runtime.
+template <class Visit>
+void forEachInSubtree(Class root, Visit&& visit) {
+    runtimeLock.assertHeld();
+    visit(root);
+    for (const class_rw_t& subclass : root->data()->subclasses) {
+        forEachInSubtree(subclass.cls, visit);
+    }
+}
+
+inline void setFlagsInSubtree(Class root, std::uintptr_t flags) {
+    forEachInSubtree(root, [&](Class cls) { cls->bits.set(flags); });
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,231 @@
+#include "core/classes/registry.hpp"
+
+#include <algorithm>
+
+#include "core/base/chain_hook.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/malloc_list.hpp"
+#include "core/base/process.hpp"
+#include "core/base/trace.hpp"
+#include "core/classes/encoding.hpp"
+#include "core/messaging/cache.hpp"
+
+namespace miniobjc::runtime {
+
+constinit Lock runtimeLock{LockRank::Runtime};
+constinit std::atomic<std::uint64_t> classGeneration{1};
+
+namespace {
+
+constinit std::atomic<objc_hook_getClass> getClassHook{[](const char*, Class*) { return false; }};
+
+struct Registry {
+    HashIndex<std::string_view, Class> byName;
+    HashIndex<Class, NoValue> byAddress;
+    bool disablesNonpointerIsa = isOptionSet("OBJC_DISABLE_NONPOINTER_ISA");
+};
+
+Registry& registry() {
+    runtimeLock.assertHeld();
+    static auto& registry = *new Registry;
+    return registry;
+}
+
+std::unique_ptr<class_rw_t> newClassData(std::string_view name) {
+    auto data = std::make_unique<class_rw_t>();
+    data->name = name;
+    return data;
+}
+
+std::vector<Class> registeredClasses() {
+    const std::lock_guard guard(runtimeLock);
+    std::vector<Class> classes = allClasses();
+    std::erase_if(classes, [](Class cls) {
+        return cls->hasAny(ClassFlag::Meta | ClassFlag::UnderConstruction);
+    });
+    return classes;
+}
+
+}  // namespace
+
+LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
+    requireKnownClass(cls);
+}
+
+bool isKnownClass(Class cls) noexcept {
+    return registry().byAddress.find(cls) != nullptr;
+}
+
+void requireKnownClass(Class cls) noexcept {
+    if (!isKnownClass(cls)) {
+        fatal("Attempt to use unknown class {}. Was the object freed, or its class disposed of?",
+              static_cast<void*>(cls));
+    }
+}
+
+Class findClass(std::string_view name) noexcept {
+    const auto* entry = registry().byName.find(name);
+    return entry != nullptr ? entry->value : nullptr;
+}
+
+std::vector<Class> allClasses() {
+    std::vector<Class> classes;
+    for (const auto& entry : registry().byAddress) {
+        classes.push_back(entry.key);
+    }
+    return classes;
+}
+
+void linkClass(Class cls, std::unique_ptr<class_rw_t> data, Class metaclass,
+               Class superclass) noexcept {
+    if (!isa_t::canHold(cls)) {
+        fatal("the address of class {} does not fit in an isa", data->name);
+    }
+    cls->isa = isa_t::raw(metaclass);
+    cls->superclass = superclass;
+    class_rw_t& rw = *data.release();
+    cls->bits.bits = reinterpret_cast<std::uintptr_t>(&rw);
+    cls->bits.set(ClassFlag::Uninitialized | ClassFlag::UnderConstruction);
+    rw.cls = rw.nonMetaClass = cls;
+    rw.ownRo.name = rw.name.c_str();
+    giveEmptyCache(cls);
+
+    if (superclass != nullptr) {
+        cls->bits.set(superclass->bits.flags() & ClassFlag::Inherited);
+        rw.ownRo.instanceStart = superclass->unalignedInstanceSize();
+        growInstances(cls, rw.ownRo.instanceStart, superclass->data()->instanceAlignment);
+        rw.cxxMembers = superclass->data()->cxxMembers;
+        superclass->data()->subclasses.push_back(rw);
+    } else {
+        // Only NSObject's methods are known to do what the shortcuts do. It clears these itself.
+        cls->bits.set(ClassFlag::CustomRR | ClassFlag::CustomAlloc | ClassFlag::CustomDealloc);
+        cls->bits.set(registry().disablesNonpointerIsa ? +ClassFlag::RawIsa : 0);
+        rw.ownRo.flags |= RO_ROOT;
+        growInstances(cls, sizeof(objc_object), alignof(id));
+    }
+    cls->data()->addressEntry.key = cls;
+    registry().byAddress.link(cls->data()->addressEntry);
+}
+
+void linkClassPair(Class cls, Class metaclass, Class superclass, std::string_view name) {
+    auto classData = newClassData(name);
+    auto metaData = newClassData(name);
+    linkClass(cls, std::move(classData), metaclass, superclass);
+    if (superclass != nullptr) {
+        Class superMeta = superclass->metaclass();
+        linkClass(metaclass, std::move(metaData), superMeta->getIsa(), superMeta);
+    } else {
+        linkClass(metaclass, std::move(metaData), metaclass, cls);
+    }
+    metaclass->bits.set(ClassFlag::Meta | ClassFlag::RawIsa | ClassFlag::Immortal);
+    metaclass->data()->nonMetaClass = cls;
+    metaclass->data()->version = 7;  // As in objc4.
+    class_ro_t& ro = metaclass->data()->ownRo;
+    ro.flags = RO_META | (superclass == nullptr ? +RO_ROOT : 0);
+    ro.instanceStart = ro.instanceSize = sizeof(objc_class);
+}
+
+void registerClass(Class cls) {
+    for (Class each : {cls, cls->metaclass()}) {
+        each->bits.clear(ClassFlag::UnderConstruction);
+        each->data()->flags &= ~RW_CONSTRUCTING;
+    }
+    cls->data()->nameEntry.key = cls->name();
+    cls->data()->nameEntry.value = cls;
+    trace({.kind = Trace::ClassRegistered, .cls = cls});
+    if (!registry().byName.link(cls->data()->nameEntry)) {
+        log("Class {} is registered twice. A lookup by name finds the first.", cls->name());
+    }
+}
+
+void unlinkClass(Class cls) noexcept {
+    ++classGeneration;
+    class_rw_t& data = *cls->data();
+    if (findClass(data.name) == cls) {
+        registry().byName.unlink(data.nameEntry);
+    }
+    registry().byAddress.unlink(data.addressEntry);
+    if (Class superclass = cls->superclass) {
+        auto& siblings = superclass->data()->subclasses;
+        siblings.erase(siblings.iterator_to(data));
+    }
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+/// For tools/gdb, which can neither call functions nor count on debug information.
+OBJC_EXPORT const std::uintptr_t miniobjc_debugClassLayout[];
+const std::uintptr_t miniobjc_debugClassLayout[] = {
+    miniobjc::detail::isaClassMask, offsetof(objc_class, bits), offsetof(class_rw_t, cls),
+    offsetof(class_rw_t, nonMetaClass), offsetof(class_rw_t, name)};
+
+Class objc_lookUpClass(const char* name) {
+    const std::lock_guard guard(runtimeLock);
+    return name != nullptr ? findClass(name) : Nil;
+}
+
+Class objc_getClass(const char* name) {
+    Class cls = objc_lookUpClass(name);
+    return cls != Nil || name == nullptr || getClassHook.load()(name, &cls) ? cls : Nil;
+}
+
+void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer) {
+    chainHook(getClassHook, hook, outFormer);
+}
+
+Class objc_getMetaClass(const char* name) {
+    Class cls = objc_getClass(name);
+    if (cls == Nil && name != nullptr) {
+        log("class '{}' is not linked into the application", name);
+    }
+    return cls != Nil ? cls->metaclass() : Nil;
+}
+
+Class objc_getRequiredClass(const char* name) {
+    Class cls = objc_getClass(name);
+    if (cls == Nil) {
+        fatal("link error: class '{}' not found", name != nullptr ? name : "(null)");
+    }
+    return cls;
+}
+
+int objc_getClassList(Class* buffer, int capacity) {
+    const std::vector<Class> classes = registeredClasses();
+    const int count = static_cast<int>(classes.size());
+    if (buffer != nullptr) {
+        std::copy_n(classes.begin(), std::clamp(capacity, 0, count), buffer);
+    }
+    return count;
+}
+
+Class* objc_copyClassList(unsigned int* outCount) {
+    return mallocList(registeredClasses(), outCount);
+}
+
+const char* class_getName(Class cls) {
+    return cls != Nil ? cls->name().c_str() : "nil";
+}
+
+BOOL class_isMetaClass(Class cls) {
+    return cls != Nil && cls->isMeta();
+}
+
+Class class_getSuperclass(Class cls) {
+    return cls != Nil ? cls->superclass.load() : Nil;
+}
+
+size_t class_getInstanceSize(Class cls) {
+    return cls != Nil ? roundUp(cls->unalignedInstanceSize(), sizeof(void*)) : 0;
+}
+
+int class_getVersion(Class cls) {
+    return cls != Nil ? cls->data()->version.load() : 0;
+}
+
+void class_setVersion(Class cls, int version) {
+    if (cls != Nil) {
+        cls->data()->version = version;
+    }
+}

@@ -1,0 +1,91 @@
+#include "core/classes/selector.hpp"
+
+#include <memory_resource>
+
+#include <objc/runtime.h>
+
+#include "core/base/hash_map.hpp"
+#include "core/base/lock.hpp"
+#include "core/classes/encoding.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+struct SelectorTable {
+    std::pmr::monotonic_buffer_resource storage{std::pmr::new_delete_resource()};
+    HashMap<std::string_view, SEL> byName;
+};
+
+Guarded<SelectorTable>& selectors() {
+    static auto& table = *new Guarded<SelectorTable>;
+    return table;
+}
+
+/// A name is in a family if it starts with the family's word: `copyItems`, but not `copyright`.
+bool isInFamily(SEL selector, std::string_view family) noexcept {
+    const char* name = nameOf(selector);
+    while (*name == '_') {
+        ++name;
+    }
+    for (const char letter : family) {
+        if (*name++ != letter) {
+            return false;
+        }
+    }
+    return *name < 'a' || *name > 'z';
+}
+
+}  // namespace
+
+SEL internSelector(std::string_view name) {
+    const auto table = selectors().lock();
+    if (const SEL* known = table->byName.find(name)) {
+        return *known;
+    }
+    auto entry = std::make_unique<decltype(table->byName)::Entry>();
+    // A selector's low bits pick its cache bucket. With each name 1 more than a multiple of 16
+    // after the last, selectors that are registered together do not collide.
+    auto* copy = static_cast<char*>(table->storage.allocate(roundUp(name.size(), 16) + 1, 1));
+    copy[name.copy(copy, name.size())] = '\0';
+    entry->key = {copy, name.size()};
+    return table->byName.insert(std::move(entry)) = reinterpret_cast<SEL>(copy);
+}
+
+bool returnsRetained(SEL selector) noexcept {
+    return isInFamily(selector, "alloc") || isInFamily(selector, "copy") ||
+           isInFamily(selector, "mutableCopy") || isInFamily(selector, "new") ||
+           consumesReceiver(selector);
+}
+
+bool consumesReceiver(SEL selector) noexcept {
+    return isInFamily(selector, "init");
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+SEL sel_registerName(const char* name) {
+    return name != nullptr ? internSelector(name) : nullptr;
+}
+
+SEL sel_getUid(const char* name) {
+    return sel_registerName(name);
+}
+
+const char* sel_getName(SEL selector) {
+    return selector != nullptr ? nameOf(selector) : "<null selector>";
+}
+
+BOOL sel_isMapped(SEL selector) {
+    if (selector == nullptr) {
+        return NO;
+    }
+    const auto table = selectors().lock();
+    const SEL* known = table->byName.find(nameOf(selector));
+    return known != nullptr && *known == selector;
+}
+
+BOOL sel_isEqual(SEL first, SEL second) {
+    return first == second;
+}

@@ -1,0 +1,137 @@
+// Classes from the C++ door: those that stand for a C++ type, and drafts.
+#include <miniobjc/detail/definition.hpp>
+#include <miniobjc/object.hpp>
+
+#include "core/classes/class_pair.hpp"
+#include "core/classes/encoding.hpp"
+#include "core/classes/registry.hpp"
+#include "core/classes/selector.hpp"
+#include "core/cxx/cxx_class.hpp"
+#include "core/cxx/definition_checks.hpp"
+#include "core/cxx/waiting_work.hpp"
+#include "core/hooks.hpp"
+
+namespace miniobjc::detail {
+
+using namespace runtime;
+
+namespace {
+
+void requireFreeName(std::string_view name) {
+    requireUsableName("class", name);
+    if (findClass(name) != Nil) {
+        refuse(ErrorKind::AlreadyDefined, "there is a class named {} already", name);
+    }
+}
+
+void requireInstancesAre(Class cls, const CxxType& type) {
+    if (cls == Nil) {
+        refuse(ErrorKind::InvalidArgument, "the ClassHandle is empty: was its name misspelt?");
+    }
+    requireKnownClass(cls);
+    if (cls->hasAny(ClassFlag::Meta | ClassFlag::UnderConstruction)) {
+        refuse(ErrorKind::InvalidArgument, "{} is {}", cls->name(),
+               cls->isMeta() ? "a metaclass here: use the class itself" : "not registered yet");
+    }
+    if (!isAnyObject(type) && !hasCxxType(cls, type)) {
+        refuse(ErrorKind::WrongClass, "instances of {} are not of the C++ type {}", cls->name(),
+               type.name);
+    }
+}
+
+void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType& type) {
+    if (Class present = type.cls) {
+        refuse(ErrorKind::AlreadyDefined,
+               "the C++ type {} is the class {} already. To add to it, use extendClass", type.name,
+               present->name());
+    }
+    requireFreeName(name);
+    if (!info.objectComesFirst) {
+        refuse(ErrorKind::IncompatibleLayout,
+               "{} must begin with its isa: put the base that derives from Object first",
+               type.name);
+    }
+}
+
+}  // namespace
+
+Site defineClass(std::string_view name, const ClassInfo& info) {
+    return reportingErrors([&]() -> Site {
+        CxxType& type = cxxTypeOf(*info.type);
+        const CxxType& superType = cxxTypeOf(*info.superType);
+        const std::lock_guard guard(runtimeLock);
+        checkDefinition(name, info, type);
+        if (superType.cls == Nil) {
+            const auto later = [name = std::string(name), info](Class superclass) {
+                if (superclass != Nil) {
+                    defineClass(name, info);
+                }
+            };
+            waitForClass({&superType, info.type, later, false, &type});
+            return {Nil, {}, &type};
+        }
+        NewMethods methods = cxxMethodsOf(info);
+        Class cls = hooks.isUnloadable(info.type) ? allocateDisposableClassPair(superType.cls, name)
+                                                  : allocateClassPair(superType.cls, name);
+        hooks.didRegister(cls, info.type);
+        bindCxxType(cls, type, info, std::move(methods));
+        registerClass(cls);
+        type.cls = cls;
+        return {cls, {}};
+    });
+}
+
+Site beginCategory(TypeName& type, std::string_view category) {
+    if (Class cls = recordOf(type).cls) {
+        return beginCategory(cls, type, category);
+    }
+    return reportingErrors([&] {
+        requireUsableName("category", category);
+        return Site{Nil, nameOf(internSelector(category)), &recordOf(type)};
+    });
+}
+
+Site beginCategory(objc_class* cls, TypeName& type, std::string_view category) {
+    return reportingErrors([&] {
+        requireUsableName("category", category);
+        const std::string_view name = nameOf(internSelector(category));  // To outlive the caller's.
+        const std::lock_guard guard(runtimeLock);
+        requireInstancesAre(cls, cxxTypeOf(type));
+        return Site{cls, name};
+    });
+}
+
+objc_class* beginDraft(std::string_view name, objc_class* superclass, TypeName& type) {
+    return reportingErrors([&] {
+        const std::lock_guard guard(runtimeLock);
+        requireInstancesAre(superclass, cxxTypeOf(type));
+        requireFreeName(name);
+        Class cls = allocateDisposableClassPair(superclass, name);
+        hooks.didRegister(cls, &type);
+        return cls;
+    });
+}
+
+std::size_t nextFieldOffset(objc_class* draft, std::size_t alignment) noexcept {
+    return roundUp(draft->unalignedInstanceSize(), alignment);
+}
+
+objc_class* finishDraft(objc_class* draft) {
+    if (draft == Nil) {
+        return Nil;
+    }
+    const auto registerDraft = [&] {
+        const std::lock_guard guard(runtimeLock);
+        requireFreeName(draft->name());
+        registerClass(draft);
+        return draft;
+    };
+    Class defined = reportingErrors(registerDraft, [&](const Error& error) {
+        disposeClassPair(draft);
+        report(error);
+    });
+    hooks.didDefineClass();
+    return defined;
+}
+
+}  // namespace miniobjc::detail

@@ -1,0 +1,160 @@
+#include "core/cxx/cxx_type.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "core/base/cleanup.hpp"
+#include "core/base/demangle.hpp"
+#include "core/base/hash_map.hpp"
+#include "core/base/lock.hpp"
+#include "core/classes/encoding.hpp"
+#include "core/hooks.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+struct TypeTable {
+    std::deque<CxxType> all;
+    HashMap<std::string_view, CxxType*> byMangledName;
+    std::vector<CxxType*> unused;  // Private types of modules that have gone.
+};
+
+Guarded<TypeTable>& types() {
+    static auto& table = *new Guarded<TypeTable>;
+    return table;
+}
+
+/// "Dog" for the symbol of miniobjc::detail::Tag<Dog>::f().
+std::string demangleTag(const char* symbol) {
+    const std::string text = demangled(symbol);
+    if (text == symbol) {
+        return symbol;
+    }
+    std::string_view name = text;
+    name = name.substr(0, name.rfind('>')).substr(name.find('<') + 1);
+    return std::string(name.substr(0, name.find_last_not_of(' ') + 1));
+}
+
+/// Two files may each have a type of their own under such a name.
+bool isPrivateToItsFile(std::string_view name) {
+    constexpr std::string_view signs[] = {
+        "_GLOBAL__N", "(anonymous namespace)", ")::", " const::", "&::", "{lambda", "{unnamed",
+        "$_"};
+    return std::any_of(std::begin(signs), std::end(signs),
+                       [&](std::string_view sign) { return name.find(sign) != name.npos; });
+}
+
+void replaceAll(std::string& text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+        text = text.substr(0, at).append(to).append(text, at + from.size());
+    }
+}
+
+std::string readableName(std::string name) {
+    replaceAll(name, "(anonymous namespace)::", "");
+    replaceAll(name, "__cxx11::", "");
+    replaceAll(name, "std::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+               "std::string");
+    replaceAll(name, "std::basic_string_view<char, std::char_traits<char> >", "std::string_view");
+    replaceAll(name, "objc_object*", "id");
+    replaceAll(name, "objc_class*", "Class");
+    replaceAll(name, "objc_selector*", "SEL");
+    replaceAll(name, " >", ">");
+    return name;
+}
+
+/// Drops namespaces and enclosing scopes, but not those of template arguments.
+std::string unqualifiedName(std::string_view name) {
+    std::size_t start = 0;
+    int nesting = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        nesting += name[at] == '<' || name[at] == '(' ? 1 : 0;
+        nesting -= name[at] == '>' || name[at] == ')' ? 1 : 0;
+        if (nesting == 0 && name[at] == ':') {
+            start = at + 1;
+        }
+    }
+    std::string result(name.substr(start));
+    replaceAll(result, "__cxx11::", "");
+    replaceAll(result, " >", ">");
+    // What is left of a lambda or a member pointer would not parse as part of an encoding.
+    return result.find_first_of("{(") < result.find('<') ? "?" : result;
+}
+
+CxxType* takeUnused(TypeTable& table, std::string_view mangledName) {
+    const auto found =
+        std::find_if(table.unused.begin(), table.unused.end(),
+                     [&](const CxxType* type) { return type->mangledName == mangledName; });
+    CxxType* type = found != table.unused.end() ? *found : nullptr;
+    std::erase(table.unused, type);
+    return type;
+}
+
+}  // namespace
+
+void forgetCxxTypes(AddressRange module) {
+    const auto table = types().lock();
+    for (CxxType& type : table->all) {
+        if (module.contains(type.copyable.load())) {
+            type.copyable = nullptr;
+        }
+        if (module.contains(type.privateName)) {
+            type.privateName = nullptr;
+            table->unused.push_back(&type);
+        }
+    }
+}
+
+std::string encodingOf(const detail::TypeInfo& type) {
+    if (type.code == '^') {
+        const bool isString = type.pointee->code == 'c' || type.pointee->code == 'C';
+        std::string encoding = type.pointee->isConst ? "r" : "";
+        encoding += isString ? '*' : '^';
+        if (!isString) {
+            encoding += withoutQualifiers(encodingOf(*type.pointee));
+        }
+        return encoding;
+    }
+    if (type.code == '{' || type.code == '(') {
+        const std::string_view full = hooks.encodingOfStruct(cxxTypeOf(*type.name).name, type.size);
+        if (!full.empty()) {
+            return std::string(full);
+        }
+        return type.code + cxxTypeOf(*type.name).shortName + (type.code == '{' ? '}' : ')');
+    }
+    return {type.code};
+}
+
+}  // namespace miniobjc::runtime
+
+miniobjc::detail::TypeRecord& miniobjc::detail::internType(TypeName& name) {
+    using namespace runtime;
+    const char* symbol = name.mangled();
+    const std::string fullName = demangleTag(symbol);
+    const bool isShared = !isPrivateToItsFile(fullName);
+
+    const auto table = types().lock();
+    if (TypeRecord* record = name.record.load()) {
+        return *record;  // Another thread was first.
+    }
+    CxxType* const* shared = isShared ? table->byMangledName.find(symbol) : nullptr;
+    CxxType* known = shared != nullptr ? *shared : takeUnused(*table, symbol);
+    CxxType* type = known != nullptr ? known : &table->all.emplace_back();
+    type->privateName = isShared ? nullptr : &name;
+    if (known == nullptr) {
+        const auto fillIn = [&] {
+            type->mangledName = symbol;
+            type->name = readableName(fullName);
+            type->shortName = unqualifiedName(fullName);
+            if (isShared) {
+                table->byMangledName[type->mangledName] = type;
+            }
+        };
+        withRollback(fillIn, [&] { table->all.pop_back(); });
+    }
+    name.record = type;
+    return *type;
+}

@@ -1,0 +1,44 @@
+// The identity, name and encoding of C++ types. <miniobjc/detail/type_info.hpp> is the other half.
+#pragma once
+
+#include <string>
+
+#include <miniobjc/detail/type_info.hpp>
+
+#include "core/base/address_range.hpp"
+
+namespace miniobjc::runtime {
+
+struct CxxType : detail::TypeRecord {
+    /// What tells a type that is private to one file from its namesakes; null once that is gone.
+    const detail::TypeName* privateName = nullptr;
+    std::string mangledName;
+    std::string name;       // As a person would write it: std::string.
+    std::string shortName;  // As clang's encodings do: basic_string<char, ...>.
+};
+
+inline CxxType& cxxTypeOf(detail::TypeName& name) {
+    return static_cast<CxxType&>(detail::recordOf(name));
+}
+
+/// If `type` can copy its values, every signature that names the type can from now on.
+inline void rememberCopy(const detail::TypeInfo& type) {
+    if (type.copy != nullptr) {
+        const detail::TypeInfo* none = nullptr;
+        cxxTypeOf(*type.name).copyable.compare_exchange_strong(none, &type);
+    }
+}
+
+/// The records stay, and serve the same types again when the module comes back.
+MINIOBJC_EXPORT void forgetCxxTypes(AddressRange module);
+
+/// Whether it is miniobjc::Object, which stands for any object at all.
+inline bool isAnyObject(const CxxType& type) {
+    return &type == &cxxTypeOf(detail::typeName<Object>);
+}
+
+/// C++ cannot list a struct's fields, so a struct is encoded by its name alone: {Point}. The
+/// exceptions are those that Hooks::encodingOfStruct knows.
+MINIOBJC_EXPORT std::string encodingOf(const detail::TypeInfo& type);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,29 @@
+// Checks that the parts of the C++ door share.
+#pragma once
+
+#include <string_view>
+
+#include "core/base/errors.hpp"
+#include "core/classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+
+/// Apple's API would cut a name off at a NUL. `what` is "class", "property" or the like.
+inline void requireUsableName(std::string_view what, std::string_view name) {
+    if (name.empty() || name.find('\0') != std::string_view::npos) {
+        refuse(ErrorKind::InvalidArgument, "the name of a {} {}", what,
+               name.empty() ? "cannot be empty" : "cannot contain a NUL character");
+    }
+}
+
+/// Whether every instance of `cls` is of the C++ type. A duplicate class has its original's type.
+inline bool hasCxxType(Class cls, const detail::TypeRecord& type) noexcept {
+    for (; cls != Nil; cls = cls->superclass) {
+        if (cls == type.cls || cls->data()->cxxType == &type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,69 @@
+// Every call that the core makes upward. Each default is what the core does when it stands alone; a
+// library on top replaces those that it needs as it starts.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <string_view>
+
+#include <objc/runtime.h>
+#include <miniobjc/detail/visibility.hpp>
+
+#include "core/lifetime/change_class.hpp"
+
+namespace miniobjc::runtime {
+
+struct Message;
+struct TraceEvent;
+
+template <class Function>
+using Hook = std::atomic<Function*>;
+
+struct Hooks {
+    // Looking on: runtime/inspect.
+
+    /// Null for no tracing; set only at start-up. It is called on the thread of the event, perhaps
+    /// under a lock, so it must send no message. It is first so that objc_msgSend can find it.
+    void (*trace)(const TraceEvent& event, int depth) noexcept = nullptr;
+    /// These three are called only after watchMemory. A new object's isa is still zero.
+    Hook<void(id object, Class cls)> didAllocate = +[](id, Class) {};
+    Hook<void(id object) noexcept> didTearDown = +[](id) noexcept {};
+    Hook<bool(id object) noexcept> keepsMemory = +[](id) noexcept { return false; };
+
+    // Invocations and boxes: runtime/calls.
+
+    /// The last step of forwarding: an IMP that packs the message into an NSInvocation, or null.
+    Hook<IMP(const Message& message)> invocationImp = +[](const Message&) -> IMP { return {}; };
+    /// The encoding, fields and all, of a C++ struct; or nothing if its fields are not known.
+    Hook<std::string_view(std::string_view name, std::size_t size)> encodingOfStruct =
+        +[](std::string_view, std::size_t) { return std::string_view(); };
+
+    // An observed object's class has to stay on top of one that extendObject makes:
+    // runtime/observing.
+
+    Hook<Class(Class present)> classToExtend = +[](Class present) { return present; };
+    /// False, with nothing changed, if the object's class is no longer `present`.
+    Hook<bool(id object, Class present, Class own)> moveToOwnClass = changeClassIfStill;
+
+    // Who registered what: runtime/modules. All but the first are called under Runtime.
+
+    /// Whether the library that has this address may be unmapped one day.
+    Hook<bool(const void* address)> isUnloadable = +[](const void*) { return false; };
+    /// `thing` is a new class, property, protocol or adoption, and `origin` is in its maker.
+    Hook<void(const void* thing, const void* origin) noexcept> didRegister =
+        +[](const void*, const void*) noexcept {};
+    Hook<void(Method method) noexcept> didAddMethod = +[](Method) noexcept {};
+    Hook<void(Method method, IMP imp)> willReplaceImp = +[](Method, IMP) {};
+    Hook<void(Method first, Method second)> willExchangeImps = +[](Method, Method) {};
+    /// For whoever keeps something of their own for a class.
+    Hook<void(Class cls) noexcept> willDisposeOfClass = +[](Class) noexcept {};
+
+    // Compiled classes may be waiting for one that C++ defines: runtime/compiled.
+
+    /// Called with no lock held.
+    Hook<void()> didDefineClass = +[] {};
+};
+
+MINIOBJC_EXPORT extern Hooks hooks asm("miniobjc_hooks");
+
+}  // namespace miniobjc::runtime

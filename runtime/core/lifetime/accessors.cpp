@@ -1,0 +1,108 @@
+// What synthesised property accessors call. "Atomic" means that a getter never sees half a value,
+// nor one that a setter has just released; the ivar's address picks the lock.
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include <objc/objc-arc.h>
+
+#include "core/base/lock.hpp"
+#include "core/base/striped_map.hpp"
+#include "core/classes/selector.hpp"
+#include "core/messaging/lookup.hpp"
+
+using namespace miniobjc::runtime;
+
+namespace {
+
+struct AccessorLock : Lock {
+    constexpr AccessorLock() noexcept : Lock(LockRank::Accessor) {}
+};
+
+// Three sets, so that a C++ copy that reads an atomic object property never needs its own lock.
+constinit StripedMap<AccessorLock> propertyLocks;
+constinit StripedMap<AccessorLock> structLocks;
+constinit StripedMap<AccessorLock> cxxObjectLocks;
+
+enum Acquisition : signed char { Retain, Copy, MutableCopy };
+
+id* ivarAt(id self, std::ptrdiff_t offset) noexcept {
+    return reinterpret_cast<id*>(reinterpret_cast<char*>(self) + offset);
+}
+
+id acquire(id value, signed char how) {
+    if (how == Retain) {
+        return objc_retain(value);
+    }
+    SEL copy = how == MutableCopy ? "mutableCopyWithZone:"_sel : "copyWithZone:"_sel;
+    return sendMessage<id>(value, copy, static_cast<void*>(nullptr));
+}
+
+id retainUnderLock(id* ivar) {
+    const std::lock_guard<Lock> guard(propertyLocks[ivar]);
+    const UserCodeUnderLock exception;
+    return objc_retain(*ivar);
+}
+
+/// Runs `access` under the ivar's lock if the property is atomic.
+template <class Access>
+auto accessIvar(id* ivar, bool atomic, const Access& access) {
+    const LockPair lock(atomic ? &propertyLocks[ivar] : nullptr, nullptr);
+    return access();
+}
+
+}  // namespace
+
+id objc_getProperty(id self, SEL /*selector*/, ptrdiff_t offset, BOOL atomic) {
+    if (offset == 0) {
+        return reinterpret_cast<id>(object_getClass(self));
+    }
+    return atomic ? objc_autorelease(retainUnderLock(ivarAt(self, offset))) : *ivarAt(self, offset);
+}
+
+void objc_setProperty(id self, SEL /*selector*/, ptrdiff_t offset, id value, BOOL atomic,
+                      signed char shouldCopy) {
+    if (offset == 0) {
+        object_setClass(self, reinterpret_cast<Class>(value));
+        return;
+    }
+    id* ivar = ivarAt(self, offset);
+    if (shouldCopy == Retain && accessIvar(ivar, atomic, [&] { return *ivar == value; })) {
+        return;
+    }
+    value = acquire(value, shouldCopy);
+    objc_release(accessIvar(ivar, atomic, [&] { return std::exchange(*ivar, value); }));
+}
+
+void objc_setProperty_atomic(id self, SEL selector, id value, ptrdiff_t offset) {
+    objc_setProperty(self, selector, offset, value, YES, Retain);
+}
+
+void objc_setProperty_nonatomic(id self, SEL selector, id value, ptrdiff_t offset) {
+    objc_setProperty(self, selector, offset, value, NO, Retain);
+}
+
+void objc_setProperty_atomic_copy(id self, SEL selector, id value, ptrdiff_t offset) {
+    objc_setProperty(self, selector, offset, value, YES, Copy);
+}
+
+void objc_setProperty_nonatomic_copy(id self, SEL selector, id value, ptrdiff_t offset) {
+    objc_setProperty(self, selector, offset, value, NO, Copy);
+}
+
+void objc_copyStruct(void* destination, const void* source, ptrdiff_t size, BOOL atomic,
+                     BOOL /*hasStrong*/) {
+    const LockPair locks(atomic ? &structLocks[destination] : nullptr,
+                         atomic ? &structLocks[source] : nullptr);
+    std::memmove(destination, source, static_cast<std::size_t>(size));
+}
+
+#ifdef __clang__  // The compiler's helper takes pointers to the C++ type, not to void.
+[[clang::no_sanitize("function")]]
+#endif
+void objc_copyCppObjectAtomic(void* destination, const void* source,
+                              void (*copy)(void* destination, const void* source)) {
+    const LockPair locks(&cxxObjectLocks[destination], &cxxObjectLocks[source]);
+    const UserCodeUnderLock exception;
+    copy(destination, source);
+}

@@ -1,0 +1,262 @@
+// Autorelease pools: releases put off until later.
+//
+// Each thread has one stack of objects that it owes a release, kept in a chain of pages. A pool is
+// only a boundary mark in that stack, and popping it releases everything above the mark.
+//
+//     | mark 1 | obj | obj | mark 2 | obj |  <- top
+//
+// A mark is an odd number, which no object in a pool can be. It is also the pool's token, and is
+// never used twice, so a stale or foreign token is always noticed.
+#include "core/lifetime/autorelease_pool.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <utility>
+
+#include <objc/objc-arc.h>
+#include <objc/objc-internal.h>
+
+#include "core/base/cleanup.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/process.hpp"
+#include "core/base/trace.hpp"
+#include "core/classes/objc_class.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+using PoolEntry = std::uintptr_t;
+
+// A mark is | thread number (22 bits) | serial number (41 bits) | 1 |.
+constexpr int threadShift = 42;
+
+bool isMark(PoolEntry entry) noexcept {
+    return (entry & 1) != 0;
+}
+
+struct AutoreleasePoolPage {
+    AutoreleasePoolPage* parent = nullptr;
+    std::size_t count = 0;
+    std::array<PoolEntry, 510> entries;
+};
+static_assert(sizeof(AutoreleasePoolPage) == 4096);
+
+class PoolStack {
+public:
+    PoolEntry pushPool() {
+        if (lastMark_ == 0) {
+            static constinit std::atomic<PoolEntry> threads{0};
+            lastMark_ = ++threads << threadShift | 1;
+        }
+        add(lastMark_ += 2);
+        ++openPools_;
+        return lastMark_;
+    }
+
+    void add(PoolEntry entry) {
+        if (top_ == nullptr || top_->count == top_->entries.size()) [[unlikely]] {
+            addPage();
+        }
+        top_->entries[top_->count++] = entry;
+    }
+
+    bool removeIfNewest(PoolEntry entry) noexcept {
+        const bool isNewest =
+            top_ != nullptr && top_->count != 0 && top_->entries[top_->count - 1] == entry;
+        if (isNewest) {
+            --top_->count;
+        }
+        return isNewest;
+    }
+
+    std::vector<PendingRelease> contents() const {
+        std::vector<PendingRelease> list;
+        for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
+            for (std::size_t index = page->count; index-- > 0;) {
+                id entry = reinterpret_cast<id>(page->entries[index]);
+                list.push_back(isMark(page->entries[index]) ? PendingRelease{entry, nil}
+                                                            : PendingRelease{nullptr, entry});
+            }
+        }
+        std::reverse(list.begin(), list.end());
+        return list;
+    }
+
+    bool hasOpenPool() const noexcept { return openPools_ != 0; }
+
+    void popPool(PoolEntry mark) {
+        const std::size_t depth = depthOf(mark);
+        if (depth == 0 || !releaseDownTo(mark, depth)) {
+            const bool isForeign = isMark(mark) && mark >> threadShift != lastMark_ >> threadShift;
+            fatal("Invalid or prematurely-freed autorelease pool {:#x}: {}", mark,
+                  !isMark(mark) ? "that is not the token of a pool"
+                  : isForeign   ? "it was pushed on another thread"
+                                : "it has been popped already, or an outer pool has");
+        }
+    }
+
+private:
+    /// 1 for the outermost pool, and 0 if `mark` is not that of an open pool.
+    std::size_t depthOf(PoolEntry mark) const noexcept {
+        std::size_t depth = openPools_;
+        for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
+            for (std::size_t index = page->count; index-- > 0;) {
+                if (const PoolEntry entry = page->entries[index]; isMark(entry)) {
+                    if (entry == mark) {
+                        return depth;
+                    }
+                    --depth;
+                }
+            }
+        }
+        return 0;
+    }
+
+    /// Takes one entry at a time, because a dealloc may autorelease more. It may even pop this
+    /// very pool: then the result is false, and the outer pools are not touched.
+    bool releaseDownTo(PoolEntry mark, std::size_t depth) {
+        while (openPools_ >= depth && top_ != nullptr &&
+               (top_->count != 0 || top_->parent != nullptr)) {
+            if (top_->count == 0) {
+                delete std::exchange(spare_, std::exchange(top_, top_->parent));
+                continue;
+            }
+            const PoolEntry entry = top_->entries[--top_->count];
+            if (!isMark(entry)) {
+                objc_release(reinterpret_cast<id>(entry));
+                continue;
+            }
+            --openPools_;
+            if (entry == mark) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void addPage() {
+        AutoreleasePoolPage* page =
+            spare_ != nullptr ? std::exchange(spare_, nullptr) : new AutoreleasePoolPage;
+        if (top_ == nullptr) {
+            pthread_setspecific(threadExitKey(), this);
+        }
+        page->parent = std::exchange(top_, page);
+    }
+
+    /// A key's destructor, unlike a thread_local's, runs again if a later destructor autoreleases,
+    /// and does not run when the process exits.
+    static pthread_key_t threadExitKey() {
+        static const pthread_key_t key = makeThreadExitKey([](void* value) {
+            auto& stack = *static_cast<PoolStack*>(value);
+            stack.releaseDownTo(0, 0);
+            delete std::exchange(stack.top_, nullptr);
+            delete std::exchange(stack.spare_, nullptr);
+        });
+        return key;
+    }
+
+    AutoreleasePoolPage* top_ = nullptr;
+    AutoreleasePoolPage* spare_ = nullptr;  // Saves an allocation when a pool straddles two pages.
+    PoolEntry lastMark_ = 0;
+    std::size_t openPools_ = 0;
+};
+
+constinit thread_local PoolStack pools;
+
+// Under ARC, a function autoreleases its result by a tail call, and its caller's next act is to
+// retain it. The two can cancel out, so that the object dies with its last owner, as on a Mac, and
+// not with the pool. But a caller without ARC relies on the pool, and some later retain of the same
+// object must not rob it. So we note where the function will return to, and cancel only if the
+// retain is called from just after that place.
+struct ReturnedObject {
+    id object;
+    std::uintptr_t returnAddress;
+};
+constinit thread_local ReturnedObject lastReturned{};
+
+id autoreleaseResult(id object, void* returnAddress) {
+    object = objc_autorelease(object);
+    lastReturned = {object, reinterpret_cast<std::uintptr_t>(returnAddress)};
+    return object;
+}
+
+/// On success the caller owns the reference that the pool had.
+bool takeBackResult(id object, void* returnAddress) noexcept {
+    constexpr std::uintptr_t fewInstructions = 32;
+    const ReturnedObject returned = std::exchange(lastReturned, {});
+    const bool isTaken = detail::isInMemory(object) && object == returned.object &&
+                         reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <=
+                             fewInstructions &&
+                         !object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+                         pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
+    if (isTaken) {
+        trace({.kind = Trace::TakenBack, .object = object});
+    }
+    return isTaken;
+}
+
+bool reportsMissingPools() {
+    static const bool isSet = isOptionSet("OBJC_DEBUG_MISSING_POOLS");
+    return isSet;
+}
+
+}  // namespace
+
+std::vector<PendingRelease> pendingReleases() {
+    return pools.contents();
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+void* objc_autoreleasePoolPush() {
+    void* token = reinterpret_cast<void*>(pools.pushPool());
+    trace({.kind = Trace::PoolPushed, .address = token});
+    return token;
+}
+
+void objc_autoreleasePoolPop(void* token) {
+    const TraceScope scope({.kind = Trace::PoolPopped, .address = token});
+    pools.popPool(reinterpret_cast<PoolEntry>(token));
+}
+
+id _objc_rootAutorelease(id object) {
+    if (!miniobjc::detail::isInMemory(object) || object->getIsa()->hasAny(ClassFlag::Immortal) ||
+        object->rootIsDeallocating()) {
+        return object;
+    }
+    if (!pools.hasOpenPool() && reportsMissingPools()) {
+        log("MISSING POOLS: object {} of class {} autoreleased with no pool in place - just "
+            "leaking",
+            static_cast<void*>(object), object->getIsa()->name());
+        return object;
+    }
+    // The caller has given up its reference, and may still be using the object.
+    withRollback([&] { pools.add(reinterpret_cast<PoolEntry>(object)); },
+                 [] { fatalLine("out of memory in autoreleasing an object"); });
+    trace({.kind = Trace::Autoreleased, .object = object});
+    return object;
+}
+
+id objc_autoreleaseReturnValue(id object) {
+    return autoreleaseResult(object, __builtin_return_address(0));
+}
+
+id objc_retainAutoreleaseReturnValue(id object) {
+    return autoreleaseResult(objc_retain(object), __builtin_return_address(0));
+}
+
+id objc_retainAutoreleasedReturnValue(id object) {
+    return takeBackResult(object, __builtin_return_address(0)) ? object : objc_retain(object);
+}
+
+id objc_unsafeClaimAutoreleasedReturnValue(id object) {
+    if (takeBackResult(object, __builtin_return_address(0))) {
+        objc_release(object);
+    }
+    return object;
+}

@@ -1,0 +1,17 @@
+// Moving one object to a subclass that the runtime has made for it.
+#pragma once
+
+#include <objc/objc.h>
+
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc::runtime {
+
+/// Moves `object` from `expected` to `cls`, which must have the same layout. Returns false, with
+/// nothing changed, if another thread has moved it first. Locking: the caller holds no lock.
+MINIOBJC_EXPORT bool changeClassIfStill(id object, Class expected, Class cls);
+
+/// The `-class` of a hidden subclass: the class that the object had before.
+MINIOBJC_EXPORT Class classBehindHiddenSubclass(id self, SEL selector) noexcept;
+
+}  // namespace miniobjc::runtime

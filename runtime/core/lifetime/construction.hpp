@@ -1,0 +1,41 @@
+// The start of an object: zeroed memory, an isa, and then the constructors of its ivars, from the
+// root class down. `init` comes later, and is an ordinary message.
+#pragma once
+
+#include <string>
+
+#include "core/base/errors.hpp"
+#include "core/lifetime/instance_memory.hpp"
+
+namespace miniobjc::runtime {
+
+/// Calls the .cxx_construct of `cls` itself. False if that has failed.
+bool callConstructor(id object, Class cls);
+
+/// make<T> runs the C++ constructor itself, and leaves only the ivars of subclasses.
+enum class CxxMembers { ToBuild, Built };
+
+/// Nil if a constructor has failed.
+id constructOrAbandon(id object, CxxMembers members);
+
+/// A failed constructor may have handed out `this`, so the object cannot simply be freed. It lives
+/// on as a bare NSObject, with no ivars to destroy, until the last of those references goes.
+void abandonInstance(id object);
+
+std::string failureToAllocate(Class cls);
+/// Asks the bad-alloc handler or the error handler what to do. Without either, it is fatal.
+id failedAllocation(Class cls);
+
+/// A host with an error handler may be unable to catch std::bad_alloc.
+[[gnu::always_inline]] inline id allocateOrRefuse(Class cls, std::size_t extraBytes = 0) {
+    try {
+        return allocateInstance(cls, extraBytes);
+    } catch (const std::bad_alloc&) {
+        if (hasErrorHandler()) {
+            throw Refusal(ErrorKind::OutOfMemory, failureToAllocate(cls));
+        }
+        throw;
+    }
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,254 @@
+// Reference counting. The count is 1 + extra_rc + whatever the side table holds.
+//
+// When extra_rc overflows, half of it moves to the side table, and when it runs out, half comes
+// back. Moving only half means that a count that hovers at the boundary does not take the lock each
+// time.
+#include <climits>
+
+#include <objc/objc-arc.h>
+#include <objc/objc-internal.h>
+#include <miniobjc/detail/counting.hpp>
+
+#include "core/base/cleanup.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/trace.hpp"
+#include "core/classes/objc_class.hpp"
+#include "core/classes/selector.hpp"
+#include "core/lifetime/isa_change.hpp"
+#include "core/lifetime/nested_teardown.hpp"
+#include "core/lifetime/side_table.hpp"
+#include "core/messaging/lookup.hpp"
+
+using namespace miniobjc::runtime;
+using miniobjc::detail::isInMemory;
+
+namespace {
+
+isa_t withExtraCount(isa_t isa, std::uintptr_t count) noexcept {
+    isa.extra_rc = count;
+    return isa;
+}
+
+isa_t markedDeallocating(isa_t isa) noexcept {
+    isa.deallocating = 1;
+    return isa;
+}
+
+void setSideCount(id object, SideCount& side, std::uintptr_t extra) noexcept {
+    side.extra = extra;
+    trace({.kind = Trace::SideCountChanged, .object = object, .number = extra});
+}
+
+bool isImmortal(isa_t isa) noexcept {
+    return !isa.nonpointer && isa.cls()->hasAny(ClassFlag::Immortal);
+}
+
+/// Until +initialize has finished we cannot know, since it may add methods.
+bool mayHaveCustomRR(id object) noexcept {
+    return object->getIsa()->hasAny(ClassFlag::CustomRR | ClassFlag::Uninitialized);
+}
+
+/// The only owner of a plain object need not mark it as deallocating, which is an atomic step.
+/// Nobody else can reach it: not through a weak reference, and not through a table of their own,
+/// since they would need a dealloc or a destructor to learn of its death.
+bool isOutOfReachOfOthers(isa_t isa) noexcept {
+    constexpr auto tellsOthers = ClassFlag::CustomDealloc | ClassFlag::CustomRR |
+                                 ClassFlag::Uninitialized | ClassFlag::Traced | ClassFlag::Watched;
+    return isa.extra_rc == 0 && isa.isPlain() && !isa.deallocating &&
+           !isa.cls()->hasAny(tellsOthers);
+}
+
+void sendDealloc(id object) {
+    assertNoLocksHeld();
+    const TraceScope scope({.kind = Trace::Dealloc, .object = object});
+    if (object->getIsa()->hasAny(ClassFlag::CustomDealloc | ClassFlag::Uninitialized)) {
+        sendMessage(object, "dealloc"_sel);
+    } else {
+        object->rootDealloc();  // That is all that the message would come to.
+    }
+}
+
+}  // namespace
+
+id objc_object::rootRetain(bool tryRetain) {
+    for (isa_t seen = isa.load(); seen.nonpointer && seen.extra_rc < isa_t::maxExtraCount;) {
+        if (seen.deallocating) {
+            return tryRetain ? nil : this;
+        }
+        if (replaceIsa(this, seen, withExtraCount(seen, seen.extra_rc + 1), Trace::Retained)) {
+            return this;
+        }
+    }
+    // extra_rc is full, or the isa is raw and has none: the side table takes over.
+    const bool isRetained = isImmortal(isa) || rootRetain_overflow();
+    return isRetained || !tryRetain ? this : nil;
+}
+
+bool objc_object::rootRetain_overflow() {
+    const LockedSideTable table(this);
+    SideCount& side = table->refcnts[disguise(this)];
+    for (isa_t seen = isa.load(); seen.nonpointer;) {
+        if (seen.extra_rc < isa_t::maxExtraCount) {  // A release got in before we had the lock.
+            if (side.extra == 0) {
+                table->refcnts.take(disguise(this));
+            }
+            return rootTryRetain();
+        }
+        isa_t next = withExtraCount(seen, isa_t::halfCount);
+        next.has_sidetable_rc = 1;
+        if (replaceIsa(this, seen, next, Trace::Retained)) {
+            setSideCount(this, side, side.extra + isa_t::halfCount);
+            return true;
+        }
+    }
+    if (!side.deallocating) {
+        setSideCount(this, side, side.extra + 1);
+    }
+    return !side.deallocating;
+}
+
+bool objc_object::rootReleaseWasZero() noexcept {
+    for (isa_t seen = isa.load(); seen.nonpointer;) {
+        if (seen.extra_rc > 0) {
+            if (replaceIsa(this, seen, withExtraCount(seen, seen.extra_rc - 1), Trace::Released)) {
+                return false;
+            }
+        } else if (seen.deallocating) {
+            return false;
+        } else if (seen.has_sidetable_rc) {
+            break;
+        } else if (replaceIsa(this, seen, markedDeallocating(seen), Trace::MarkedDeallocating)) {
+            return true;
+        }
+    }
+    return !isImmortal(isa) && rootRelease_underflow();
+}
+
+bool objc_object::rootRelease_underflow() noexcept {
+    const LockedSideTable table(this);
+    isa_t seen = isa.load();
+    while (seen.nonpointer) {
+        SideCount* side = table->refcnts.find(disguise(this));
+        if (seen.extra_rc > 0) {  // A retain got in before we had the lock.
+            if (replaceIsa(this, seen, withExtraCount(seen, seen.extra_rc - 1), Trace::Released)) {
+                return false;
+            }
+        } else if (side != nullptr && side->extra > 0) {
+            if (replaceIsa(this, seen, withExtraCount(seen, isa_t::halfCount - 1),
+                           Trace::Released)) {
+                setSideCount(this, *side, side->extra - isa_t::halfCount);
+                return false;
+            }
+        } else if (replaceIsa(this, seen, markedDeallocating(seen), Trace::MarkedDeallocating)) {
+            return true;
+        }
+    }
+    SideCount& side =
+        *withRollback([&] { return &table->refcnts[disguise(this)]; },
+                      [] { fatalLine("out of memory in releasing an object with a raw isa"); });
+    if (side.extra > 0) {
+        setSideCount(this, side, side.extra - 1);
+        return false;
+    }
+    if (side.deallocating) {
+        return false;
+    }
+    side.deallocating = true;
+    trace({.kind = Trace::MarkedDeallocating, .object = this, .number = seen.bits()});
+    return true;
+}
+
+void objc_object::rootRelease() {
+    if (rootReleaseWasZero()) {
+        tearDownOrDefer(this, sendDealloc);
+    }
+}
+
+std::uintptr_t objc_object::rootRetainCount() noexcept {
+    if (isImmortal(isa)) {
+        return ULONG_MAX;
+    }
+    const LockedSideTable table(this);
+    const isa_t seen = isa.load();
+    const SideCount* found = table->refcnts.find(disguise(this));
+    const SideCount side = found != nullptr ? *found : SideCount{};
+    if (seen.nonpointer) {
+        return seen.deallocating ? 0 : 1 + seen.extra_rc + side.extra;
+    }
+    return side.deallocating ? 0 : 1 + side.extra;
+}
+
+bool objc_object::rootIsDeallocating() noexcept {
+    if (const isa_t seen = isa.load(); seen.nonpointer) {
+        return seen.deallocating;
+    }
+    const LockedSideTable table(this);
+    const SideCount* side = table->refcnts.find(disguise(this));
+    return side != nullptr && side->deallocating;
+}
+
+id objc_retain(id object) {
+    if (!isInMemory(object) || miniobjc::detail::tryRetainInline(object)) [[likely]] {
+        return object;
+    }
+    return mayHaveCustomRR(object) ? sendMessage<id>(object, "retain"_sel) : object->rootRetain();
+}
+
+void objc_release(id object) {
+    if (!isInMemory(object) || miniobjc::detail::tryReleaseInline(object)) {
+        return;
+    }
+    if (const isa_t seen = object->isa.load(); isOutOfReachOfOthers(seen)) {
+        object->rootDealloc();
+    } else if (mayHaveCustomRR(object)) {
+        sendMessage(object, "release"_sel);
+    } else {
+        object->rootRelease();
+    }
+}
+
+id objc_autorelease(id object) {
+    return isInMemory(object) && mayHaveCustomRR(object)
+               ? sendMessage<id>(object, "autorelease"_sel)
+               : _objc_rootAutorelease(object);
+}
+
+id objc_retainAutorelease(id object) {
+    return objc_autorelease(objc_retain(object));
+}
+
+void objc_storeStrong(id* location, id object) {
+    reportingErrors([&] {
+        requireNonNull(location, "objc_storeStrong: the location");
+        if (*location != object) {
+            objc_retain(object);
+            objc_release(std::exchange(*location, object));
+        }
+    });
+}
+
+id _objc_rootRetain(id object) {
+    return isInMemory(object) ? object->rootRetain() : object;
+}
+
+bool _objc_rootTryRetain(id object) {
+    return isInMemory(object) ? object->rootTryRetain() : object != nil;
+}
+
+void _objc_rootRelease(id object) {
+    if (isInMemory(object)) {
+        object->rootRelease();
+    }
+}
+
+bool _objc_rootReleaseWasZero(id object) {
+    return isInMemory(object) && object->rootReleaseWasZero();
+}
+
+uintptr_t _objc_rootRetainCount(id object) {
+    return isInMemory(object) ? object->rootRetainCount() : reinterpret_cast<uintptr_t>(object);
+}
+
+bool _objc_rootIsDeallocating(id object) {
+    return isInMemory(object) && object->rootIsDeallocating();
+}

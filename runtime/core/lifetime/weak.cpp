@@ -1,0 +1,277 @@
+#include "core/lifetime/weak.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include <objc/objc-arc.h>
+#include <miniobjc/weak.hpp>
+
+#include "core/base/cleanup.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/process.hpp"
+#include "core/base/trace.hpp"
+#include "core/classes/selector.hpp"
+#include "core/lifetime/isa_change.hpp"
+#include "core/lifetime/side_table.hpp"
+#include "core/messaging/initialize.hpp"
+#include "core/messaging/lookup.hpp"
+
+namespace miniobjc::runtime {
+
+// It is here so that a weak load can have it inline.
+SideTable& sideTableOf(const void* address) noexcept {
+    static Undying<StripedMap<SideTable>> tables;
+    return (*tables)[address];
+}
+
+namespace {
+
+using detail::isInMemory;
+
+/// Teardown on another thread may zero a variable at any moment.
+std::atomic_ref<id> variableAt(id* location) noexcept {
+    return std::atomic_ref<id>(*location);
+}
+
+/// Asks a class with its own counting. Without the method, the answer is nothing.
+std::optional<bool> askUnderLock(id object, SEL question) {
+    const IMP imp = lookUpImpQuietly(object->getIsa(), question);
+    if (imp == nullptr) {
+        return std::nullopt;
+    }
+    const UserCodeUnderLock exception;
+    return callImp<BOOL>(imp, object, question);
+}
+
+/// One atomic step with the test for deallocating. Otherwise the last release could come between
+/// the two, see no flag, and free the object by the fast path.
+bool markWeaklyReferenced(id object) noexcept {
+    isa_t seen = object->isa.load();
+    while (seen.nonpointer && !seen.deallocating && !seen.weakly_referenced) {
+        isa_t next = seen;
+        next.weakly_referenced = 1;
+        if (replaceIsa(object, seen, next, Trace::MarkedWeaklyReferenced)) {
+            return true;
+        }
+    }
+    return !object->rootIsDeallocating();
+}
+
+enum class IfDeallocating { Fatal, StoreNil };
+
+bool acceptsWeakReference(id object, IfDeallocating ifDeallocating) {
+    const std::optional<bool> allows = object->getIsa()->hasAny(ClassFlag::CustomRR)
+                                           ? askUnderLock(object, "allowsWeakReference"_sel)
+                                           : true;
+    if (allows.value_or(false) && markWeaklyReferenced(object)) {
+        return true;
+    }
+    if (allows.has_value() && ifDeallocating == IfDeallocating::Fatal) {
+        fatal(
+            "Cannot form weak reference to instance ({}) of class {}. It has had its last "
+            "release, or its class does not allow weak references.",
+            static_cast<void*>(object), object->getIsa()->name());
+    }
+    return false;
+}
+
+void registerVariable(id object, std::unique_ptr<WeakReferrers::Entry> entry, id* location) {
+    WeakReferrers& referrers = sideTableOf(object).weakTable[disguise(object)];
+    entry->key = disguise(location);
+    if (referrers.find(entry->key) == nullptr) {
+        referrers.insert(std::move(entry));
+    }
+    trace({.kind = Trace::WeakRegistered, .object = object, .address = location});
+}
+
+/// Leaves the object's own entry, though it may now be empty. Null if it was not registered.
+std::unique_ptr<WeakReferrers::Entry> takeVariable(id object, id* location) noexcept {
+    WeakReferrers* referrers = sideTableOf(object).weakTable.find(disguise(object));
+    auto entry = referrers != nullptr ? referrers->take(disguise(location)) : nullptr;
+    if (entry != nullptr) {
+        trace({.kind = Trace::WeakUnregistered, .object = object, .address = location});
+    } else if (referrers != nullptr) {
+        log("Attempted to unregister unknown __weak variable at {}. Was it copied as plain bytes?",
+            static_cast<void*>(location));
+    }
+    return entry;
+}
+
+void unregisterVariable(id object, id* location) noexcept {
+    auto& weakTable = sideTableOf(object).weakTable;
+    if (takeVariable(object, location) != nullptr && weakTable.find(disguise(object))->empty()) {
+        weakTable.take(disguise(object));
+    }
+}
+
+/// Calls `use` with what the variable holds, and that object's stripe locked. If it holds nil or a
+/// tagged pointer, nothing is locked.
+template <class Use>
+auto withReferent(id* location, const Use& use) {
+    id object = variableAt(location).load();
+    while (isInMemory(object)) {
+        const std::lock_guard guard(sideTableOf(object).lock);
+        if (id present = variableAt(location).load(); present != object) {
+            object = present;  // It changed while we waited for the lock.
+        } else {
+            return use(object);
+        }
+    }
+    return use(object);
+}
+
+/// An address will not do, since a later object may have it. The number lasts as long as the
+/// object's entry, and so as long as any Weak points to the object. Locking: its stripe is held.
+std::uintptr_t identityOf(id object) noexcept {
+    static constinit std::atomic<std::uintptr_t> last{0};
+    if (!isInMemory(object)) {
+        return reinterpret_cast<std::uintptr_t>(object);  // Odd if tagged; the others are even.
+    }
+    WeakReferrers* referrers = sideTableOf(object).weakTable.find(disguise(object));
+    if (referrers != nullptr && referrers->identity == 0) {
+        referrers->identity = last += 2;
+    }
+    return referrers != nullptr ? referrers->identity : 0;
+}
+
+enum class OldValue { Garbage, Registered };
+
+/// `stored` is called at the end, with the locks still held.
+template <class Stored>
+id storeWeak(id* location, id object, OldValue oldValue, IfDeallocating ifDeallocating,
+             const Stored& stored) {
+    requireNonNull(location, "the location of a weak variable");
+    if (isInMemory(object)) {
+        initializeIfNeeded(object->getIsa());  // It could not run under the locks.
+    }
+    const bool hasOld = oldValue == OldValue::Registered;
+    while (true) {
+        id old = hasOld ? variableAt(location).load() : nil;
+        // Two stores to one empty variable must also meet at some lock, so its own address serves.
+        const void* oldStripe = isInMemory(old) ? static_cast<void*>(old) : location;
+        const LockPair locks(hasOld ? &sideTableOf(oldStripe).lock : nullptr,
+                             isInMemory(object) ? &sideTableOf(object).lock : nullptr);
+        if (hasOld && variableAt(location).load() != old) {
+            continue;
+        }
+        if (isInMemory(object) && !acceptsWeakReference(object, ifDeallocating)) {
+            object = nil;
+        }
+        if (isInMemory(object) && object != old) {
+            registerVariable(object, std::make_unique<WeakReferrers::Entry>(), location);
+        }
+        if (isInMemory(old) && old != object) {
+            unregisterVariable(old, location);
+        }
+        variableAt(location) = object;
+        stored();
+        return object;
+    }
+}
+
+id storeOrReport(id* location, id object, OldValue oldValue, IfDeallocating ifDeallocating) {
+    return reportingErrors(
+        [&] { return storeWeak(location, object, oldValue, ifDeallocating, [] {}); });
+}
+
+bool tryRetainUnderLock(id object) {
+    if (detail::tryRetainInline(object)) [[likely]] {
+        return true;
+    }
+    return object->getIsa()->hasAny(ClassFlag::CustomRR)
+               ? askUnderLock(object, "retainWeakReference"_sel).value_or(false)
+               : object->rootTryRetain();
+}
+
+}  // namespace
+
+void zeroWeakReferences(id object) noexcept {
+    sideTableOf(object).lock.assertHeld();
+    const auto entry = sideTableOf(object).weakTable.take(disguise(object));
+    if (entry == nullptr) {
+        return;
+    }
+    for (const auto& referrer : entry->value) {
+        auto* location = reinterpret_cast<id*>(~referrer.key);
+        if (id held = variableAt(location).load(); held == object) {
+            trace({.kind = Trace::WeakZeroed, .object = object, .address = location});
+            variableAt(location) = nil;
+        } else if (held != nil) {
+            log("__weak variable at {} holds {} instead of {}. Was it assigned to directly?",
+                static_cast<void*>(location), static_cast<void*>(held), static_cast<void*>(object));
+        }
+    }
+}
+
+}  // namespace miniobjc::runtime
+
+using namespace miniobjc::runtime;
+
+void miniobjc::detail::WeakSlot::store(id object, std::uintptr_t identityIfNil) {
+    storeWeak(&variable, object, OldValue::Registered, IfDeallocating::StoreNil,
+              [&] { identity = object != nil ? identityOf(object) : identityIfNil; });
+}
+
+id objc_initWeak(id* location, id object) {
+    return storeOrReport(location, object, OldValue::Garbage, IfDeallocating::Fatal);
+}
+
+id objc_initWeakOrNil(id* location, id object) {
+    return storeOrReport(location, object, OldValue::Garbage, IfDeallocating::StoreNil);
+}
+
+id objc_storeWeak(id* location, id object) {
+    return storeOrReport(location, object, OldValue::Registered, IfDeallocating::Fatal);
+}
+
+id objc_storeWeakOrNil(id* location, id object) {
+    return storeOrReport(location, object, OldValue::Registered, IfDeallocating::StoreNil);
+}
+
+id objc_loadWeakRetained(id* location) {
+    return reportingErrors([&] {
+        requireNonNull(location, "the location of a weak variable");
+        return withReferent(location, [](id object) {
+            return !isInMemory(object) || tryRetainUnderLock(object) ? object : nil;
+        });
+    });
+}
+
+id objc_loadWeak(id* location) {
+    return objc_autorelease(objc_loadWeakRetained(location));
+}
+
+void objc_destroyWeak(id* location) {
+    reportingErrors([&] {
+        requireNonNull(location, "the location of a weak variable");
+        withReferent(location, [&](id object) {
+            if (isInMemory(object)) {
+                unregisterVariable(object, location);
+            }
+        });
+    });
+}
+
+void objc_copyWeak(id* destination, id* source) {
+    id object = objc_loadWeakRetained(source);
+    withCleanup([&] { objc_initWeakOrNil(destination, object); }, [&] { objc_release(object); });
+}
+
+void objc_moveWeak(id* destination, id* source) {
+    reportingErrors([&] {
+        requireNonNull(destination, "the location of a weak variable");
+        requireNonNull(source, "the location of a weak variable");
+        withReferent(source, [&](id object) {
+            if (isInMemory(object)) {
+                if (auto entry = takeVariable(object, source)) {
+                    registerVariable(object, std::move(entry), destination);
+                } else {
+                    object = nil;  // Nothing would ever zero it.
+                }
+            }
+            variableAt(source) = nil;
+            variableAt(destination) = object;
+        });
+    });
+}

@@ -1,0 +1,5 @@
+clang_sources += files(
+  'queue.cpp',
+  'waiting.cpp',
+  'workers.cpp',
+)

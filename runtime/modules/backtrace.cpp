@@ -1,0 +1,72 @@
+#include "modules/backtrace.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <unwind.h>
+
+#include <fmt/format.h>
+
+#include "core/base/demangle.hpp"
+#include "core/classes/registry.hpp"
+#include "core/messaging/send_errors.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// The runtime knows every method's address, so this works in a stripped program too.
+std::string methodAt(const void* function) {
+    const std::lock_guard guard(runtimeLock);
+    for (Class cls : allClasses()) {
+        for (const objc_method& method : cls->data()->methods) {
+            if (reinterpret_cast<const void*>(method.imp.load()) == function) {
+                return methodName(cls, method.name());
+            }
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Backtrace captureBacktrace() {
+    constexpr int maxFrames = 128;
+    Backtrace frames(maxFrames);
+    frames.resize(backtrace(frames.data(), maxFrames));
+    frames.shrink_to_fit();  // Each zombie keeps one.
+    return frames;
+}
+
+std::string describe(const Backtrace& frames) {
+    std::string text;
+    int number = 0;
+    for (void* frame : frames) {
+        char* address = static_cast<char*>(frame);
+        Dl_info info{};
+        dladdr(address - 1, &info);  // A return address may be just past the end of its function.
+        std::string_view image = info.dli_fname != nullptr ? info.dli_fname : "???";
+        image.remove_prefix(image.rfind('/') + 1);
+
+        const void* start = _Unwind_FindEnclosingFunction(address);
+        std::string name = methodAt(start);
+        if (name.empty()) {
+            const std::string_view symbol = info.dli_sname != nullptr ? info.dli_sname : "";
+            if (symbol == "__cxa_throw") {  // The frames so far only report the exception.
+                text.clear();
+                number = 0;
+            }
+            if (symbol == "__cxa_throw" || (image.starts_with("libminiobjc") &&
+                                            (symbol.empty() || symbol.starts_with("_Z")))) {
+                continue;
+            }
+            name = info.dli_sname != nullptr ? demangled(info.dli_sname) : std::string(image);
+            start = info.dli_sname != nullptr ? info.dli_saddr : info.dli_fbase;
+        }
+        text += fmt::format(
+            "\t{:<3} {:<27} {:#018x} {} + {}\n", number++, image,
+            reinterpret_cast<std::uintptr_t>(address), name,
+            reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start));
+    }
+    return text;
+}
+
+}  // namespace miniobjc::runtime

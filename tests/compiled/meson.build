@@ -1,0 +1,62 @@
+clangs = []
+foreach name : ['clang-14', 'clang-19']
+  found = find_program(name, required: false)
+  clangs += found.found() ? [found.full_path()] : []
+endforeach
+if sanitized  # A program must be sanitized by the compiler that sanitized the library.
+  clangs = cpp.get_id() == 'clang' ? [cpp.cmd_array()[-1]] : []
+elif clangs.length() == 0 and find_program('clang', required: false).found()
+  clangs = ['clang']
+endif
+
+program_args = [
+  '--scratch=' + meson.current_build_dir() / 'programs',
+  '--flag=-I' + meson.project_source_root() / 'include',
+]
+foreach clang : clangs
+  program_args += '--clang=' + clang
+endforeach
+foreach flag : objc_flags
+  program_args += '--objc-flag=' + flag
+endforeach
+line_buffered = static_library('line_buffered', 'line_buffered.cpp',
+  include_directories: runtime_includes,
+  cpp_args: runtime_args,
+  pic: true,
+)
+program_links = objc_link_flags + ['-Wl,-u,bufferByLine', line_buffered.full_path()]
+program_links += miniobjc_start_lib.full_path()
+foreach library : [miniobjc_clang_lib, miniobjc_lib, core_lib]
+  program_links += [library.full_path(), '-Wl,-rpath,' + import('fs').parent(library.full_path())]
+endforeach
+if sanitized
+  sanitize = '-fsanitize=' + get_option('b_sanitize')
+  program_args += ['--quick', '--flag=' + sanitize]
+  program_links += sanitize
+endif
+if meson.is_cross_build()
+  target = '--target=' + cpu + '-linux-gnu'
+  program_args += ['--quick', '--flag=' + target, '--emulator=qemu-' + cpu]
+  program_links += target
+endif
+foreach word : program_links
+  program_args += '--link=' + word
+endforeach
+
+if clangs.length() > 0
+  # To run some: meson test -C build 'compiled Objective-C' -v --test-args '--quick NAME...'
+  test('compiled Objective-C', find_program('python3'),
+    args: [files('run_programs.py'), program_args],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 1200,
+  )
+  test('Foundation implements what it declares', find_program('python3'),
+    args: [files('declared_api.py'), program_args],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
+endif

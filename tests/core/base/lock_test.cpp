@@ -1,0 +1,38 @@
+// The lock-order checker, which is compiled in here whether or not the library has it.
+#include "core/base/lock.hpp"
+
+#include <mutex>
+
+#include "support/catch.hpp"
+#include "support/checks.hpp"
+
+using namespace miniobjc::runtime;
+using namespace test;
+
+// This program has a second Lock on purpose.
+extern "C" const char* __asan_default_options() {
+    return "detect_odr_violation=0";
+}
+
+TEST_CASE("locks are taken by rank, and within a rank by address", "[locks]") {
+    static Lock tables[] = {Lock(LockRank::SideTable), Lock(LockRank::SideTable)};
+    static Lock runtime(LockRank::Runtime);
+    {
+        const LockPair pair(&tables[1], &tables[0]);
+        const std::lock_guard guard(runtime);
+        CHECK(tables[0].isHeldByThisThread());
+    }
+    for (Lock* first : {&runtime, &tables[1]}) {
+        const std::lock_guard guard(*first);
+        CHECK(contains(fatalErrorFrom([&] { tables[0].lock(); }), "lock order broken"));
+    }
+}
+
+TEST_CASE("a missing lock, a forbidden one and a retaken one are fatal", "[locks]") {
+    static Lock lock(LockRank::Runtime);
+    CHECK(contains(fatalErrorFrom([&] { lock.assertHeld(); }), "should be held"));
+    const std::lock_guard guard(lock);
+    CHECK(contains(fatalErrorFrom(assertNoLocksHeld), "a user's code may run"));
+    const UserCodeUnderLock userCode;
+    CHECK(contains(fatalErrorFrom([&] { lock.lock(); }), "deadlock"));
+}

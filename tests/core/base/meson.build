@@ -1,0 +1,12 @@
+# A program of its own, so that the checker is tested in optimised builds too.
+test('lock order',
+  executable('lock_tests', 'lock_test.cpp',
+    '../../../runtime/core/base/lock.cpp', '../../../runtime/core/base/lock_roster.cpp',
+    cpp_args: [test_args, '-DMINIOBJC_CHECK_LOCKS'],
+    include_directories: [test_includes, public_includes, runtime_includes],
+    link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'own_locks.map',
+    link_whole: test_support,
+    dependencies: [catch2_dep, fmt_dep, miniobjc_dep],
+  ),
+  suite: 'unit',
+)

@@ -1,0 +1,3 @@
+foreach folder : ['base', 'classes', 'messaging', 'lifetime', 'cxx']
+  subdir(folder)
+endforeach
