@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/messaging/lookup.hpp"
 
 namespace miniobjc::runtime {

@@ -4,8 +4,8 @@
 #include <atomic>
 
 #include "calls/foreign_call.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/messaging/trampoline.hpp"
 
 namespace miniobjc::runtime {

@@ -3,7 +3,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "calls/class_memo.hpp"
-#include "core/classes/encoding.hpp"
+#include "core/base/encoding.hpp"
 #include "core/hooks.hpp"
 #include "core/messaging/forwarding.hpp"
 #include "core/messaging/send_errors.hpp"

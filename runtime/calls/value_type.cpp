@@ -4,10 +4,10 @@
 #include <deque>
 #include <new>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/ivar.hpp"
 #include "core/cxx/signature.hpp"
 #include "core/hooks.hpp"

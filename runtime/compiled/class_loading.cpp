@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/protocol.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"

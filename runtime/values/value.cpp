@@ -4,7 +4,7 @@
 
 #include <Foundation/NSGeometry.h>
 
-#include "core/classes/encoding.hpp"
+#include "core/base/encoding.hpp"
 #include "modules/module_use.hpp"
 #include "startup.hpp"
 #include "values/number.hpp"

@@ -1,5 +1,5 @@
 // Type encodings: whatever the scanner accepts, everything built on it must understand.
-#include "core/classes/encoding.hpp"
+#include "core/base/encoding.hpp"
 
 #include <bit>
 #include <memory>

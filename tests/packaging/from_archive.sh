@@ -32,6 +32,8 @@ heading 'pkg-config, with the static library'
 read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --static --cflags --libs miniobjc)
 cc "$here/user.c" "${flags[@]/#-lminiobjc/-l:libminiobjc.a}" -o c_user
 must_be_static ./c_user
+cc "$here/by_name.c" "${flags[@]/#-lminiobjc/-l:libminiobjc.a}" -o by_name
+must_be_static ./by_name
 
 heading 'Objective-C, with the static libraries'
 export PKG_CONFIG_PATH=prefix/lib/pkgconfig
@@ -53,6 +55,8 @@ cmake -S "$here/cmake_user" -B user
 ninja -C user
 user/with_miniobjc
 must_be_static user/with_static
+user/with_core
+must_be_static user/with_core_static
 
 heading 'The editor: a g++ host, with plugins from g++ and from clang'
 export CXXFLAGS='-Wall -Wextra -Werror'

@@ -3,11 +3,22 @@ test('the shared libraries export only their own API', find_program('check_expor
   suite: 'packaging',
 )
 
+test('each library needs only what is below it', find_program('check_layers.sh'),
+  args: [core_lib, miniobjc_lib, get_option('optimization')],
+  suite: 'packaging',
+)
+
 strict_host_args = ['-fno-rtti', '-fno-exceptions', '-fvisibility=hidden']
 installed_users = {
-  'a C11 program': [user_commands['c'], files('user.c')],
-  'a C++20 program': [user_commands['cpp'], files('user.cpp')],
-  'a host without RTTI or exceptions': [user_commands['cpp'], strict_host_args, files('user.cpp')],
+  'a C11 program': ['miniobjc', user_commands['c'], files('user.c')],
+  'a C++20 program': ['miniobjc', user_commands['cpp'], files('user.cpp')],
+  'a host without RTTI or exceptions': [
+    'miniobjc', user_commands['cpp'], strict_host_args, files('user.cpp'),
+  ],
+  'a program on the core alone': ['miniobjc-core', user_commands['cpp'], files('core_user.cpp')],
+  'a program that knows classes only by name': [
+    'miniobjc', user_commands['c'], '-Wl,--as-needed', '-Wl,--gc-sections', files('by_name.c'),
+  ],
 }
 
 foreach user, command : installed_users

@@ -359,3 +359,23 @@ TEST_CASE("after a fork, another thread's @synchronized is fatal and one's own g
     objc_sync_exit(ours.get());
     other.join();
 }
+
+TEST_CASE("a class is never disposed of while it has an instance", "[race]") {
+    Class cls = newClass("Busy");
+    addMethod(cls, "level", "i@:", give<1>);
+    addMethod(cls, "setLevel:", "v@:i", [](id, SEL, int) {});
+    const Ref<Object> lasting = ClassHandle(cls).make();
+    std::atomic<id> passed{nil};
+    {
+        const Meanwhile others{
+            [&] { objc_release(passed.exchange(class_createInstance(cls, 0))); },
+            [&] { objc_release(passed.exchange(nil)); },
+            // This moves the one lasting instance to a hidden subclass and back.
+            [&] { const Observation watch = observe<int>(lasting, "level", [](int, int) {}); },
+        };
+        for (int round = 0; round < rounds(2000); ++round) {
+            REQUIRE_THROWS_AS(objc_disposeClassPair(cls), Error);
+        }
+    }
+    objc_release(passed);
+}

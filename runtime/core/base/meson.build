@@ -1,7 +1,9 @@
 core_sources += files(
   'copies.cpp',
+  'encoding.cpp',
   'errors.cpp',
   'lock.cpp',
   'lock_roster.cpp',
   'spelling.cpp',
+  'sync.cpp',
 )

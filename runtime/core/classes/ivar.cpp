@@ -5,9 +5,9 @@
 #include <objc/objc-arc.h>
 #include <miniobjc/weak.hpp>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/registry.hpp"
 
 namespace miniobjc::runtime {

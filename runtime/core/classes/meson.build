@@ -1,7 +1,6 @@
 core_sources += files(
   'class_disposal.cpp',
   'class_pair.cpp',
-  'encoding.cpp',
   'ivar.cpp',
   'method.cpp',
   'method_api.cpp',

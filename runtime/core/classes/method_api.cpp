@@ -3,9 +3,9 @@
 #include <cstring>
 #include <mutex>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"

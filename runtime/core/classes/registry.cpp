@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/base/chain_hook.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
 #include "core/base/process.hpp"
 #include "core/base/trace.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/messaging/cache.hpp"
 
 namespace miniobjc::runtime {

@@ -4,9 +4,9 @@
 
 #include <objc/runtime.h>
 
+#include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/classes/encoding.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -2,8 +2,8 @@
 #include <miniobjc/detail/definition.hpp>
 #include <miniobjc/object.hpp>
 
+#include "core/base/encoding.hpp"
 #include "core/classes/class_pair.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/cxx_class.hpp"

@@ -8,9 +8,9 @@
 
 #include "core/base/cleanup.hpp"
 #include "core/base/demangle.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/hooks.hpp"
 
 namespace miniobjc::runtime {

@@ -5,6 +5,7 @@ core_sources += files(
   'class_handle.cpp',
   'cxx_class.cpp',
   'cxx_type.cpp',
+  'error_trap.cpp',
   'make.cpp',
   'method_definition.cpp',
   'object_extension.cpp',

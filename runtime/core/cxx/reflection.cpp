@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/lifetime/root_class.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/classes/encoding.hpp"
 
 namespace miniobjc::runtime {
 namespace {

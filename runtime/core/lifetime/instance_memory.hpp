@@ -7,8 +7,8 @@
 #include <cstring>
 #include <new>
 
+#include "core/base/encoding.hpp"
 #include "core/base/trace.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/lifetime/memory_source.hpp"
 

@@ -6,8 +6,8 @@
 #include <miniobjc/allocator.hpp>
 
 #include "core/base/cleanup.hpp"
+#include "core/base/encoding.hpp"
 #include "core/base/process.hpp"
-#include "core/classes/encoding.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/hooks.hpp"
 

@@ -9,7 +9,6 @@ core_sources += files(
   'nested_teardown.cpp',
   'retain_release.cpp',
   'root_class.cpp',
-  'sync.cpp',
   'tagged_pointer.cpp',
   'teardown.cpp',
   'weak.cpp',

@@ -10,14 +10,6 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit thread_local detail::ErrorTrap* innermostTrap = nullptr;
-
-detail::ErrorTrap* trapFor(id receiver, SEL selector) noexcept {
-    detail::ErrorTrap* trap = innermostTrap;
-    return trap != nullptr && trap->receiver == receiver && trap->selector == selector ? trap
-                                                                                       : nullptr;
-}
-
 /// A near miss anywhere, or failing that, the nearest outside the root class: the root's dozens of
 /// methods are rarely what was meant.
 std::string suggestSelector(Class cls, std::string_view wanted) {
@@ -74,15 +66,6 @@ std::string methodName(Class cls, SEL selector) {
                        sel_getName(selector));
 }
 
-void reportSendError(id receiver, SEL selector, const Error& error) {
-    detail::ErrorTrap* trap = trapFor(receiver, selector);
-    if (trap == nullptr) {
-        report(error);
-    } else if (!trap->error) {
-        trap->error = error;
-    }
-}
-
 void reportUnrecognized(id receiver, SEL selector) {
     Class cls = realClass(receiver);
     std::string text = fmt::format("{}: unrecognized selector sent to instance {}",
@@ -103,44 +86,4 @@ void refuseSignature(Class cls, SEL selector, const Signature& actual, const Sig
                : "");
 }
 
-IMP lookUpOrReport(Message& message) {
-    return reportingErrors(
-        [&] { return lookUpForSend(message); },
-        [&](const Error& error) { reportSendError(message.receiver, message.selector, error); });
-}
-
-void moveErrorTrap(id receiver, SEL selector, id target) noexcept {
-    if (detail::ErrorTrap* trap = trapFor(receiver, selector)) {
-        trap->receiver = target;
-    }
-}
-
 }  // namespace miniobjc::runtime
-
-namespace miniobjc::detail {
-
-using namespace runtime;
-
-ErrorTrap::ErrorTrap(objc_object* receiver, objc_selector* selector) noexcept
-    : receiver(receiver), selector(selector), outer(std::exchange(innermostTrap, this)) {}
-
-ErrorTrap::~ErrorTrap() {
-    innermostTrap = outer;
-}
-
-void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& type) {
-    reportSendError(
-        receiver, selector,
-        {ErrorKind::NoResult,
-         fmt::format("{}: {}, and its result type, {}, has no empty value to give in its place",
-                     methodName(realClass(receiver), selector),
-                     receiver == nil ? "the receiver is nil" : "the send gave no result",
-                     cxxTypeOf(type).name)});
-}
-
-void failWithoutResult(objc_selector* selector) noexcept {
-    fatal("the send of '{}' failed, and its caller cannot go on without a result",
-          sel_getName(selector));
-}
-
-}  // namespace miniobjc::detail

@@ -2,6 +2,7 @@
 #include "core/base/lock.hpp"
 
 #include <mutex>
+#include <thread>
 
 #include "support/catch.hpp"
 #include "support/checks.hpp"
@@ -35,4 +36,26 @@ TEST_CASE("a missing lock, a forbidden one and a retaken one are fatal", "[locks
     CHECK(contains(fatalErrorFrom(assertNoLocksHeld), "a user's code may run"));
     const UserCodeUnderLock userCode;
     CHECK(contains(fatalErrorFrom([&] { lock.lock(); }), "deadlock"));
+}
+
+TEST_CASE("a thread that takes a lock in a loop lets a waiter in", "[locks]") {
+    static Lock lock(LockRank::Runtime);
+    std::atomic<int> turns{0};
+    std::atomic<bool> isServed{false};
+    std::thread greedy([&] {
+        for (; turns < 2000 && !isServed; ++turns) {
+            const std::lock_guard guard(lock);
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    });
+    // Counted in the other thread's turns, so that a slow machine changes nothing.
+    for (int wait = 0; wait < 50; ++wait) {
+        for (const int seen = turns; turns == seen && seen < 2000;) {
+            std::this_thread::yield();
+        }
+        const std::lock_guard guard(lock);
+    }
+    isServed = true;
+    greedy.join();
+    CHECK(turns < 2000);
 }

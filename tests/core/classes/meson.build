@@ -1,4 +1,5 @@
 test_sources += files(
   'class_test.cpp',
+  'layout_test.cpp',
   'member_test.cpp',
 )

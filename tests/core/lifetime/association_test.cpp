@@ -214,3 +214,30 @@ TEST_CASE("an atomic get never gives a value that a set has released", "[ASSOC-8
         },
         [&] { return objc_getAssociatedObject(host.get(), &key); }));
 }
+
+TEST_CASE("many keys that come and go keep their values and their order", "[ASSOC-12]") {
+    Log log;
+    Log expected;
+    {
+        const Owned host(probeClass());
+        const std::array<char, 60> keys{};
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            giveTo(host.get(), &keys.at(index), newProbe(log, std::to_string(index)));
+        }
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            if (index % 5 != 0) {
+                objc_setAssociatedObject(host.get(), &keys.at(index), nil, OBJC_ASSOCIATION_ASSIGN);
+            } else {
+                expected.push_back(std::to_string(index));
+            }
+        }
+        giveTo(host.get(), &keys[1], newProbe(log, "again"));
+        expected.emplace_back("again");
+        for (std::size_t index = 2; index < keys.size(); ++index) {
+            CHECK((objc_getAssociatedObject(host.get(), &keys.at(index)) != nil) ==
+                  (index % 5 == 0));
+        }
+        log.clear();
+    }
+    CHECK(log == expected);
+}

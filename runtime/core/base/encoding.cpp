@@ -1,4 +1,4 @@
-#include "core/classes/encoding.hpp"
+#include "core/base/encoding.hpp"
 
 #include <algorithm>
 #include <charconv>
