@@ -1,11 +1,10 @@
 #include "core/cxx/signature.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <deque>
 
 #include "core/base/encoding.hpp"
+#include "core/base/errors.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
 
