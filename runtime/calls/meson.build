@@ -6,5 +6,6 @@ miniobjc_sources += files(
   'method_shape.cpp',
   'method_signature.cpp',
   'proxy.cpp',
+  'reflection.cpp',
   'value_type.cpp',
 )

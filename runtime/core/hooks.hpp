@@ -16,8 +16,17 @@ namespace miniobjc::runtime {
 struct Message;
 struct TraceEvent;
 
+/// Atomic, since a library may be loaded while other threads run.
 template <class Function>
-using Hook = std::atomic<Function*>;
+struct Hook : std::atomic<Function*> {
+    using std::atomic<Function*>::atomic;
+    using std::atomic<Function*>::operator=;
+
+    template <class... Arguments>
+    auto operator()(const Arguments&... arguments) const {
+        return this->load()(arguments...);
+    }
+};
 
 struct Hooks {
     // Looking on: runtime/inspect.

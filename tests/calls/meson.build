@@ -1,1 +1,4 @@
-test_sources += files('invocation_test.cpp')
+test_sources += files(
+  'invocation_test.cpp',
+  'reflection_test.cpp',
+)

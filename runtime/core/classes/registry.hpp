@@ -36,7 +36,7 @@ private:
 // Locking: the caller of each function below holds Runtime.
 
 MINIOBJC_EXPORT bool isKnownClass(Class cls) noexcept;
-void requireKnownClass(Class cls) noexcept;
+MINIOBJC_EXPORT void requireKnownClass(Class cls) noexcept;
 
 MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
 /// Classes and metaclasses, registered or not.

@@ -10,7 +10,6 @@ core_sources += files(
   'method_definition.cpp',
   'object_extension.cpp',
   'protocol_definition.cpp',
-  'reflection.cpp',
   'signature.cpp',
   'typed_imp.cpp',
   'typed_selector.cpp',

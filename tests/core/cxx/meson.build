@@ -5,6 +5,5 @@ test_sources += files(
   'extension_test.cpp',
   'host_rules_test.cpp',
   'ownership_test.cpp',
-  'reflection_test.cpp',
   'send_test.cpp',
 )

@@ -1,6 +1,9 @@
 // Classes and their members as plain values, with their types spelt as in a declaration.
 #include <miniobjc/reflection.hpp>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -128,11 +131,8 @@ MethodDescription describe(const objc_method& method) {
     if (!types.empty()) {
         description.resultType = types.front();
         description.argumentTypes.assign(types.begin() + 1, types.end());
-        std::string arguments;  // Not by fmt::join, which would add a tenth to the core's size.
-        for (const std::string& type : description.argumentTypes) {
-            arguments += (arguments.empty() ? "" : ", ") + type;
-        }
-        description.signature = fmt::format("{} ({})", types.front(), arguments);
+        description.signature =
+            fmt::format("{} ({})", types.front(), fmt::join(description.argumentTypes, ", "));
     }
     return description;
 }
