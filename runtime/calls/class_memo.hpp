@@ -9,6 +9,17 @@
 
 namespace miniobjc::runtime {
 
+/// What an answer about a class rests on. Take it before asking.
+struct ClassStamp {
+    Class cls = Nil;
+    std::uint64_t generation = 0;
+
+    static ClassStamp of(Class cls) noexcept { return {cls, classGeneration}; }
+    bool holdsFor(Class present) const noexcept {
+        return present == cls && classGeneration == generation;
+    }
+};
+
 /// The one of this thread's `Entry`s that belongs to a pair of addresses. Other pairs share it.
 template <class Entry>
 Entry& memoFor(const void* first, const void* second = nullptr) {
@@ -21,16 +32,15 @@ Entry& memoFor(const void* first, const void* second = nullptr) {
 template <auto Ask>
 [[gnu::always_inline]] inline auto remembered(Class cls, SEL name) {
     struct Entry {
-        Class cls = nullptr;
+        ClassStamp stamp;
         SEL name = nullptr;
-        std::uint64_t generation = 0;
         decltype(Ask(cls, name)) answer = {};
     };
     Entry& entry = memoFor<Entry>(cls, name);
-    const std::uint64_t generation = classGeneration;
-    if (entry.cls != cls || entry.name != name || entry.generation != generation) [[unlikely]] {
+    if (entry.name != name || !entry.stamp.holdsFor(cls)) [[unlikely]] {
+        const ClassStamp stamp = ClassStamp::of(cls);
         auto answer = Ask(cls, name);  // It may ask questions of its own.
-        entry = {cls, name, generation, answer};
+        entry = {stamp, name, answer};
     }
     return entry.answer;
 }

@@ -1,11 +1,9 @@
 #include "observing/change.hpp"
 
 #include <list>
-#include <span>
 
 #include "core/base/cleanup.hpp"
 #include "core/base/per_thread.hpp"
-#include "core/base/trace.hpp"
 #include "core/messaging/lookup.hpp"
 #include "observing/observed_class.hpp"
 #include "values/value_class.hpp"
@@ -13,45 +11,12 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// The registrations that one change concerns. One that is added later hears nothing of it.
-class Batch {
-public:
-    Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, id object, Key key,
-          const Edit& edit)
-        : observed_(observed), key_(key), audience_(std::move(audience)) {
-        const TraceScope scope({.kind = Trace::WillChange, .object = object, .selector = key});
-        const std::size_t count = audience_ != nullptr ? audience_->watchers.size() : 0;
-        if (count > 1) {
-            several_ = std::make_unique<Notification[]>(count);
-        }
-        notifications_ = {count > 1 ? several_.get() : &only_, count};
-        for (std::size_t index = 0; index < count; ++index) {
-            notifications_[index].begin(audience_->watchers[index], object, edit);
-        }
-    }
-
-    void deliver(id object) {
-        const TraceScope scope({.kind = Trace::DidChange, .object = object, .selector = key_});
-        if (observed_.hasLinks()) {
-            moveWatches(observed_, object, key_);  // All before any call, since a call may throw.
-        }
-        std::for_each(notifications_.rbegin(), notifications_.rend(),
-                      [&](Notification& each) { each.finish(object); });
-    }
-
-    bool isFor(const ObservedObject* observed, Key key) const noexcept {
-        return &observed_ == observed && key_ == key;
-    }
-    bool isOrphaned() const noexcept { return observed_.isDead(); }
-
-private:
-    ObservedObject& observed_;
-    Key key_;
-    std::shared_ptr<Audience> audience_;
-    std::span<Notification> notifications_;  // Oldest registration first.
-    Notification only_;                      // One is the usual number, and needs no memory.
-    std::unique_ptr<Notification[]> several_;
+/// The change that key-value coding is announcing itself, whose setters are to stay quiet.
+struct Announced {
+    id object;
+    Key key;
 };
+constinit thread_local Announced announced{};
 
 /// A batch that may outlive its object.
 struct OpenBatch {
@@ -123,51 +88,77 @@ bool overridesPhases(Class cls, ChangeKind kind) {
                                              isOverridden(phases.did, didChangeValues);
 }
 
-template <class... Arguments>
-void changeByMessages(id object, Key key, PhaseSelectors phases, Action action,
-                      Arguments... arguments) {
-    const String name(nameOf(key));
-    sendMessage(object, phases.will, arguments..., toId(name));
-    withRollback(action, [&] { takeBatch(object, key); });
-    sendMessage(object, phases.did, arguments..., toId(name));
-}
-
 }  // namespace
-
-void moveWatches(ObservedObject& observed, id object, Key key) {
-    const std::shared_ptr<Audience> audience = observed.audienceOf(key);
-    for (const Watcher& watcher :
-         audience != nullptr ? audience->watchers : std::span<const Watcher>()) {
-        if (const Ref<Object> root =
-                watcher.role.isLink ? watcher.registration->root(object) : nullptr) {
-            reportingErrors([&] { watcher.registration->rewatch(toId(root)); });
-        }
-    }
-}
 
 Hearers hearersOf(id object, Key key, ChangeKind kind) {
     ObservedObject* observed = ObservedObject::find(object);
     if (observed == nullptr) {
-        return {};
+        return {.key = key, .audience = nullptr};
     }
-    return {observed, observed->audienceOf(key), overridesPhases(realClass(object), kind)};
+    return {key, observed, observed->audienceOf(key), overridesPhases(realClass(object), kind)};
 }
 
-void change(id object, Key key, const Edit& edit, Hearers hearers, Action action) {
-    if (hearers.observed == nullptr || announced.is(object, key)) {
-        return action();
+void PendingChange::willChange() {
+    Key key = hearers_.key;
+    if (hearers_.observed == nullptr || (announced.object == object_ && announced.key == key)) {
+        return;
     }
-    const Ref<Object> alive = retained(object);  // An observer may drop the last reference.
-    if (hearers.wantsPhases) {
-        hearers.audience = nullptr;
-        return edit.kind == ChangeKind::Setting
-                   ? changeByMessages(object, key, phasesOf(edit.kind), action)
-                   : changeByMessages(object, key, phasesOf(edit.kind), action,
-                                      static_cast<unsigned long>(edit.kind), toId(edit.indexes));
+    alive_ = retained(object_);
+    if (hearers_.loneClosure) {
+        hearers_.loneClosure.readOld(object_, oldValue_);
+        route_ = Route::Shortcut;
+    } else if (hearers_.wantsPhases) {
+        sendWillChange();
+    } else {
+        beginBatch();
     }
-    Batch batch(*hearers.observed, std::move(hearers.audience), object, key, edit);
-    action();
-    batch.deliver(object);
+}
+
+void PendingChange::didChange() {
+    if (route_ == Route::Shortcut) {
+        if (hearers_.loneClosure.tryToDeliver(object_, *hearers_.observed, oldValue_)) [[likely]] {
+            return;
+        }
+        handOverToBatch();
+    }
+    if (batch_) {
+        batch_->deliver(object_);
+    } else if (route_ == Route::Messages) {
+        sendDidChange();
+    }
+}
+
+void PendingChange::beginBatch() {
+    batch_.emplace(*hearers_.observed, std::move(hearers_.audience), object_, hearers_.key, edit_);
+}
+
+void PendingChange::handOverToBatch() {
+    batch_.emplace(*hearers_.observed, std::move(hearers_.audience), hearers_.key, &oldValue_);
+}
+
+void PendingChange::sendWillChange() {
+    hearers_.audience = nullptr;  // NSObject's willChangeValueForKey: opens a batch of its own.
+    sendPhase(phasesOf(edit_.kind).will);
+    route_ = Route::Messages;
+}
+
+void PendingChange::sendDidChange() {
+    route_ = Route::None;
+    sendPhase(phasesOf(edit_.kind).did);
+}
+
+void PendingChange::sendPhase(SEL selector) const {
+    const String name(nameOf(hearers_.key));
+    if (edit_.kind == ChangeKind::Setting) {
+        sendMessage(object_, selector, toId(name));
+    } else {
+        sendMessage(object_, selector, static_cast<unsigned long>(edit_.kind), toId(edit_.indexes),
+                    toId(name));
+    }
+}
+
+void PendingChange::dropOpenBatch() const {
+    takeBatch(object_, hearers_.key);
 }
 
 void changeIfAutomatic(id object, Key key, const Edit& edit, Action action) {
@@ -175,10 +166,14 @@ void changeIfAutomatic(id object, Key key, const Edit& edit, Action action) {
     if (notifyingClassIn(cls) == Nil || !traitsOf(cls, key).isAutomatic) {
         return action();
     }
-    change(object, key, edit, hearersOf(object, key, edit.kind), [&] {
-        const Announced outer = std::exchange(announced, {object, key});
-        withCleanup(action, [&] { announced = outer; });
-    });
+    Hearers hearers = hearersOf(object, key, edit.kind);
+    PendingChange change(object, hearers);
+    change.setEdit(edit);
+
+    change.willChange();
+    const Announced outer = std::exchange(announced, {object, key});
+    withCleanup(action, [&] { announced = outer; });
+    change.didChange();
 }
 
 void willChangeValue(id self, SEL selector, id key) {

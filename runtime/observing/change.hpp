@@ -2,9 +2,12 @@
 // values; the *did* phase moves the watches of changed links and tells the observers.
 #pragma once
 
+#include <optional>
+
 #include <miniobjc/observe.hpp>
 
-#include "observing/notification.hpp"
+#include "observing/batch.hpp"
+#include "observing/lone_closure.hpp"
 
 namespace miniobjc::runtime {
 
@@ -25,30 +28,55 @@ private:
 
 /// Who is to hear of a change to one key of one object.
 struct Hearers {
+    Key key = nullptr;
     ObservedObject* observed = nullptr;  // Null if the object has never been observed.
     std::shared_ptr<Audience> audience;
     bool wantsPhases = false;  // Its class overrides willChange or didChange, and expects them.
+    LoneClosure loneClosure = {};
 };
 
 Hearers hearersOf(id object, Key key, ChangeKind kind);
 
-/// Both phases, around `action`. If that throws, the batch is dropped.
-void change(id object, Key key, const Edit& edit, Hearers hearers, Action action);
-
-/// The start of the did phase. It looks afresh, because a registration made since the will phase
-/// has followed the old link.
-void moveWatches(ObservedObject& observed, id object, Key key);
-
-/// The change that key-value coding is announcing itself, whose setters are to stay quiet.
-struct Announced {
-    id object;
-    Key key;
-
-    bool is(id changing, Key changingKey) const noexcept {
-        return object == changing && key == changingKey;
+/// An automatic change, on the stack of whoever makes it. If an exception comes between the two
+/// steps, the change is dropped and nobody is told.
+class PendingChange {
+public:
+    /// Borrows `hearers`, and uses them up.
+    PendingChange(id object, Hearers& hearers) noexcept : object_(object), hearers_(hearers) {}
+    PendingChange(const PendingChange&) = delete;
+    ~PendingChange() {
+        if (route_ == Route::Messages) [[unlikely]] {
+            dropOpenBatch();
+        }
     }
+
+    /// For a change to some elements of a collection, before the will step.
+    void setEdit(Edit edit) noexcept { edit_ = std::move(edit); }
+
+    // Never inlined, so that a breakpoint on either sees every automatic change.
+    [[gnu::noinline]] void willChange();
+    [[gnu::noinline]] void didChange();
+
+private:
+    /// Where the will step has gone, if not to `batch_`.
+    enum class Route : std::uint8_t { None, Messages, Shortcut };
+
+    // Out of line, so that the shortcut does not pay for their registers.
+    [[gnu::noinline]] void beginBatch();
+    [[gnu::noinline]] void handOverToBatch();
+    [[gnu::noinline]] void sendWillChange();
+    [[gnu::noinline]] void sendDidChange();
+    void sendPhase(SEL selector) const;
+    void dropOpenBatch() const;
+
+    id object_;
+    Hearers& hearers_;
+    Route route_ = Route::None;
+    Ref<Object> alive_;  // An observer may drop the last reference.
+    Edit edit_;
+    LoneClosure::Value oldValue_;
+    std::optional<Batch> batch_;
 };
-inline constinit thread_local Announced announced{};
 
 /// For key-value coding: notifies once if the key is automatic, whichever setters `action` calls.
 void changeIfAutomatic(id object, Key key, const Edit& edit, Action action);

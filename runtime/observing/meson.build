@@ -1,15 +1,17 @@
 miniobjc_sources += files(
   'accessor.cpp',
   'array_proxy.cpp',
+  'batch.cpp',
   'change.cpp',
   'change_dictionary.cpp',
   'cxx_observing.cpp',
   'key_value_coding.cpp',
   'key_value_observing.cpp',
+  'lone_closure.cpp',
   'notification.cpp',
-  'notify_around.cpp',
   'notifying_setters.cpp',
   'observed_class.cpp',
   'observed_object.cpp',
+  'observed_setter.cpp',
   'registration.cpp',
 )

@@ -154,6 +154,15 @@ void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
     }
 }
 
+void Notification::beginWith(const Watcher& watcher, const void* oldValue) {
+    registration_ = watcher.registration.get();
+    if (registration_->isActive() && registration_->wants(Observe::Old)) {
+        const ValueType type = ValueType::ofCxx(*registration_->listener->valueType);
+        before_.value.emplace(type).fill(
+            [&](void* memory) { type.copyConstruct(memory, oldValue); });
+    }
+}
+
 void Notification::finish(id changed) {
     const Root found(*registration_, changed);
     id root = found.get();
@@ -167,17 +176,6 @@ void Notification::finish(id changed) {
     }
     call(*registration_, root, edit_, false, sides.before ? &before_ : nullptr,
          sides.after ? &after : nullptr);
-}
-
-void finishWithOldValue(const Watcher& watcher, id changed, const void* before) {
-    Notification notification;
-    notification.registration_ = watcher.registration.get();
-    if (watcher.registration->wants(Observe::Old)) {
-        const ValueType type = ValueType::ofCxx(*watcher.registration->listener->valueType);
-        notification.before_.value.emplace(type).fill(
-            [&](void* memory) { type.copyConstruct(memory, before); });
-    }
-    notification.finish(changed);
 }
 
 void notifyInitially(Registration& registration, id object) {

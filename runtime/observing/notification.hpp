@@ -27,11 +27,10 @@ class Notification {
 public:
     /// Reads the old value, and makes the Prior call. `changed` owns the key that will change.
     void begin(const Watcher& watcher, id changed, const Edit& edit);
+    /// The same for a typed closure whose old value, if it wants one, has been read already.
+    void beginWith(const Watcher& watcher, const void* oldValue);
     /// Reads the new value and makes the call, unless the registration has ended meanwhile.
     void finish(id changed);
-
-    /// For a typed closure whose old value, if it wants one, has been read by other means.
-    friend void finishWithOldValue(const Watcher& watcher, id changed, const void* before);
 
 private:
     Registration* registration_ = nullptr;  // The caller's Watcher keeps it alive.
@@ -39,7 +38,6 @@ private:
     Reading before_;
 };
 
-void finishWithOldValue(const Watcher& watcher, id changed, const void* before);
 void notifyInitially(Registration& registration, id object);
 
 /// Refuses unless `type`, that of a key of `cls`, is the T that a typed `listener` wants.

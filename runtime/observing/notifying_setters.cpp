@@ -6,40 +6,73 @@
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "core/messaging/lookup.hpp"
-#include "observing/notify_around.hpp"
+#include "calls/boxing.hpp"
+#include "observing/observed_setter.hpp"
+
+using namespace miniobjc::runtime;
+
+// The shared setters are exported, so that a backtrace names them even in a stripped library.
+OBJC_EXPORT void _NSSetObjectValueAndNotify(id self, SEL selector, id value) {
+    ObservedSetter setter = findObservedSetter(self, selector);  // Its key, and who observes it.
+    if (!setter)
+        return;
+    PendingChange change(self, setter.hearers);  // If a step throws, the later ones do not run.
+
+    change.willChange();
+    callImp(setter.originalImp(self, selector), self, selector, value);
+    change.didChange();
+}
 
 namespace miniobjc::runtime {
 namespace {
 
+/// The same steps for the other 17 types.
 template <class T>
-void setAndNotify(id self, SEL selector, T value) {
-    void* const argument = static_cast<void*>(&value);
-    notifyAround(self, selector, &argument,
-                 [](IMP original, id self, SEL selector, void* const* arguments, const Override&) {
-                     callImp(original, self, selector, *static_cast<T*>(*arguments));
-                 });
+[[gnu::always_inline]] inline void setAndNotify(id self, SEL selector, T value) {
+    ObservedSetter setter = findObservedSetter(self, selector);
+    if (!setter)
+        return;
+    PendingChange change(self, setter.hearers);
+
+    change.willChange();
+    callImp(setter.originalImp(self, selector), self, selector, value);
+    change.didChange();
 }
 
-/// A method that notifies returns nothing.
-void callAndNotify(id self, SEL selector, void* /*result*/, void* const* arguments) {
-    notifyAround(
-        self, selector, arguments,
-        [](IMP original, id self, SEL selector, void* const* arguments, const Override& entry) {
-            entry.shape->call(original, self, selector, nullptr, arguments);
-        });
+Edit editOf(const Override& entry, void* const* arguments) {
+    if (entry.kind == ChangeKind::Setting) {
+        return {};
+    }
+    const ValueType& type = entry.shape->arguments()[entry.indexArgument];
+    const Ref<Object> boxed = box(type, arguments[entry.indexArgument]);
+    return {entry.kind, type.isObject() ? IndexSet::from(boxed)
+                                        : IndexSet{Number::from(boxed).as<std::size_t>()}};
+}
+
+/// And for any other signature, which includes those of a collection's mutators.
+void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
+    ObservedSetter setter = findObservedSetter(self, selector);
+    if (!setter)
+        return;
+    PendingChange change(self, setter.hearers);
+    reportingErrors([&] {
+        change.setEdit(editOf(*setter.entry, arguments));
+
+        change.willChange();
+        setter.entry->shape->call(setter.originalImp(self, selector), self, selector, result,
+                                  arguments);
+        change.didChange();
+    });
 }
 
 }  // namespace
 }  // namespace miniobjc::runtime
 
-// Exported, so that a debugger or a backtrace shows these names even in a stripped library.
 #define NOTIFYING_SETTER(Name, Type)                                                   \
     OBJC_EXPORT void _NSSet##Name##ValueAndNotify(id self, SEL selector, Type value) { \
-        miniobjc::runtime::setAndNotify<Type>(self, selector, value);                  \
+        setAndNotify<Type>(self, selector, value);                                     \
     }
 
-NOTIFYING_SETTER(Object, id)
 NOTIFYING_SETTER(Bool, bool)
 NOTIFYING_SETTER(Char, signed char)
 NOTIFYING_SETTER(UnsignedChar, unsigned char)

@@ -47,7 +47,7 @@ struct Watcher {
 };
 
 /// Who is to hear of a change to one key. The list never changes, so a change can go through it
-/// unlocked, and the next change can use it again.
+/// unlocked while observers come and go, and the next change can use it again without copying it.
 struct Audience {
     Audience(ObservedObject& observed, std::vector<Watcher> watchers)
         : observed(observed), watchers(std::move(watchers)) {}

@@ -1,5 +1,6 @@
 // Each thread remembers how it last read a key or ran a setter. None of that may show: each test
 // warms the memory, changes what it rests on, and goes again.
+#include <stdexcept>
 #include <thread>
 
 #include "observing/fixtures.hpp"
@@ -77,6 +78,38 @@ TEST_CASE("a closure that is cancelled in the setter hears nothing", "[cxx]") {
     send(watched.person, setAge, 2);
     CHECK(watched.log.empty());
     CHECK(send(watched.person, age) == 2);
+}
+
+TEST_CASE("a warm setter that throws tells nobody, and the next one does", "[cxx]") {
+    WatchedPerson watched;
+    watched.inSetter = [] { throw std::logic_error("setter"); };
+    CHECK_THROWS_AS(send(watched.person, setAge, 2), std::logic_error);
+    send(watched.person, setAge, 3);
+    CHECK(watched.log == Log{"2>3"});
+}
+
+TEST_CASE("a closure hears the same when another key of its object is a link", "[cxx]") {
+    WatchedPerson watched;
+    const Observation path = observe<int>(watched.person, "friend.age", [] {});
+    send(watched.person, setAge, 2);
+    watched.inSetter = [&] { watched.watch.cancel(); };
+    send(watched.person, setAge, 3);
+    CHECK(watched.log == Log{"1>2"});
+}
+
+TEST_CASE("a setter that throws leaves no change open in a class that hears the phases", "[cxx]") {
+    WatchedPerson watched;
+    extendClass(watched.cls)
+        .swizzle(Selector<void(String)>("willChangeValueForKey:"),
+                 [&](Object&, auto original, const String& key) {
+                     watched.log.push_back("will " + key.str());
+                     original(key);
+                 });
+    watched.inSetter = [] { throw std::logic_error("setter"); };
+    CHECK_THROWS_AS(send(watched.person, setAge, 2), std::logic_error);
+    msg(toId(watched.person), "didChangeValueForKey:", toId(String("age")));
+    send(watched.person, setAge, 3);
+    CHECK(watched.log == Log{"will age", "will age", "2>3"});
 }
 
 TEST_CASE("an object outlives a warm setter that drops its last owner", "[cxx]") {

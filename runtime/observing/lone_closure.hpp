@@ -1,0 +1,60 @@
+// A shortcut within the will and did steps, for the commonest audience in C++: one typed closure,
+// on the very key that changes, whose value is a few plain bytes. It has no path to follow, nothing
+// to box and nothing to destroy, so it needs only its getter called and its closure called. A Batch
+// finds that out afresh for each change, and takes over twice the instructions to do the same.
+//
+// Nothing is decided here that a Batch decides: in any other case the shortcut declines.
+#pragma once
+
+#include "calls/class_memo.hpp"
+#include "observing/accessor.hpp"
+#include "observing/registration.hpp"
+
+namespace miniobjc::runtime {
+
+class LoneClosure {
+public:
+    /// Room for anything up to a CGRect.
+    struct alignas(16) Value {
+        std::byte bytes[32];
+    };
+
+    LoneClosure() = default;
+    /// Empty unless `audience`, that of `key`, is such a closure.
+    LoneClosure(id object, Key key, const Audience& audience, ClassStamp stamp);
+
+    explicit operator bool() const noexcept { return registration_ != nullptr; }
+
+    void readOld(id object, Value& before) const { read(object, Observe::Old, before); }
+
+    /// Declines if the setter has changed a class, and so perhaps the getter, or if there may be
+    /// watches to move.
+    [[gnu::always_inline]] bool tryToDeliver(id object, const ObservedObject& observed,
+                                             const Value& before) const {
+        if (!stamp_.holdsFor(realClass(object)) || observed.hasLinks() ||
+            !registration_->isActive()) [[unlikely]] {
+            return false;
+        }
+        Value after;
+        read(object, Observe::New, after);
+        if (registration_->isActive()) [[likely]] {  // The getter may have cancelled it.
+            detail::Listener* listener = registration_->listener.get();
+            listener->notify(listener, Change{}, &before, &after);
+        }
+        return true;
+    }
+
+private:
+    [[gnu::always_inline]] void read(id object, Observe side, Value& value) const {
+        if (registration_->wants(side)) {
+            const auto& [method, shape] = getter_;
+            shape->call(method->imp, object, method->name(), &value, nullptr);
+        }
+    }
+
+    const Registration* registration_ = nullptr;  // Its audience keeps it alive.
+    DynamicMethod getter_;
+    ClassStamp stamp_;
+};
+
+}  // namespace miniobjc::runtime
