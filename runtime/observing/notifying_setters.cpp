@@ -14,8 +14,9 @@ using namespace miniobjc::runtime;
 // The shared setters are exported, so that a backtrace names them even in a stripped library.
 OBJC_EXPORT void _NSSetObjectValueAndNotify(id self, SEL selector, id value) {
     ObservedSetter setter = findObservedSetter(self, selector);  // Its key, and who observes it.
-    if (!setter)
+    if (!setter) {
         return;
+    }
     PendingChange change(self, setter.hearers);  // If a step throws, the later ones do not run.
 
     change.willChange();
@@ -30,8 +31,9 @@ namespace {
 template <class T>
 [[gnu::always_inline]] inline void setAndNotify(id self, SEL selector, T value) {
     ObservedSetter setter = findObservedSetter(self, selector);
-    if (!setter)
+    if (!setter) {
         return;
+    }
     PendingChange change(self, setter.hearers);
 
     change.willChange();
@@ -52,8 +54,9 @@ Edit editOf(const Override& entry, void* const* arguments) {
 /// And for any other signature, which includes those of a collection's mutators.
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
     ObservedSetter setter = findObservedSetter(self, selector);
-    if (!setter)
+    if (!setter) {
         return;
+    }
     PendingChange change(self, setter.hearers);
     reportingErrors([&] {
         change.setEdit(editOf(*setter.entry, arguments));
