@@ -18,11 +18,33 @@ install_subdir('include', install_dir: get_option('includedir') / header_dir, st
 gdb_printers = files('tools/gdb/miniobjc_gdb.py')
 install_data(gdb_printers, install_dir: get_option('datadir') / 'miniobjc')
 
-with_objc = get_option('objective_c')
+# Foundation is written in Objective-C++, so miniobjc-clang needs a clang.
+clang = []
+compiler_cache = cpp.cmd_array()[0].endswith('ccache') ? [cpp.cmd_array()[0]] : []
+if cpp.get_id() == 'clang' and cpp.version().version_compare('>=14')
+  foreach word : cpp.cmd_array()
+    clang += word in compiler_cache ? [] : [word]
+  endforeach
+elif get_option('objective_c')
+  foreach name : ['clang', 'clang-19', 'clang-18', 'clang-17', 'clang-16', 'clang-15', 'clang-14']
+    found = find_program(name, version: '>=14', native: true, required: false)
+    if found.found()
+      clang = [found.full_path()]
+      break
+    endif
+  endforeach
+endif
+with_objc = get_option('objective_c') and clang.length() > 0
+if get_option('objective_c') and not with_objc
+  warning('There is no clang 14 or later, so miniobjc-clang is left out, and with it Objective-C.',
+    'C and C++ work. To get it, install clang and run `meson setup --reconfigure`.')
+endif
+
 subdir('runtime')
 subdir('tools/packaging')
 # The command links programs to the shared libraries, and is of no use to a parent project.
-with_command = with_objc and with_shared and get_option('command') and not meson.is_subproject()
+with_command = (get_option('objective_c') and get_option('command') and with_shared
+  and not meson.is_subproject())
 if with_command
   lessons_dir = get_option('datadir') / 'miniobjc' / 'lessons'
   subdir('docs/lessons')

@@ -150,6 +150,19 @@ pkgconfig.generate(
 
 # ---- miniobjc-clang
 
+# These make clang write Apple's metadata into ELF. Add -fobjc-arc for ARC.
+objc_flags = [
+  '-fPIC',
+  '-fobjc-runtime=macosx-10.15',
+  '-fblocks',
+  '-fobjc-exceptions',
+  '-fexceptions',
+  '-fno-constant-cfstrings',
+  '-fconstant-string-class=NSConstantString',
+]
+# -rdynamic lets a backtrace name a program's functions, and a plugin use the program's classes.
+objc_link_flags = ['-Wl,-u,miniobjc_startImage', '-rdynamic']
+
 if not with_objc
   subdir_done()
 endif
@@ -157,7 +170,7 @@ clang_sources = []
 foreach folder : ['compiled', 'gcd', 'frameworks']
   subdir(folder)
 endforeach
-clang_shared = shared_library('miniobjc-clang', clang_sources,
+clang_shared = shared_library('miniobjc-clang', clang_sources, frameworks_object,
   link_with: [miniobjc_shared, core_shared],
   dependencies: core_deps,
   # Objective-C's callbacks take NSException* or a block where we say id.
@@ -169,7 +182,7 @@ miniobjc_clang_lib = clang_shared
 if with_static
   archive = static_library('miniobjc-clang',
     custom_target(
-      input: clang_shared.extract_all_objects(recursive: false),
+      input: [clang_shared.extract_all_objects(recursive: false), frameworks_object],
       output: 'miniobjc-clang.o',
       command: prelink,
     ),

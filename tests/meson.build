@@ -72,7 +72,7 @@ if not meson.is_cross_build()
     'clang', 'clang-19', 'clang-18', 'clang-17', 'clang-16', 'clang-15', 'clang-14',
     required: false,
   )
-  can_run_objc = with_command and any_clang.found()
+  can_run_objc = with_objc and with_command and any_clang.found()
   subdir('docs')
   if not (sanitized or meson.is_subproject() or get_option('default_library') == 'static')
     subdir('packaging')

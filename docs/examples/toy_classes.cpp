@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string>
 
-#include <miniobjc/miniobjc.hpp>
+#include <miniobjc/core.hpp>
 
 using namespace miniobjc;
 

@@ -31,23 +31,16 @@ NS_ASSUME_NONNULL_BEGIN
 - (BOOL)containsObject:(ObjectType)object;
 - (NSUInteger)indexOfObject:(ObjectType)object;
 - (NSUInteger)indexOfObjectIdenticalTo:(ObjectType)object;
-- (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
-                                                            BOOL* stop))test;
-- (NSIndexSet*)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
-                                                                BOOL* stop))test;
 
 - (NSArray<ObjectType>*)arrayByAddingObject:(ObjectType)object;
 - (NSArray<ObjectType>*)arrayByAddingObjectsFromArray:(NSArray<ObjectType>*)array;
 - (NSArray<ObjectType>*)subarrayWithRange:(NSRange)range;
 - (NSArray<ObjectType>*)objectsAtIndexes:(NSIndexSet*)indexes;
 - (NSArray<ObjectType>*)sortedArrayUsingSelector:(SEL)comparator;
-- (NSArray<ObjectType>*)sortedArrayUsingComparator:(NSComparator NS_NOESCAPE)comparator;
 - (NSString*)componentsJoinedByString:(NSString*)separator;
 
 - (NSEnumerator<ObjectType>*)objectEnumerator;
 - (NSEnumerator<ObjectType>*)reverseObjectEnumerator;
-- (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
-                                                        BOOL* stop))block;
 - (void)makeObjectsPerformSelector:(SEL)selector;
 - (void)makeObjectsPerformSelector:(SEL)selector withObject:(nullable id)argument;
 
@@ -78,13 +71,26 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)replaceObjectsAtIndexes:(NSIndexSet*)indexes withObjects:(NSArray<ObjectType>*)objects;
 - (void)exchangeObjectAtIndex:(NSUInteger)one withObjectAtIndex:(NSUInteger)other;
 - (void)sortUsingSelector:(SEL)comparator;
-- (void)sortUsingComparator:(NSComparator NS_NOESCAPE)comparator;
 
 @end
 
 @interface NSEnumerator <ObjectType>(NSArray)
 /// Those that are left.
 @property (readonly, copy) NSArray<ObjectType>* allObjects;
+@end
+
+@interface NSArray <ObjectType>(NSExtendedArray)
+- (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                        BOOL* stop))block;
+- (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                            BOOL* stop))test;
+- (NSIndexSet*)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                                BOOL* stop))test;
+- (NSArray<ObjectType>*)sortedArrayUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+@end
+
+@interface NSMutableArray <ObjectType>(NSExtendedMutableArray)
+- (void)sortUsingComparator:(NSComparator NS_NOESCAPE)comparator;
 @end
 
 NS_ASSUME_NONNULL_END

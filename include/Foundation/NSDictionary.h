@@ -34,8 +34,6 @@ NS_ASSUME_NONNULL_BEGIN
 
 - (NSEnumerator<KeyType>*)keyEnumerator;
 - (NSEnumerator<ObjectType>*)objectEnumerator;
-- (void)enumerateKeysAndObjectsUsingBlock:(void(NS_NOESCAPE ^)(KeyType key, ObjectType object,
-                                                               BOOL* stop))block;
 
 @end
 
@@ -54,6 +52,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)removeObjectsForKeys:(NSArray<KeyType>*)keys;
 - (void)removeAllObjects;
 
+@end
+
+@interface NSDictionary <KeyType, ObjectType>(NSExtendedDictionary)
+- (void)enumerateKeysAndObjectsUsingBlock:(void(NS_NOESCAPE ^)(KeyType key, ObjectType object,
+                                                               BOOL* stop))block;
 @end
 
 NS_ASSUME_NONNULL_END

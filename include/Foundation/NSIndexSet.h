@@ -21,7 +21,6 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSUInteger)indexLessThanIndex:(NSUInteger)index;
 - (BOOL)containsIndex:(NSUInteger)index;
 - (BOOL)isEqualToIndexSet:(NSIndexSet*)indexes;
-- (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))block;
 
 @end
 
@@ -35,6 +34,10 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)removeIndexesInRange:(NSRange)range;
 - (void)removeAllIndexes;
 
+@end
+
+@interface NSIndexSet (NSExtendedIndexSet)
+- (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))block;
 @end
 
 NS_ASSUME_NONNULL_END

@@ -34,7 +34,6 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSSet<ObjectType>*)setByAddingObjectsFromArray:(NSArray<ObjectType>*)array;
 
 - (NSEnumerator<ObjectType>*)objectEnumerator;
-- (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, BOOL* stop))block;
 - (void)makeObjectsPerformSelector:(SEL)selector;
 - (void)makeObjectsPerformSelector:(SEL)selector withObject:(nullable id)argument;
 
@@ -54,6 +53,10 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)intersectSet:(NSSet<ObjectType>*)set;
 - (void)setSet:(NSSet<ObjectType>*)set;
 
+@end
+
+@interface NSSet <ObjectType>(NSExtendedSet)
+- (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, BOOL* stop))block;
 @end
 
 NS_ASSUME_NONNULL_END

@@ -16,11 +16,7 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 
 + (instancetype)string;
 + (instancetype)stringWithString:(NSString*)string;
-+ (instancetype)stringWithFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
 - (instancetype)initWithString:(NSString*)string;
-- (instancetype)initWithFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
-- (instancetype)initWithFormat:(NSString*)format
-                     arguments:(va_list)arguments NS_FORMAT_FUNCTION(1, 0);
 
 // Bytes that are not of the encoding give nil.
 + (nullable instancetype)stringWithUTF8String:(const char*)bytes;
@@ -47,7 +43,6 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 - (NSString*)substringToIndex:(NSUInteger)end;
 - (NSString*)substringWithRange:(NSRange)range;
 - (NSString*)stringByAppendingString:(NSString*)string;
-- (NSString*)stringByAppendingFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
 - (NSString*)stringByReplacingOccurrencesOfString:(NSString*)target
                                        withString:(NSString*)replacement;
 - (NSArray<NSString*>*)componentsSeparatedByString:(NSString*)separator;
@@ -70,7 +65,6 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 - (instancetype)initWithCapacity:(NSUInteger)capacity;
 
 - (void)appendString:(NSString*)string;
-- (void)appendFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
 - (void)insertString:(NSString*)string atIndex:(NSUInteger)index;
 - (void)deleteCharactersInRange:(NSRange)range;
 - (void)replaceCharactersInRange:(NSRange)range withString:(NSString*)string;
@@ -80,6 +74,18 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 
 /// The class of @"...".
 @interface NSConstantString : NSString
+@end
+
+@interface NSString (NSStringExtensionMethods)
++ (instancetype)stringWithFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
+- (instancetype)initWithFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
+- (instancetype)initWithFormat:(NSString*)format
+                     arguments:(va_list)arguments NS_FORMAT_FUNCTION(1, 0);
+- (NSString*)stringByAppendingFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
+@end
+
+@interface NSMutableString (NSMutableStringExtensionMethods)
+- (void)appendFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
 @end
 
 NS_ASSUME_NONNULL_END

@@ -4,6 +4,8 @@
 // For `@catch (NSException*)`, clang writes a record that looks like a std::type_info, whose vtable
 // is the symbol objc_ehtype_vtable. We make that the vtable of CatchClause. The C++ runtime then
 // asks CatchClause::__do_catch whether the clause takes the exception in flight.
+#include "compiled/exceptions.hpp"
+
 #include <cxxabi.h>
 #include <unwind.h>
 
@@ -18,7 +20,6 @@
 #include "core/classes/objc_class.hpp"
 #include "core/classes/selector.hpp"
 #include "core/messaging/lookup.hpp"
-#include "frameworks/Foundation/ns_exception.hpp"
 #include "modules/backtrace.hpp"
 
 namespace miniobjc::runtime {
@@ -68,7 +69,7 @@ const T* asCaught(const std::type_info* thrownType, void* thrown) {
 id exceptionFor(const Error& error) {
     id& cached = detail::exceptionSlot(error);
     if (cached == nil) {
-        cached = toId(makeException(error).detach());
+        cached = static_cast<id>(newExceptionFor(error));
     }
     return cached;
 }

@@ -17,10 +17,8 @@ namespace {
     installWaitingClasses();
     noticeFork();
 
-    installException();
-    installFoundationClasses();
-    installFormatting();
-    installBlockMethods();
+    makeEmptyLiterals();
+    loadFrameworks();
 
     setStartingUp(false);
 }

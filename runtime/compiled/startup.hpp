@@ -9,9 +9,7 @@ void listenForClasses();
 void installQueueClasses();
 void installWaitingClasses();
 void noticeFork();
-void installException();
-void installFoundationClasses();
-void installFormatting();
-void installBlockMethods();
+void makeEmptyLiterals();
+void loadFrameworks();
 
 }  // namespace miniobjc::runtime

@@ -22,8 +22,8 @@ FORWARDED = {"isKindOfClass:", "isMemberOfClass:", "conformsToProtocol:", "respo
 def encoding(type_node: Node) -> str:
     spelling = re.sub(r"\b(instancetype|ObjectType|KeyType)\b", "id", type_node["qualType"])
     spelling = spelling.replace("NS_RETURNS_INNER_POINTER", "")
-    if "va_list" in spelling:  # It is passed by address.
-        spelling = "void*"
+    if "va_list" in spelling:  # The dump may show the pointer that it decays to.
+        spelling = "va_list"
     return f"@encode({'signed char' if spelling == 'char' else spelling})"
 
 

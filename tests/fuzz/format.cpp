@@ -10,17 +10,18 @@
 #include <miniobjc/scopes.hpp>
 
 #include "fuzz.hpp"
+#include "values/string.hpp"
 
 using namespace miniobjc;
 using namespace miniobjc::runtime;
 
 namespace {
 
-std::string formatted(const std::string* format, ...) {
+std::string filled(const std::string* format, ...) {
     std::va_list arguments;
     va_start(arguments, format);
-    const VaEnd end{arguments};
-    return formatText(toId(makeString(*format)), arguments);
+    const frameworks::VaEnd end{arguments};
+    return frameworks::fillFormat(*format, arguments);
 }
 
 /// Zero is a valid argument of every type, in whichever register or stack slot it is looked for.
@@ -31,7 +32,7 @@ void formatZeros(const std::string& format) {
         return;
     }
     const auto pass = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-        expect(isUtf8(formatted(&format, (Index * 0)..., (Index * 0.0)...)), "the result is UTF-8");
+        expect(isUtf8(filled(&format, (Index * 0)..., (Index * 0.0)...)), "the result is UTF-8");
     };
     accepts(ErrorKind::InvalidArgument,
             [&] { pass(std::make_index_sequence<2 * mostArguments>()); });
@@ -42,14 +43,14 @@ void formatPlainText(const std::string& text) {
     for (const char each : text) {
         escaped.append(each == '%' ? 2 : 1, each);
     }
-    expect(formatted(&escaped) == text, "text with each % doubled comes out as it was");
+    expect(filled(&escaped) == text, "text with each % doubled comes out as it was");
 }
 
 template <class Value>
 void compareWithPrintf(const std::string& format, Value value) {
     std::array<char, 1024> wanted{};
     std::snprintf(wanted.data(), wanted.size(), format.c_str(), value);
-    expect(formatted(&format, value) == wanted.data(), "a number is printed as printf prints it");
+    expect(filled(&format, value) == wanted.data(), "a number is printed as printf prints it");
 }
 
 void formatNumber(std::string_view input) {

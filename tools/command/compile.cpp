@@ -118,18 +118,22 @@ Words compilerFor(const FileKind& kind, const Compilers& compilers, bool manualC
         return command;
     }
     append(command, {"-fPIC", "-fexceptions"});  // An exception may cross a C function.
-    if (compilers.isClang) {
+    if (compilers.hasBlocks) {
         command.emplace_back("-fblocks");
     }
     return command;
 }
 
 Words runtimeLinkFlags(const RuntimeFiles& runtime) {
-    Words flags{MINIOBJC_LINK_FLAGS};
-    append(flags, {MINIOBJC_SANITIZER_FLAGS});
+    Words flags{MINIOBJC_SANITIZER_FLAGS};
+    if (runtime.startLibrary.empty()) {
+        flags.emplace_back("-rdynamic");
+    } else {
+        append(flags, {MINIOBJC_LINK_FLAGS, runtime.startLibrary});
+    }
     // Our search path serves only the libraries that the program itself lists, so it lists both.
-    append(flags, {runtime.startLibrary, "-Wl,--no-as-needed"});
-    for (const Path& library : {runtime.clangLibrary, runtime.coreLibrary}) {
+    flags.emplace_back("-Wl,--no-as-needed");
+    for (const Path& library : runtime.sharedLibraries) {
         // Not -Wl, which would split the path at its commas.
         append(flags, {library, "-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
     }

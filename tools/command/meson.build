@@ -14,6 +14,7 @@ sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanit
 sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
 
 command_configuration = configuration_data({
+  'has_objc': with_objc ? 'true' : 'false',
   'objc_flags': '"' + '", "'.join(objc_flags) + '"',
   'link_flags': '"' + '", "'.join(objc_link_flags) + '"',
   'sanitizer_flags': sanitizers == '' ? '' : '"-fsanitize=@0@"'.format(sanitizers),

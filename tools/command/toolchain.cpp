@@ -13,8 +13,12 @@ constexpr const char* howToGetClang =
     "clang; Arch: sudo pacman -S clang), or set MINIOBJC_CLANG to the path of one";
 
 RuntimeFiles runtimeIn(const Path& headers, const Path& libraries) {
-    return {headers, libraries / "libminiobjc-start.a", libraries / "libminiobjc-clang.so",
-            libraries / "libminiobjc.so"};
+    if (!MINIOBJC_HAS_OBJC) {
+        return {headers, {}, {libraries / "libminiobjc.so"}};
+    }
+    return {headers,
+            libraries / "libminiobjc-start.a",
+            {libraries / "libminiobjc-clang.so", libraries / "libminiobjc.so"}};
 }
 
 Path commandFolder() {
@@ -66,9 +70,10 @@ Path findClang() {
 
 RuntimeFiles findRuntime() {
     RuntimeFiles files = expectedRuntime();
-    for (const Path& part :
-         {files.headers, files.startLibrary, files.clangLibrary, files.coreLibrary}) {
-        if (!exists(part)) {
+    std::vector<Path> parts{files.headers, files.startLibrary};
+    parts.insert(parts.end(), files.sharedLibraries.begin(), files.sharedLibraries.end());
+    for (const Path& part : parts) {
+        if (!part.empty() && !exists(part)) {
             fail(
                 "'{}' is missing. This command works only from where it was built or installed: "
                 "make a symbolic link to it, not a copy",
@@ -76,8 +81,8 @@ RuntimeFiles findRuntime() {
         }
     }
     // The loader splits a search path at each colon, and has no way to quote one.
-    if (files.coreLibrary.string().find(':') != std::string::npos) {
-        fail("programs cannot load '{}', because its path has a colon", files.coreLibrary.string());
+    if (const std::string path = files.sharedLibraries.back(); path.find(':') != path.npos) {
+        fail("programs cannot load '{}', because its path has a colon", path);
     }
     return files;
 }
@@ -87,11 +92,16 @@ Path findLessons() {
 }
 
 Compilers findCompilers(bool needsClang) {
+    if (needsClang && !MINIOBJC_HAS_OBJC) {
+        fail(
+            "Objective-C needs the library miniobjc-clang, which was left out because there was no "
+            "clang when miniobjc was built. Install clang 14 or later, and build miniobjc again");
+    }
     Compilers compilers;
     if (const Path clang = findClang(); !clang.empty()) {
         compilers.c = {clang, "--driver-mode=gcc"};
         compilers.cxx = {clang, "--driver-mode=g++"};
-        compilers.isClang = true;
+        compilers.hasBlocks = MINIOBJC_HAS_OBJC;
     } else if (needsClang) {
         fail("Objective-C needs clang, and none was found. {}", howToGetClang);
     } else {

@@ -8,9 +8,8 @@ namespace miniobjc::command {
 /// The runtime's files. They are found from the command's own place, so an installation may move.
 struct RuntimeFiles {
     Path headers;
-    Path startLibrary;
-    Path clangLibrary;
-    Path coreLibrary;
+    Path startLibrary;  ///< Empty if miniobjc was built without clang.
+    std::vector<Path> sharedLibraries;
 };
 
 RuntimeFiles findRuntime();
@@ -23,7 +22,7 @@ struct Compilers {
     Words c;    ///< Also for Objective-C, if this is clang.
     Words cxx;  ///< Also for Objective-C++, if this is clang.
     Words linker;
-    bool isClang = false;
+    bool hasBlocks = false;
 };
 
 /// Prefers clang, which has blocks in C too. Without it, and unless `needsClang`, takes `cc` and

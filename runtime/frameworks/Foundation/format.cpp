@@ -4,16 +4,24 @@
 #include "frameworks/Foundation/format.hpp"
 
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <cstdio>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <variant>
+#include <vector>
 
-#include "compiled/startup.hpp"
+#include <miniobjc/values.hpp>
 
-namespace miniobjc::runtime {
+#include "frameworks/internals.hpp"
+
+namespace miniobjc::frameworks {
 namespace {
+
+using runtime::toUtf16;
+using runtime::toUtf8;
 
 constexpr int largestNumber = 1'000'000;  // Of a width, a precision or a position.
 
@@ -57,12 +65,12 @@ Argument typeFor(const Conversion& conversion) {
 
 template <class Value>
 std::string printed(const std::string& format, int width, int precision, Value value) {
-    const locale_t former = uselocale(neutralLocale());
+    const locale_t former = uselocale(runtime::neutralLocale());
     char* bytes = nullptr;
     const int size = asprintf(&bytes, format.c_str(), width, precision, value);
     uselocale(former);
     if (size < 0) {
-        refuse(ErrorKind::InvalidArgument, "the argument of %{} cannot be printed", format.back());
+        throw BadFormat(formatted("the argument of %%%c cannot be printed", format.back()));
     }
     const std::unique_ptr<char, void (*)(void*)> owner(bytes, std::free);
     return {bytes, static_cast<std::size_t>(size)};
@@ -101,8 +109,8 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(std::string_view reason) const {
-        refuse(ErrorKind::InvalidArgument, "the format \"{}\" {}", whole_, reason);
+    [[noreturn]] void fail(const std::string& reason) const {
+        throw BadFormat("the format \"" + std::string(whole_) + "\" " + reason);
     }
 
     std::string_view take(std::size_t count) {
@@ -118,7 +126,7 @@ private:
 
     void checkSize(long number) const {
         if (std::abs(number) > largestNumber) {
-            fail(fmt::format("has a width, precision or position above {}", largestNumber));
+            fail(formatted("has a width, precision or position above %d", largestNumber));
         }
     }
 
@@ -144,7 +152,7 @@ private:
         const std::size_t index = position ? *position : nextArgument_++;
         arguments_.resize(std::max(arguments_.size(), index + 1));
         if (arguments_[index] != Argument() && arguments_[index] != type) {
-            fail(fmt::format("gives argument {} two types", index + 1));
+            fail(formatted("gives argument %zu two types", index + 1));
         }
         arguments_[index] = type;
         return index;
@@ -193,8 +201,8 @@ private:
         const Argument& argument = arguments_[*conversion.argument];
         const int width = valueOf(conversion.width);
         const int precision = valueOf(conversion.precision);
-        const auto print = [&](std::string_view ending, auto value) {
-            return toUtf16(printed(fmt::format("%{}*.*{}", conversion.flags, ending), width,
+        const auto print = [&](const std::string& ending, auto value) {
+            return toUtf16(printed("%" + std::string(conversion.flags) + "*.*" + ending, width,
                                    precision, value));
         };
         const auto pad = [&](std::u16string text) {
@@ -207,9 +215,10 @@ private:
 
         switch (const char letter = conversion.letter) {
             case '@':
-                return toUtf16(describeObject(static_cast<id>(std::get<void*>(argument))));
+                return toUtf16(description(static_cast<Object*>(std::get<void*>(argument))));
             case 'p':  // The C library would print "(nil)" for 0x0.
-                return pad(toUtf16(fmt::format("{}", std::get<void*>(argument))));
+                return pad(toUtf16(formatted(
+                    "0x%lx", reinterpret_cast<unsigned long>(std::get<void*>(argument)))));
             case 's':
                 return std::get<void*>(argument) == nullptr
                            ? print("s", "(null)")
@@ -244,7 +253,7 @@ private:
         }
         if (const int* value = std::get_if<int>(&argument)) {
             return print(
-                fmt::format("{}{}", length.starts_with("hh") ? "hh" : length.substr(0, 1), letter),
+                std::string(length.starts_with("hh") ? "hh" : length.substr(0, 1)) + letter,
                 *value);
         }
         if (const long* value = std::get_if<long>(&argument)) {
@@ -266,59 +275,10 @@ private:
     std::size_t nextArgument_ = 0;
 };
 
-// The methods of strings that take a format.
-
-id initWithFormat(MethodCall call, id format, std::va_list arguments) {
-    return initString(call, orRelease(call.self, [&] { return formatText(format, arguments); }));
-}
-
-id stringWithFormat(MethodCall call, id format, std::va_list arguments) {
-    return objc_autorelease(initWithFormat(
-        {objc_alloc(reinterpret_cast<Class>(call.self)), call.selector}, format, arguments));
-}
-
-id stringByAppendingFormat(MethodCall call, id format, std::va_list arguments) {
-    return sendMessage<id>(call.self, "stringByAppendingString:"_sel,
-                           toId(makeString(formatText(format, arguments))));
-}
-
-void appendFormat(MethodCall call, id format, std::va_list arguments) {
-    sendMessage(call.self, "appendString:"_sel, toId(makeString(formatText(format, arguments))));
-}
-
-template <auto Body>
-auto variadic(id self, SEL selector, id format, ...)
-    -> decltype(Body({}, nil, std::declval<std::va_list&>())) {
-    std::va_list arguments;
-    va_start(arguments, format);
-    const VaEnd end{arguments};
-    return reportingErrors([&] { return Body({self, selector}, format, arguments); });
-}
-
 }  // namespace
 
-void installFormatting() {
-    addVariadicMethod(NSStringMetaclass, "stringWithFormat:"_sel, &variadic<stringWithFormat>,
-                      "@24@0:8@16");
-    addVariadicMethod(NSStringClass, "initWithFormat:"_sel, &variadic<initWithFormat>,
-                      "@24@0:8@16");
-    addVariadicMethod(NSStringClass, "stringByAppendingFormat:"_sel,
-                      &variadic<stringByAppendingFormat>, "@24@0:8@16");
-    addVariadicMethod(NSMutableStringClass, "appendFormat:"_sel, &variadic<appendFormat>,
-                      "v24@0:8@16");
-    BuiltinClass(NSStringClass, "Formatting")
-        .method("initWithFormat:arguments:", [](id self, SEL cmd, id format, void* arguments) {
-            return initWithFormat({self, cmd}, format, argumentsAt(arguments));
-        });
-}
-
-std::string formatText(id format, std::va_list arguments) {
-    if (!isInstance(format, NSStringClass)) {
-        refuse(ErrorKind::InvalidArgument, "a format must be an NSString, not {}",
-               object_getClassName(format));
-    }
-    const std::string text = Text(format).str();  // A -description could change the original.
-    Format parsed(text);
+std::string fillFormat(std::string_view format, std::va_list arguments) {
+    Format parsed(format);
     std::va_list copy;
     va_copy(copy, arguments);
     const VaEnd end{copy};
@@ -326,4 +286,11 @@ std::string formatText(id format, std::va_list arguments) {
     return parsed.write();
 }
 
-}  // namespace miniobjc::runtime
+std::string formatted(const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    const VaEnd end{arguments};
+    return fillFormat(format, arguments);
+}
+
+}  // namespace miniobjc::frameworks

@@ -1,25 +1,25 @@
-// Format strings, as NSLog and +stringWithFormat: take them, and what else the files that
-// implement <Foundation/Foundation.h> share.
+// Format strings, as NSLog and +stringWithFormat: take them. Plain C++, which a fuzzer can link.
 #pragma once
 
 #include <cstdarg>
+#include <string>
+#include <string_view>
 
-#include "values/string.hpp"
+#include <miniobjc/error.hpp>
 
-/// Defines an exported `NSString* const`, laid out as a literal is.
-#define MINIOBJC_STRING_CONSTANT(name, text)                                                       \
-    static constinit miniobjc::runtime::ConstantString name##Literal{&NSConstantStringClass, text, \
-                                                                     sizeof(text) - 1};            \
-    OBJC_EXPORT void* const name = &name##Literal
+namespace miniobjc::frameworks {
 
-namespace miniobjc::runtime {
+/// Not yet reported, unlike an Error that passes through from some object's -description.
+struct BadFormat : Error {
+    explicit BadFormat(const std::string& message) : Error(ErrorKind::InvalidArgument, message) {}
+};
 
-/// Refuses a `format` that is not a string, %n, and positions that leave an argument's type in
-/// doubt. `arguments` is left as it was. It may autorelease.
-std::string formatText(id format, std::va_list arguments);
+/// Throws BadFormat for %n, and for positions that leave an argument's type in doubt. `arguments`
+/// is left as it was. It may autorelease.
+std::string fillFormat(std::string_view format, std::va_list arguments);
 
-/// What NSLog does with its text.
-void logWithDate(std::string_view text);
+/// For a format of our own.
+[[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);
 
 /// Ends a va_list however its scope is left.
 struct VaEnd {
@@ -28,16 +28,4 @@ struct VaEnd {
     std::va_list& list;
 };
 
-/// A method that takes a va_list gets its address: it is an array on x86-64, and on AArch64 a
-/// struct that is too large for registers.
-inline std::va_list& argumentsAt(void* address) {
-    return *static_cast<std::va_list*>(address);
-}
-
-/// An encoding shows only the fixed arguments.
-template <class Function>
-void addVariadicMethod(objc_class& cls, SEL selector, Function* function, const char* encoding) {
-    class_addMethod(&cls, selector, reinterpret_cast<IMP>(function), encoding);
-}
-
-}  // namespace miniobjc::runtime
+}  // namespace miniobjc::frameworks

@@ -120,6 +120,16 @@ static void exceptions(void) {
 }
 
 static void bridging(void) {
+    // What Foundation makes is in the pool, as on a Mac, though both sides here use ARC.
+    __weak id made;
+    @autoreleasepool {
+        id text = [NSString stringWithFormat:@"%s", "too long to be a tagged pointer"];
+        made = text;
+        text = nil;
+        NSLog(@"%@", made);
+    }
+    NSLog(@"%@", made);
+
     __weak id weak;
     CFTypeRef held;
     @autoreleasepool {

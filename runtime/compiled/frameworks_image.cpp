@@ -1,0 +1,42 @@
+// The frameworks are compiled Objective-C, and are loaded as a program's is.
+#include <objc/objc-arc.h>
+
+#include "compiled/sections.hpp"
+#include "compiled/startup.hpp"
+#include "core/classes/objc_class.hpp"
+#include "core/lifetime/memory_source.hpp"
+// These declare what frameworks/internals.hpp declares again.
+#include "frameworks/internals.hpp"
+#include "gcd/workers.hpp"
+#include "values/string.hpp"
+
+MINIOBJC_DEFINE_IMAGE(frameworksImage, miniobjc);  // See frameworks/sections.ld.
+
+// What clang makes of @[] and @{}.
+extern "C" {
+MINIOBJC_EXPORT id emptyArray asm("__NSArray0__");
+MINIOBJC_EXPORT id emptyDictionary asm("__NSDictionary0__");
+}
+
+/// The linker sends the frameworks' calls here. Apple's Foundation does not use ARC, so an object
+/// that it makes lives until the pool ends, even for a caller that does. Programs count on that.
+extern "C" MINIOBJC_HIDDEN id __wrap_objc_autoreleaseReturnValue(id object) {
+    return objc_autorelease(object);
+}
+
+namespace miniobjc::runtime {
+
+void loadFrameworks() {
+    miniobjc_loadImage(&frameworksImage);
+    for (Class cls : frameworksImage.classes) {
+        cls->bits.set(ClassFlag::Builtin);
+    }
+}
+
+void makeEmptyLiterals() {
+    // Not by +alloc: no +initialize may run before the program's categories are loaded.
+    emptyArray = createPermanentInstance(objc_getRequiredClass("__NSArrayI"));
+    emptyDictionary = createPermanentInstance(objc_getRequiredClass("__NSDictionaryI"));
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,112 @@
+// NSException, assertions, and the names that Apple's Foundation has for the runtime's errors.
+#import <Foundation/NSException.h>
+
+#import <objc/objc-exception.h>
+#import <objc/runtime.h>
+
+#include <atomic>
+
+#include "compiled/exceptions.hpp"
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+using miniobjc::ErrorKind;
+
+NSExceptionName const NSGenericException = @"NSGenericException";
+NSExceptionName const NSRangeException = @"NSRangeException";
+NSExceptionName const NSInvalidArgumentException = @"NSInvalidArgumentException";
+NSExceptionName const NSInternalInconsistencyException = @"NSInternalInconsistencyException";
+
+static constinit std::atomic<NSUncaughtExceptionHandler*> uncaughtHandler{nullptr};
+
+static NSExceptionName nameFor(ErrorKind kind) NS_RETURNS_RETAINED {
+    switch (kind) {
+        case ErrorKind::UndefinedKey:
+            return NSUndefinedKeyException;
+        case ErrorKind::OutOfRange:
+            return NSRangeException;
+        case ErrorKind::Inconsistency:
+            return NSInternalInconsistencyException;
+        case ErrorKind::MutatedCollection:
+            return NSGenericException;
+        default:
+            return NSInvalidArgumentException;
+    }
+}
+
+@implementation NSException
+
++ (NSException*)exceptionWithName:(NSExceptionName)name
+                           reason:(NSString*)reason
+                         userInfo:(NSDictionary*)userInfo {
+    return [[self alloc] initWithName:name reason:reason userInfo:userInfo];
+}
+
+- (instancetype)initWithName:(NSExceptionName)name
+                      reason:(NSString*)reason
+                    userInfo:(NSDictionary*)userInfo {
+    if ((self = [super init])) {
+        _name = [name copy];
+        _reason = [reason copy];
+        _userInfo = [userInfo copy];
+    }
+    return self;
+}
+
+// The unwinder is looking for a handler, so this sends no message that a user could have replaced.
+void* miniobjc::runtime::newExceptionFor(const Error& error) {
+    NSException* exception = class_createInstance(objc_getRequiredClass("NSException"), 0);
+    exception->_name = nameFor(error.kind());
+    exception->_reason = stringOf(error.what());
+    exception->_userInfo = (__bridge NSDictionary*)static_cast<void*>(error.userInfo());
+    return (__bridge_retained void*)exception;
+}
+
+- (id)copyWithZone:(NSZone*)zone {
+    return self;
+}
+
+- (NSString*)description {
+    return _reason != nil ? _reason : _name;
+}
+
+- (void)raise {
+    objc_exception_throw(self);
+}
+
++ (void)raise:(NSExceptionName)name format:(NSString*)format, ... {
+    va_list arguments;
+    va_start(arguments, format);
+    const VaEnd end{arguments};
+    [self raise:name format:format arguments:arguments];
+}
+
++ (void)raise:(NSExceptionName)name format:(NSString*)format arguments:(va_list)arguments {
+    NSString* reason =
+        format != nil ? [[NSString alloc] initWithFormat:format arguments:arguments] : nil;
+    if (format == nil || reason != nil) {
+        [[self exceptionWithName:name reason:reason userInfo:nil] raise];
+    }
+}
+
+@end
+
+void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler* handler) {
+    uncaughtHandler = handler;
+    objc_setUncaughtExceptionHandler(reinterpret_cast<objc_uncaught_exception_handler>(handler));
+}
+
+NSUncaughtExceptionHandler* NSGetUncaughtExceptionHandler() {
+    return uncaughtHandler;
+}
+
+void miniobjc_failAssertion(const char* function, const char* file, int line, NSString* format,
+                            ...) {
+    logWithDate(formatted("*** Assertion failure in %s, %s:%d", function, file, line));
+    va_list arguments;
+    va_start(arguments, format);
+    const VaEnd end{arguments};
+    [NSException raise:NSInternalInconsistencyException format:format arguments:arguments];
+    logWithDate("an assertion failed, and no exception was raised");
+    abort();
+}

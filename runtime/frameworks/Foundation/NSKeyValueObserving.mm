@@ -1,0 +1,8 @@
+// Key-value observing itself is in observing/.
+#import <Foundation/NSKeyValueObserving.h>
+
+NSKeyValueChangeKey const NSKeyValueChangeKindKey = @"kind";
+NSKeyValueChangeKey const NSKeyValueChangeNewKey = @"new";
+NSKeyValueChangeKey const NSKeyValueChangeOldKey = @"old";
+NSKeyValueChangeKey const NSKeyValueChangeIndexesKey = @"indexes";
+NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorKey = @"notificationIsPrior";

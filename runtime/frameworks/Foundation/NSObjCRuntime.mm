@@ -1,0 +1,110 @@
+// NSLog, and the names of things as strings.
+#import <Foundation/NSObjCRuntime.h>
+
+#import <objc/runtime.h>
+
+#include <algorithm>
+#include <charconv>
+#include <ctime>
+
+#include <miniobjc/scopes.hpp>
+
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+
+void miniobjc::frameworks::logWithDate(std::string_view text) {
+    std::timespec now{};
+    std::timespec_get(&now, TIME_UTC);
+    std::tm local{};
+    char date[32];
+    std::strftime(date, sizeof date, "%F %T", localtime_r(&now.tv_sec, &local));
+    std::string line = formatted("%s.%03ld %s[%d:%d] ", date, now.tv_nsec / 1'000'000,
+                                 program_invocation_short_name, getpid(), gettid());
+    line.append(text).append(text.ends_with('\n') ? "" : "\n");
+    fwrite(line.data(), 1, line.size(), stderr);  // One call, so that threads do not mix.
+}
+
+void NSLogv(NSString* format, va_list arguments) {
+    if (format == nil) {
+        return;
+    }
+    const miniobjc::AutoreleasePool pool;  // Unlike @autoreleasepool, an exception ends it too.
+    if (const std::optional<std::string> text = formatText(format, arguments)) {
+        logWithDate(*text);
+    }
+}
+
+void NSLog(NSString* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const VaEnd end{arguments};
+    NSLogv(format, arguments);
+}
+
+/// False for nil, which is no error.
+static bool isString(const char* function, id argument) {
+    const bool isString = isInstance(argument, NSString.class);
+    if (!isString && argument != nil) {
+        refuse(miniobjc::ErrorKind::InvalidArgument,
+               formatted("%s needs an NSString, not %s", function, object_getClassName(argument)));
+    }
+    return isString;
+}
+
+NSString* NSStringFromSelector(SEL selector) {
+    return selector != nullptr ? stringOf(sel_getName(selector)) : nil;
+}
+
+NSString* NSStringFromClass(Class cls) {
+    return cls != Nil ? stringOf(class_getName(cls)) : nil;
+}
+
+NSString* NSStringFromProtocol(Protocol* protocol) {
+    return protocol != nil ? stringOf(protocol_getName(protocol)) : nil;
+}
+
+SEL NSSelectorFromString(NSString* name) {
+    return isString(__func__, name) ? sel_registerName(textOf(name).c_str()) : nullptr;
+}
+
+Class NSClassFromString(NSString* name) {
+    return isString(__func__, name) ? objc_getClass(textOf(name).c_str()) : Nil;
+}
+
+Protocol* NSProtocolFromString(NSString* name) {
+    return isString(__func__, name) ? objc_getProtocol(textOf(name).c_str()) : nil;
+}
+
+static std::string pairOf(CGFloat first, CGFloat second) {
+    return formatted("{%.17g, %.17g}", first, second);
+}
+
+NSString* NSStringFromRange(NSRange range) {
+    return stringOf(formatted("{%lu, %lu}", range.location, range.length));
+}
+
+NSString* NSStringFromPoint(NSPoint point) {
+    return stringOf(pairOf(point.x, point.y));
+}
+
+NSString* NSStringFromSize(NSSize size) {
+    return stringOf(pairOf(size.width, size.height));
+}
+
+NSString* NSStringFromRect(NSRect rect) {
+    return stringOf("{" + pairOf(rect.origin.x, rect.origin.y) + ", " +
+                    pairOf(rect.size.width, rect.size.height) + "}");
+}
+
+NSRange NSRangeFromString(NSString* text) {
+    const std::string bytes = isString(__func__, text) ? textOf(text) : "";
+    const char* at = bytes.data();
+    const char* end = at + bytes.size();
+    NSRange range{};
+    for (NSUInteger* field : {&range.location, &range.length}) {
+        at = std::find_if(at, end, [](char letter) { return letter >= '0' && letter <= '9'; });
+        at = std::from_chars(at, end, *field).ptr;
+    }
+    return range;
+}

@@ -1,0 +1,10 @@
+/* Gives the frameworks' metadata sections names of their own. Otherwise a static link would merge
+   them with the program's, and each of the two would load both. */
+SECTIONS {
+    miniobjc_selrefs 0 : { *(objc_selrefs) }
+    miniobjc_protolist 0 : { *(objc_protolist) }
+    miniobjc_protorefs 0 : { *(objc_protorefs) }
+    miniobjc_classlist 0 : { *(objc_classlist) }
+    miniobjc_classrefs 0 : { *(objc_classrefs) }
+    miniobjc_catlist 0 : { *(objc_catlist) }
+}
