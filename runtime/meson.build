@@ -182,7 +182,7 @@ miniobjc_clang_lib = clang_shared
 if with_static
   archive = static_library('miniobjc-clang',
     custom_target(
-      input: [clang_shared.extract_all_objects(recursive: false), frameworks_object],
+      input: [clang_shared.extract_objects(clang_sources), frameworks_object],
       output: 'miniobjc-clang.o',
       command: prelink,
     ),

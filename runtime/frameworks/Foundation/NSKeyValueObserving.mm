@@ -1,6 +1,8 @@
 // Key-value observing itself is in observing/.
 #import <Foundation/NSKeyValueObserving.h>
 
+#import <Foundation/NSString.h>
+
 NSKeyValueChangeKey const NSKeyValueChangeKindKey = @"kind";
 NSKeyValueChangeKey const NSKeyValueChangeNewKey = @"new";
 NSKeyValueChangeKey const NSKeyValueChangeOldKey = @"old";

@@ -1,5 +1,7 @@
 #import <Foundation/NSThread.h>
 
+#import <Foundation/NSString.h>
+
 #include <pthread.h>
 
 #include <algorithm>
