@@ -93,7 +93,8 @@ void* miniobjc::runtime::newExceptionFor(const Error& error) {
 
 void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler* handler) {
     uncaughtHandler = handler;
-    objc_setUncaughtExceptionHandler(reinterpret_cast<objc_uncaught_exception_handler>(handler));
+    objc_setUncaughtExceptionHandler(
+        reinterpret_cast<objc_uncaught_exception_handler>(reinterpret_cast<void*>(handler)));
 }
 
 NSUncaughtExceptionHandler* NSGetUncaughtExceptionHandler() {
