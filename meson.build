@@ -40,6 +40,7 @@ if get_option('objective_c') and not with_objc
     'C and C++ work. To get it, install clang and run `meson setup --reconfigure`.')
 endif
 
+with_inspect = get_option('inspect')
 subdir('runtime')
 subdir('tools/packaging')
 # The command links programs to the shared libraries, and is of no use to a parent project.
@@ -48,7 +49,9 @@ with_command = (get_option('objective_c') and get_option('command') and with_sha
 if with_command
   lessons_dir = get_option('datadir') / 'miniobjc' / 'lessons'
   subdir('docs/lessons')
-  subdir('tools/viewer')
+  if with_inspect
+    subdir('tools/viewer')
+  endif
   subdir('tools/command')
 endif
 if not meson.is_subproject()

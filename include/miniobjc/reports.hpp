@@ -1,6 +1,8 @@
 // Memory reports: what is alive, what keeps itself alive, and who uses an object after its death.
 // Not part of <miniobjc/miniobjc.hpp>. They cost nothing until they are switched on, know only the
 // objects made since, and cannot be switched off again.
+//
+// If the library was built with -Dinspect=false, each function here is an error that says so.
 #pragma once
 
 #include <cstddef>

@@ -1,14 +1,12 @@
 #include "inspect/call_stack.hpp"
 
-#include <backtrace.h>
 #include <link.h>
 #include <unwind.h>
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
-
-#include "modules/image.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -27,7 +25,12 @@ bool isIn(const std::vector<AddressRange>& ranges, const void* address) {
     return std::ranges::any_of(ranges, [&](AddressRange range) { return range.contains(address); });
 }
 
-void ignoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
+/// Its real name if it still has one, so that a file of debug information is found beside it.
+std::string executablePath() {
+    std::error_code error;
+    const std::string path = std::filesystem::canonical("/proc/self/exe", error);
+    return error ? "/proc/self/exe" : path;
+}
 
 }  // namespace
 
@@ -58,14 +61,15 @@ void SourceMap::noticeNewImages() {
     }
     runtime_.clear();
     system_.clear();
+    files_.clear();
     for (const Image& image : loadedImages()) {
+        files_.push_back({image, nullptr});
         if (image.path.substr(image.path.rfind('/') + 1).starts_with("libminiobjc")) {
             runtime_.push_back(image.range);
         } else if (image.path.starts_with("/lib") || image.path.starts_with("/usr/lib")) {
             system_.push_back(image.range);
         }
     }
-    debugInfo_ = backtrace_create_state("/proc/self/exe", 0, ignoreError, nullptr);
     lines_.clear();
 }
 
@@ -73,32 +77,37 @@ bool SourceMap::isRuntime(const void* address) const {
     return isIn(runtime_, address);
 }
 
+DebugInfo* SourceMap::debugInfoAt(std::uintptr_t address) {
+    const auto file = std::ranges::find_if(files_, [&](const MappedFile& each) {
+        return each.image.range.contains(reinterpret_cast<const void*>(address));
+    });
+    if (file == files_.end() || libdw() == nullptr) {
+        return nullptr;
+    }
+    if (file->debugInfo == nullptr) {
+        const Image& image = file->image;
+        file->debugInfo = std::make_unique<DebugInfo>(
+            *libdw(), image.path.empty() ? executablePath() : image.path, image.bias);
+    }
+    return file->debugInfo.get();
+}
+
 std::string_view SourceMap::symbolAt(const void* address) {
     // Not dladdr: it waits for the loader's lock, whose holder may be waiting for ours.
-    std::string_view found;
-    backtrace_syminfo(
-        debugInfo_, reinterpret_cast<std::uintptr_t>(address),
-        [](void* result, std::uintptr_t, const char* name, std::uintptr_t, std::uintptr_t) {
-            *static_cast<std::string_view*>(result) = name != nullptr ? name : "";
-        },
-        ignoreError, &found);
-    return found;
+    const auto number = reinterpret_cast<std::uintptr_t>(address);
+    DebugInfo* info = debugInfoAt(number);
+    return info != nullptr ? info->symbolAt(number) : "";
 }
 
 std::optional<SourceLine> SourceMap::lookUp(std::uintptr_t address) {
-    // It reports each function that is inlined at the address, innermost first.
-    std::optional<SourceLine> found;
-    backtrace_pcinfo(
-        debugInfo_, address,
-        [](void* result, std::uintptr_t, const char* path, int line, const char*) {
-            if (path == nullptr || line <= 0 || isLibraryHeader(path)) {
-                return 0;
+    if (DebugInfo* info = debugInfoAt(address)) {
+        for (const SourceLine& line : info->linesAt(address)) {
+            if (!isLibraryHeader(line.path)) {
+                return line;
             }
-            *static_cast<std::optional<SourceLine>*>(result) = SourceLine{path, line};
-            return 1;
-        },
-        ignoreError, &found);
-    return found;
+        }
+    }
+    return std::nullopt;
 }
 
 const SourceLine* SourceMap::usersLine(const CallStack& stack) {

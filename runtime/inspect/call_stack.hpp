@@ -2,14 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "modules/module_use.hpp"
-
-struct backtrace_state;
+#include "core/base/address_range.hpp"
+#include "inspect/debug_info.hpp"
+#include "modules/image.hpp"
 
 namespace miniobjc::runtime {
 
@@ -24,17 +25,12 @@ using CallStack = std::vector<Frame>;
 
 CallStack captureCallStack();
 
-struct SourceLine {
-    std::string path;
-    int line;
-};
-
 class SourceMap {
 public:
     /// Brings the rest up to date with dlopen and dlclose.
     void noticeNewImages();
 
-    /// Whether the address is in one of our two libraries.
+    /// Whether the address is in one of our libraries.
     bool isRuntime(const void* address) const;
     /// The mangled name of the function, or nothing.
     std::string_view symbolAt(const void* address);
@@ -44,12 +40,19 @@ public:
     const SourceLine* usersLine(const CallStack& stack);
 
 private:
+    struct MappedFile {
+        Image image;
+        std::unique_ptr<DebugInfo> debugInfo;  // Null until it is needed.
+    };
+
+    /// Null if no file is mapped there, or if there is no libdw.
+    DebugInfo* debugInfoAt(std::uintptr_t address);
     std::optional<SourceLine> lookUp(std::uintptr_t address);
 
     unsigned long long imageChanges_ = 0;
     std::vector<AddressRange> runtime_;
     std::vector<AddressRange> system_;
-    backtrace_state* debugInfo_ = nullptr;
+    std::vector<MappedFile> files_;
     std::unordered_map<std::uintptr_t, std::optional<SourceLine>> lines_;
 };
 

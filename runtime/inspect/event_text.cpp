@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "core/classes/objc_class.hpp"
 
 namespace miniobjc::runtime {
@@ -25,34 +23,6 @@ std::string describeIsa(std::uintptr_t bits) {
 }
 
 }  // namespace
-
-std::string_view kindName(Trace kind) noexcept {
-    static constexpr std::array names{"classRegistered",   "classDisposed",
-                                      "superclassChanged", "methodAdded",
-                                      "methodChanged",     "send",
-                                      "sendToNil",         "cacheHit",
-                                      "cacheMiss",         "methodAbsent",
-                                      "methodFound",       "cacheFilled",
-                                      "cacheGrown",        "cacheFlushed",
-                                      "initialize",        "resolve",
-                                      "forward",           "unrecognized",
-                                      "allocated",         "retained",
-                                      "released",          "markedDeallocating",
-                                      "markedAssociated",  "markedWeaklyReferenced",
-                                      "classChanged",      "sideCountChanged",
-                                      "associationSet",    "associationRemoved",
-                                      "weakRegistered",    "weakUnregistered",
-                                      "weakZeroed",        "poolPushed",
-                                      "poolPopped",        "autoreleased",
-                                      "takenBack",         "willChange",
-                                      "didChange",         "notify",
-                                      "dealloc",           "rootDealloc",
-                                      "objectDispose",     "destructInstance",
-                                      "cxxDestruct",       "removeAssociations",
-                                      "clearDeallocating", "freed"};
-    static_assert(names.size() == traceKindCount);
-    return names[static_cast<std::size_t>(kind)];
-}
 
 std::string_view policyName(objc_AssociationPolicy policy) {
     switch (policy & 0xffff) {

@@ -8,14 +8,11 @@
 
 #include "core/base/trace.hpp"
 #include "core/lifetime/isa.hpp"
+#include "inspect/kind_names.hpp"
 #include "inspect/object_names.hpp"
 
 namespace miniobjc::runtime {
 
-constexpr std::size_t traceKindCount = static_cast<std::size_t>(Trace::Freed) + 1;
-
-/// "cacheMiss"
-std::string_view kindName(Trace kind) noexcept;
 std::string_view policyName(objc_AssociationPolicy policy);
 
 /// "cache of Dog: miss for speak"

@@ -161,10 +161,9 @@ bool readOptions(Tracing& state) {
     state.kinds = listIn("MINIOBJC_TRACE_KINDS");
     Names unknown = state.kinds;
     std::string known;
-    for (std::size_t kind = 0; kind < traceKindCount; ++kind) {
-        const std::string name(kindName(static_cast<Trace>(kind)));
+    for (const std::string& name : kindNames()) {
         unknown.erase(name);
-        known += (kind == 0 ? "" : ", ") + name;
+        known += (known.empty() ? "" : ", ") + name;
     }
     if (!unknown.empty()) {
         log("'{}' is not a kind of trace event. Not tracing. The kinds are: {}", *unknown.begin(),
@@ -196,6 +195,7 @@ void startTracing() {
         unsetenv("MINIOBJC_TRACE");  // A program that this one starts would overwrite the file.
     }
     if (tracing().sink != nullptr) {
+        libdw();  // Now, since events come with locks held.
         // So that a program's own lines fall between the right events.
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
         std::atexit(endTracing);

@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from desk import TIMEOUT_SECONDS, Desk, run_tests
+from desk import HAS_INSPECT, TIMEOUT_SECONDS, Desk, needs_inspect, run_tests
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 DOG_HEADER = "#import <objc/NSObject.h>\n@interface Dog : NSObject\n- (int)legs;\n@end\n"
@@ -47,6 +47,7 @@ int main(int argc, char** argv) {
 """
 
 
+@needs_inspect
 def test_leaks_shows_cycles_and_zombies_shows_the_death(desk: Desk) -> None:
     desk.write("family.m", "#pragma clang diagnostic ignored \"-Warc-retain-cycles\"\n" + FAMILY)
     _, report = desk.call("run", "--leaks", "family.m")
@@ -222,6 +223,14 @@ def test_every_lesson_is_listed_and_has_a_page_that_shows_its_output(desk: Desk)
         assert f"'{name}.m'" in (folder / "meson.build").read_text(encoding="utf-8"), name
 
 
+if not HAS_INSPECT:
+
+    def test_tracing_says_that_this_build_has_none(desk: Desk) -> None:
+        desk.refuses("built with -Dinspect=false", "trace", "dog.m")
+        desk.refuses("built with -Dinspect=false", "lesson", "kvo", "-o", "kvo.html")
+
+
+@needs_inspect
 def test_a_lesson_is_traced_into_a_page(desk: Desk) -> None:
     process = desk.start("lesson", "kvo", "-o", "观察.html")
     errors = process.communicate(timeout=TIMEOUT_SECONDS)[1]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 TIMEOUT_SECONDS = 120
+HAS_INSPECT = "MINIOBJC_TEST_WITHOUT_INSPECT" not in os.environ
 
 
 class Desk:
@@ -27,7 +28,7 @@ class Desk:
 
     def write(self, name: str, text: str) -> Path:
         file = self.folder / name
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode())
         return file
 
@@ -74,6 +75,10 @@ class Desk:
         return folder
 
 
+def needs_inspect(test: Callable[[Desk], None]) -> Callable[[Desk], None] | None:
+    return test if HAS_INSPECT else None
+
+
 def passes(test: Callable[[Desk], None], command: Path) -> bool:
     with tempfile.TemporaryDirectory() as root:
         try:
@@ -88,6 +93,7 @@ def run_tests(module: dict[str, Any]) -> None:
     """The arguments are the command, and perhaps a part of a test's name."""
     command, wanted = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:])
     names = [name for name in module if name.startswith("test_") and wanted in name]
+    names = [name for name in names if module[name]]
     print(f"1..{len(names)}")
     failures = 0
     for number, name in enumerate(names, 1):

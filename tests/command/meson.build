@@ -1,4 +1,8 @@
-foreach name, script : {'the miniobjc command': 'command_test.py', 'traces': 'trace_test.py'}
+command_tests = {'the miniobjc command': 'command_test.py'}
+if with_inspect
+  command_tests += {'traces': 'trace_test.py'}
+endif
+foreach name, script : command_tests
   test(name, find_program('python3'),
     args: ['-B', files(script), miniobjc_command],
     depends: installed_targets,

@@ -6,6 +6,7 @@ Usage: trace_test.py COMMAND [PART OF A TEST'S NAME]
 import json
 import os
 import pty
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -78,6 +79,31 @@ def test_the_story_nests_sends_and_has_lines_and_output(desk: Desk) -> None:
         "> sits\n"
         "send sit to nil: nothing runs   我的 pets.m:15\n"
     ) in story, story
+
+
+def test_an_inlined_call_has_its_callers_line_in_dwarf_4_and_5(desk: Desk) -> None:
+    desk.write("include/miniobjc/maker.h", "static inline id fresh() { return [NSObject new]; }\n")
+    desk.write(
+        "inlined.mm",
+        '#import <Foundation/Foundation.h>\n#import "include/miniobjc/maker.h"\n'
+        "namespace shop { [[gnu::noinline]] void open() {\n"
+        "    [fresh() hash];\n"
+        '    puts("open");\n'
+        "} }\n"
+        "int main() { shop::open(); }\n",
+    )
+    for version in ["-gdwarf-4", "-gdwarf-5"]:
+        desk.call("build", "-O2", version, "inlined.mm", "-o", "inlined")
+        story, _ = desk.call("trace", "inlined", "--kind", "allocated")
+        assert story.startswith("allocate NSObject#1 [extra_rc=0]   inlined.mm:4\n"), story
+
+
+def test_the_manual_lists_each_kind_of_event(desk: Desk) -> None:
+    kinds = run_linked(desk, MINIOBJC_TRACE="stderr", MINIOBJC_TRACE_KINDS="?").stderr
+    table = (HERE / "../../docs/tracing.md").read_text().partition("| Kinds |")[2]
+    listed = [cell for row in re.findall(r"(?m)^\| (`.*?) \|", table) for cell in row.split(", ")]
+    known = kinds.partition("The kinds are: ")[2].strip().split(", ")
+    assert sorted(listed) == sorted(f"`{kind}`" for kind in known), listed
 
 
 def test_the_story_is_coloured_on_a_terminal_unless_asked_not_to_be(desk: Desk) -> None:

@@ -43,6 +43,9 @@ BLOCK = re.compile(
     r"(?P<body>.*?)^ *(?P=fence) *$",
     re.MULTILINE | re.DOTALL,
 )
+USES_INSPECT = re.compile(
+    r"reports\.hpp|MINIOBJC_(TRACE|LEAKS|ZOMBIES)=|miniobjc trace|--leaks|--zombies"
+)
 FUNCTION_LINK = re.compile(r"\[`(?P<function>[\w:]+)`\]\((?P<file>[^)\s]+\.cpp)\)")
 
 
@@ -260,6 +263,8 @@ def main() -> int:
     toolchain = Toolchain(compilers, options.library.resolve(), options.scratch.resolve(), command)
     languages = [*compilers, *(OBJC_SUFFIXES if command else [])]
     examples = list(find_examples(options.root.resolve(), languages))
+    if "MINIOBJC_TEST_WITHOUT_INSPECT" in os.environ:
+        examples = [example for example in examples if not USES_INSPECT.search(repr(example))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         problems = list(pool.map(lambda example: problem_with(example, toolchain), examples))
 

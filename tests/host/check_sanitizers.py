@@ -15,6 +15,8 @@ CASES: list[tuple[str, str | None, str | None]] = [
     ("read", "MINIOBJC_ZOMBIES", "use-after-poison"),
     ("send", "MINIOBJC_ZOMBIES", "-[Note pitch]: message sent to deallocated instance"),
 ]
+if "MINIOBJC_TEST_WITHOUT_INSPECT" in os.environ:
+    CASES = [case for case in CASES if case[1] is None]
 
 
 def main() -> None:

@@ -203,6 +203,8 @@ int main() {
     defineWrongly();
     useValuesWrongly();
     check(arena.blocks.empty(), "no error leaks an object");
-    useAZombie();
+    if (std::getenv("MINIOBJC_TEST_WITHOUT_INSPECT") == nullptr) {
+        useAZombie();
+    }
     return failures == 0 ? 0 : 1;
 }

@@ -1,28 +1,20 @@
-// Takes apart an isa word from any of the runtimes that a student is likely to meet. The layouts
-// are tables, because only one of them is this runtime's own (runtime/core/lifetime/isa.hpp).
+// Takes apart an isa word from any of the runtimes that a student is likely to meet. Apple's ARM
+// layouts are written out here; the other two are this runtime's own.
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cstdint>
 
 #include "failure.hpp"
+#include "own_isa.hpp"
 #include "subcommands.hpp"
 
 namespace miniobjc::command {
 namespace {
 
-/// A run of bits. A layout that lacks the field gives it no width.
-struct Field {
-    int first = 0;
-    int width = 0;
-
-    std::uint64_t in(std::uint64_t word) const {
-        return (word >> first) & ((std::uint64_t{1} << width) - 1);
-    }
-};
-
-constexpr Field nonpointer{0, 1};
-constexpr Field hasAssoc{1, 1};
+// These two are in the same place in every layout.
+constexpr Field nonpointer = x86Isa.field("nonpointer");
+constexpr Field hasAssoc = x86Isa.field("has_assoc");
 constexpr int classAlignmentBits = 3;
 
 struct Layout {
@@ -42,11 +34,24 @@ struct Layout {
     }
 };
 
+constexpr Layout ownLayout(std::string_view arch, std::string_view onlyVersion, const OwnIsa& isa) {
+    return {arch,
+            onlyVersion,
+            isa.field("has_cxx_dtor"),
+            isa.field("shiftcls"),
+            isa.field("magic"),
+            isa.magicValue,
+            isa.field("weakly_referenced"),
+            isa.field("deallocating"),
+            isa.field("has_sidetable_rc"),
+            isa.field("extra_rc")};
+}
+
 constexpr Layout layouts[] = {
-    {"x86-64", "", {2, 1}, {3, 44}, {47, 6}, 0x3b, {53, 1}, {54, 1}, {55, 1}, {56, 8}},
+    ownLayout("x86-64", "", x86Isa),
     {"arm64", "", {2, 1}, {3, 33}, {36, 6}, 0x1a, {42, 1}, {43, 1}, {44, 1}, {45, 19}},
     {"arm64e", "current", {}, {3, 52}, {}, 0, {2, 1}, {}, {55, 1}, {56, 8}},
-    {"aarch64-linux", "750", {2, 1}, {3, 45}, {48, 5}, 0x1d, {53, 1}, {54, 1}, {55, 1}, {56, 8}},
+    ownLayout("aarch64-linux", "750", aarch64Isa),
 };
 
 /// Debuggers break a long number with spaces or a backtick.

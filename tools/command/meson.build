@@ -38,11 +38,16 @@ configure_file(
   configuration: command_configuration,
 )
 
-# Apart from the rest so that it is optimised: a trace can be large.
-trace_command = static_library('trace_command', 'trace.cpp', 'trace_file.cpp', 'trace_views.cpp', viewer_page,
-  include_directories: include_directories('../viewer'),
-  dependencies: [fmt_dep, json_dep],
-)
+trace_command = []
+if with_inspect
+  # Apart from the rest so that it is optimised: a trace can be large.
+  trace_command = static_library('trace_command', 'trace.cpp', 'trace_file.cpp', 'trace_views.cpp', viewer_page,
+    include_directories: [include_directories('../viewer'), public_includes, runtime_includes],
+    dependencies: [fmt_dep, json_dep],
+  )
+else
+  command_sources += files('trace_left_out.cpp')
+endif
 
 miniobjc_command = executable('miniobjc', command_sources,
   include_directories: [public_includes, runtime_includes],

@@ -6,8 +6,13 @@
 #include <map>
 #include <sstream>
 
+#include "inspect/kind_names.hpp"
+#include "own_isa.hpp"
+
 namespace miniobjc::command {
 namespace {
+
+using runtime::Trace;
 
 std::string dump(const Record& record) {
     return record.dump(-1, ' ', false, Record::error_handler_t::replace);
@@ -15,6 +20,12 @@ std::string dump(const Record& record) {
 
 bool is(const Record& record, std::string_view type) {
     return record.contains("type") && record["type"] == type;
+}
+
+template <class... Kinds>
+bool isOfKind(const Record& event, Kinds... kinds) {
+    const std::string kind = event.value("kind", "");
+    return ((kind == runtime::kindName(kinds)) || ...);
 }
 
 /// A control character in a class's name must not reach the terminal as a command.
@@ -78,22 +89,22 @@ private:
             place = fmt::format("{}:{}", files_[event["file"]], dump(event["line"]));
         }
         const std::string subject = kind + event.value("object", "") + place;
-        repeats_ = (kind == "retained" || kind == "released") && subject == lastSubject_
+        repeats_ = isOfKind(event, Trace::Retained, Trace::Released) && subject == lastSubject_
                        ? repeats_ + 1
                        : 0;
         lastSubject_ = subject;
         constexpr int longestRun = 3;
         if (repeats_ <= longestRun) {
-            const bool isLookup =
-                kind.starts_with("cache") || kind == "methodAbsent" || kind == "methodFound";
-            const bool isEnd = kind == "dealloc" || kind == "freed" || kind == "unrecognized";
+            const bool isLookup = kind.starts_with("cache") ||
+                                  isOfKind(event, Trace::MethodAbsent, Trace::MethodFound);
+            const bool isEnd = isOfKind(event, Trace::Dealloc, Trace::Freed, Trace::Unrecognized);
             text_ += fmt::format(
                 "{}{:{}}{}{}\n", thread == 1 ? "" : fmt::format("[thread {}] ", thread), "",
                 2 * ancestors.size(),
-                coloured(kind == "send" ? "1;34"
-                         : isEnd        ? "35"
-                         : isLookup     ? "36"
-                                        : "0",
+                coloured(isOfKind(event, Trace::Send) ? "1;34"
+                         : isEnd                      ? "35"
+                         : isLookup                   ? "36"
+                                                      : "0",
                          repeats_ == longestRun ? "... and so on" : printable(event["text"])),
                 place == lastPlace_ || place.empty() ? ""
                                                      : coloured("2", "   " + printable(place)));
@@ -119,6 +130,24 @@ std::string quotedForDot(const std::string& text) {
                                                         : std::string{character};
     }
     return result + '"';
+}
+
+/// For the viewer: each CPU's fields as [name, first bit, width], from the highest bit down.
+Record isaLayouts() {
+    Record layouts;
+    for (const OwnIsa& isa : ownIsas) {
+        Record& fields = layouts[std::string(isa.arch)] = Record::array();
+        for (const auto& [name, width] : isa.fields()) {
+            fields.insert(fields.begin(), Record::array({name, isa.field(name).first, width}));
+        }
+    }
+    return layouts;
+}
+
+/// Puts JSON into the element of the page that holds just "NAME".
+void fillIn(std::string& page, std::string_view name, const std::string& json) {
+    const std::string placeholder = fmt::format(R"(>"{}"<)", name);
+    page.replace(page.find(placeholder), placeholder.size(), '>' + json + '<');
 }
 
 }  // namespace
@@ -147,7 +176,7 @@ std::string asDot(const Records& records) {
     for (auto record = records.begin() + 1; record != records.end(); ++record) {
         if (is(*record, "class")) {
             classes[(*record)["name"]] = *record;
-        } else if (record->value("kind", "") == "superclassChanged" &&
+        } else if (isOfKind(*record, Trace::SuperclassChanged) &&
                    classes.contains(record->value("class", ""))) {
             classes[(*record)["class"]]["superclass"] = record->value("newClass", "");
         }
@@ -192,9 +221,10 @@ std::string asPage(const Records& records, std::string_view viewer) {
         json += character == '<' ? "\\u003c"
                                  : std::string{character};  // So that no text can end the <script>.
     }
-    constexpr std::string_view placeholder = R"(>"TRACE"<)";
     std::string page(viewer);
-    return page.replace(page.find(placeholder), placeholder.size(), '>' + json + '<');
+    fillIn(page, "ISA", dump(isaLayouts()));
+    fillIn(page, "TRACE", json);
+    return page;
 }
 
 }  // namespace miniobjc::command

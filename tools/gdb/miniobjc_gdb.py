@@ -1,7 +1,7 @@
 """Teaches gdb to print miniobjc's objects, classes and selectors. Load it with `source`.
 
 It only reads memory and never calls into the program, so it works on a core file and in a program
-that holds the runtime's locks. It needs no debug information for the library: the two exported
+that holds the runtime's locks. It needs no debug information for the library: the exported
 tables that it starts from say where everything else is.
 """
 
@@ -13,14 +13,7 @@ import gdb
 WORD_BYTES = 8
 LONGEST_NAME = 1024
 
-# The isa word; runtime/core/lifetime/isa.hpp has the picture.
-NONPOINTER = 1
-MAGIC_MASK = 0x3F << 47
-MAGIC_VALUE = 0x3B << 47
-DEALLOCATING = 1 << 54
-HAS_SIDETABLE_RC = 1 << 55
-EXTRA_RC_SHIFT = 56
-FLAGS = {"has_assoc": 1 << 1, "weakly_referenced": 1 << 53}
+SHOWN_FLAGS = ["has_assoc", "weakly_referenced"]
 
 # Tagged pointers; see runtime/core/lifetime/tagged_pointer.hpp.
 NUMBER_TAG = 3
@@ -79,9 +72,13 @@ def read_name(address: int) -> str:
     return text
 
 
-def read_table(symbol: str, count: int) -> list[int]:
+def address_of(symbol: str) -> int:
     """Never remembered: the next run, or the next core file, has other addresses."""
-    start = int(gdb.parse_and_eval(f"(unsigned long)&{symbol}"))
+    return int(gdb.parse_and_eval(f"(unsigned long)&{symbol}"))
+
+
+def read_table(symbol: str, count: int) -> list[int]:
+    start = address_of(symbol)
     return [read_word(start + index * WORD_BYTES) for index in range(count)]
 
 
@@ -117,26 +114,34 @@ def describe_tagged(pointer: int) -> str:
     return f"<{name} tagged, payload {payload:#x}>"
 
 
-def describe_count(isa: int) -> str:
-    if not isa & NONPOINTER:
+def unpack_isa(word: int) -> dict[str, int]:
+    """The value of each field, by the tables in runtime/core/classes/registry.cpp."""
+    names = read_name(address_of("miniobjc_debugIsaNames")).split()
+    *masks, magic = read_table("miniobjc_debugIsaLayout", len(names) + 1)
+    isa = {name: (word & mask) // (mask & -mask) for name, mask in zip(names, masks)}
+    is_packed = isa["nonpointer"] and isa["magic"] == magic
+    if not is_packed and word & ~class_layout().isa_mask:
+        raise Garbage
+    return isa
+
+
+def describe_count(isa: dict[str, int]) -> str:
+    if not isa["nonpointer"]:
         return "raw isa"
-    if isa & DEALLOCATING:
+    if isa["deallocating"]:
         return "deallocating"
-    return f"count {1 + (isa >> EXTRA_RC_SHIFT)}{' + side table' if isa & HAS_SIDETABLE_RC else ''}"
+    return f"count {1 + isa['extra_rc']}{' + side table' if isa['has_sidetable_rc'] else ''}"
 
 
 def describe_object(pointer: int) -> str:
     if pointer & 1:
         return describe_tagged(pointer)
-    isa, mask = read_word(pointer), class_layout().isa_mask
-    expected = MAGIC_VALUE if isa & NONPOINTER else 0
-    checked = (MAGIC_MASK if isa & NONPOINTER else ~0) & ~mask
-    if (isa ^ expected) & checked:
-        raise Garbage
-    cls = read_class(isa & mask)
+    word = read_word(pointer)
+    isa = unpack_isa(word)
+    cls = read_class(word & class_layout().isa_mask)
     if cls.is_meta:
         return describe_class(pointer)
-    facts = [describe_count(isa), *(name for name, bit in FLAGS.items() if isa & bit)]
+    facts = [describe_count(isa), *(flag for flag in SHOWN_FLAGS if isa[flag])]
     return f"<{cls.name} {pointer:#x}, {', '.join(facts)}>"
 
 

@@ -98,12 +98,12 @@ function classBox(name, cls, y, lookup, isChanged, showsInternal) {
             ...listLine("methods ", methods, cls.isBuiltin ? ofInterest(methods) : methods, lookup.methods.get(name), lookup.selector)));
 }
 
-/** @param {string} name @param {ObjectState} object @param {number} y @param {boolean} isChanged */
-function objectBox(name, object, y, isChanged) {
-    const isa = BigInt(object.isa ?? 0);
-    const isDying = (isa >> 54n & 1n) === 1n;
+/** @param {Trace} trace @param {string} name @param {ObjectState} object @param {number} y @param {boolean} isChanged */
+function objectBox(trace, name, object, y, isChanged) {
+    const isa = unpackIsa(trace, BigInt(object.isa ?? 0));
+    const isDying = isa.deallocating === 1;
     const detail = object.tagged ? "tagged pointer" : isDying ? "deallocating"
-        : isa & 1n ? `count ${1 + Number(isa >> 56n) + object.sideCount}` : "raw isa";
+        : isa.nonpointer ? `count ${1 + isa.extra_rc + object.sideCount}` : "raw isa";
     return svg("g", { class: `object ${isChanged ? "changed" : ""} ${isDying ? "dying" : ""}`, "data-name": name, transform: `translate(${layout.objectX} ${y})` },
         svg("rect", { width: layout.objectWidth, height: 38, rx: 16 }),
         svg("text", { x: 10, y: 16, class: "title" }, shortened(object.tagged ?? name, 15), svg("title", {}, name)),
@@ -172,7 +172,7 @@ function drawDiagram(trace, state, showsInternal) {
         const target = tops.get(object.class);
         const y = Math.max(bottom, objects.shown.length > 4 ? 0 : (target ?? 0) + 9);
         bottom = y + 46;
-        boxes.push(objectBox(name, object, y, name === event.object));
+        boxes.push(objectBox(trace, name, object, y, name === event.object));
         if (target !== undefined) {
             const edge = layout.objectX + layout.objectWidth;
             const isTaken = name === event.object && ["send", "classChanged"].includes(event.kind);

@@ -1,6 +1,6 @@
 // The controls. The present step lives in the address, as #step=12, so that it can be linked to.
 
-const trace = readTrace(JSON.parse(byId("trace").textContent ?? ""));
+const trace = readTrace(JSON.parse(byId("trace").textContent ?? ""), JSON.parse(byId("isa-layouts").textContent ?? ""));
 const state = new State(trace.steps);
 const eventList = new EventList(trace.steps, goTo);
 const outputs = trace.steps.filter(({ event }) => event.kind === "output");

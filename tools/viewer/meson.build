@@ -1,5 +1,6 @@
 viewer_page = custom_target('viewer page',
   input: [
+    '../../runtime/core/base/trace_kinds.def',
     'page.html',
     'style.css',
     'trace.js',

@@ -2,12 +2,6 @@
 
 const mostRows = 40;
 
-/** From the highest bit down. @param {number} classBits @returns {[string, number, number][]} */
-function isaFields(classBits) {
-    return [["extra_rc", 56, 8], ["has_sidetable_rc", 55, 1], ["deallocating", 54, 1], ["weakly_referenced", 53, 1],
-        ["magic", 3 + classBits, 50 - classBits], ["shiftcls", 3, classBits], ["has_cxx_dtor", 2, 1], ["has_assoc", 1, 1], ["nonpointer", 0, 1]];
-}
-
 /** @param {string} word @param {number} shift @param {number} width */
 function bitsOf(word, shift, width) {
     return BigInt.asUintN(width, BigInt(word) >> BigInt(shift)).toString(2).padStart(width, "0");
@@ -63,7 +57,7 @@ function drawIsa(trace, state) {
     }
     const { isa } = object;
     const former = event.isa && event.object === name ? object.formerIsa ?? isa : isa;
-    panel.replaceChildren(html("h2", "", `isa of ${name}: ${isa}`), html("div", "strip", ...isaFields(trace.classBits).map(([field, shift, width]) => {
+    panel.replaceChildren(html("h2", "", `isa of ${name}: ${isa}`), html("div", "strip", ...trace.isaFields.map(([field, shift, width]) => {
         const bits = bitsOf(isa, shift, width);
         const cell = html("div", bits === bitsOf(former, shift, width) ? "field" : "field changed",
             html("b", "", field === "shiftcls" ? `→ ${object.class}` : bits), field,
@@ -105,7 +99,7 @@ function drawTeardown(trace, position) {
         ({ cells: [`${index + 1} ${label}`], className: index === now ? "changed" : index > now ? "later" : reached[index] ? "" : "skipped" }));
 
     const test = done.find((event) => event.kind === "rootDealloc");
-    const flags = isaFields(trace.classBits).filter(([name, , width]) => width === 1 && name !== "deallocating").reverse().map(([name, shift]) => {
+    const flags = trace.isaFields.filter(([name, , width]) => width === 1 && name !== "deallocating").reverse().map(([name, shift]) => {
         const bit = bitsOf(test?.isa ?? "0", shift, 1);
         return { cells: [name, bit], className: (bit === "1") === (name === "nonpointer") ? "" : "changed" };
     });

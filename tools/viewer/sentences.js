@@ -1,4 +1,5 @@
 // For each kind of event: its group in the filter, and one sentence on what happened and why.
+// embed.py holds these to the kinds of runtime/core/base/trace_kinds.def.
 
 /** @type {Record<string, Record<string, (event: TraceRecord) => string>>} */
 const sentenceGroups = {

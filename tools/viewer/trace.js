@@ -47,9 +47,11 @@
  * @property {number} end The index after its last descendant.
  * @property {boolean} isMinor Internal, or in the middle of a long run of retains.
  *
+ * @typedef {[name: string, shift: number, width: number]} IsaField
+ *
  * @typedef {object} Trace
  * @property {string} program
- * @property {number} classBits
+ * @property {IsaField[]} isaFields From the highest bit down.
  * @property {Step[]} steps
  * @property {Map<number, TraceRecord>} sources
  */
@@ -90,8 +92,8 @@ function markLongRuns(steps) {
     }
 }
 
-/** @param {TraceRecord[]} records @returns {Trace} */
-function readTrace(records) {
+/** @param {TraceRecord[]} records @param {Record<string, IsaField[]>} isaLayouts By CPU. @returns {Trace} */
+function readTrace(records, isaLayouts) {
     /** @type {Step[]} */
     const steps = [];
     const sources = new Map();
@@ -137,7 +139,13 @@ function readTrace(records) {
         add(madeUpEvent("note", "The trace stops here: the program crashed or was killed."), false);
     }
     markLongRuns(steps);
-    return { program: records[0].program ?? "", classBits: records[0].arch === "aarch64" ? 45 : 44, steps, sources };
+    const isaFields = records[0].arch === "aarch64" ? isaLayouts.aarch64 : isaLayouts.x86_64;
+    return { program: records[0].program ?? "", isaFields, steps, sources };
+}
+
+/** The value of each field of an isa word, by name. @param {Trace} trace @param {bigint} word */
+function unpackIsa(trace, word) {
+    return Object.fromEntries(trace.isaFields.map(([name, shift, width]) => [name, Number(BigInt.asUintN(width, word >> BigInt(shift)))]));
 }
 
 /** The step itself, or else its nearest ancestor, of one of the kinds. @param {Step} step @param {string[]} kinds */

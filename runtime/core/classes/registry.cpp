@@ -160,6 +160,15 @@ OBJC_EXPORT const std::uintptr_t miniobjc_debugClassLayout[];
 const std::uintptr_t miniobjc_debugClassLayout[] = {
     miniobjc::detail::isaClassMask, offsetof(objc_class, bits), offsetof(class_rw_t, cls),
     offsetof(class_rw_t, nonMetaClass), offsetof(class_rw_t, name)};
+OBJC_EXPORT const std::uintptr_t miniobjc_debugIsaLayout[];
+const std::uintptr_t miniobjc_debugIsaLayout[] = {
+#define MASK_OF(name, width) miniobjc::detail::isaMask(#name),
+    MINIOBJC_ISA_FIELDS(MASK_OF, MINIOBJC_ISA_CLASS_BITS) isa_t::magicValue};
+#undef MASK_OF
+#define NAME_OF(name, width) #name " "
+OBJC_EXPORT const char miniobjc_debugIsaNames[];
+const char miniobjc_debugIsaNames[] = MINIOBJC_ISA_FIELDS(NAME_OF, MINIOBJC_ISA_CLASS_BITS);
+#undef NAME_OF
 
 Class objc_lookUpClass(const char* name) {
     const std::lock_guard guard(runtimeLock);

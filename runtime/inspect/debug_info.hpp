@@ -1,0 +1,83 @@
+// The symbols and the DWARF of one executable or library. Each index is made when first needed.
+//
+// libdw's own searches are not used. Its search for a unit needs .debug_aranges, which clang does
+// not emit, and those for a symbol or a scope start from the top each time.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inspect/libdw.hpp"
+
+namespace miniobjc::runtime {
+
+struct SourceLine {
+    std::string path;
+    int line;
+};
+
+/// Finds which of some ranges of code, that do not overlap, has an address.
+template <class Value>
+class CodeRanges {
+public:
+    void add(std::uintptr_t begin, std::uintptr_t end, const Value& value) {
+        if (begin != 0 && begin < end) {  // Code that the linker has dropped is said to be at 0.
+            byBegin_.try_emplace(begin, end, value);
+        }
+    }
+
+    const Value* find(std::uintptr_t address) const {
+        const auto range = byBegin_.lower_bound(address);
+        return range != byBegin_.end() && address < range->second.first ? &range->second.second
+                                                                        : nullptr;
+    }
+
+private:
+    std::map<std::uintptr_t, std::pair<std::uintptr_t, Value>, std::greater<>> byBegin_;
+};
+
+/// Addresses are those of the running process. Threads: one at a time.
+class DebugInfo {
+public:
+    /// If the file cannot be read, nothing is found in it.
+    DebugInfo(const Libdw& libdw, const std::string& path, std::uintptr_t bias);
+    DebugInfo(const DebugInfo&) = delete;
+    ~DebugInfo();
+
+    /// The mangled name of the function, or nothing.
+    std::string_view symbolAt(std::uintptr_t address);
+
+    /// The blocks, the inlined calls and lastly the function that the address is in. Their
+    /// children are the variables that are in scope there.
+    std::vector<Dwarf_Die> scopesAt(std::uintptr_t address);
+
+    /// The address's own line, and then that of each call that it is inlined into.
+    std::vector<SourceLine> linesAt(std::uintptr_t address);
+
+private:
+    struct Unit {
+        Dwarf_Die die;
+        std::optional<CodeRanges<Dwarf_Die>> functions;
+    };
+
+    Unit* unitAt(std::uintptr_t address);
+    template <class Value>
+    void addRanges(Dwarf_Die die, const Value& value, CodeRanges<Value>& ranges) const;
+    std::vector<Dwarf_Die> childrenOf(Dwarf_Die parent) const;
+    CodeRanges<Dwarf_Die> functionsIn(Dwarf_Die unit) const;
+    Dwarf_Word numberIn(Dwarf_Die die, unsigned attribute) const;
+
+    const Libdw& dw_;
+    Dwfl* session_;
+    Dwfl_Module* module_ = nullptr;
+    Dwarf_Addr bias_ = 0;  // From an address in the DWARF to one in the process.
+    std::optional<CodeRanges<std::string_view>> symbols_;
+    std::vector<Unit> units_;
+    std::optional<CodeRanges<std::size_t>> unitNumbers_;
+};
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,44 @@
+// elfutils' libdw, which reads debug information. It brings five libraries with it, so we do not
+// link it: it is opened when a trace begins, and called through this table.
+#pragma once
+
+#include <elfutils/libdwfl.h>
+
+namespace miniobjc::runtime {
+
+/// To call another of its functions, name it here.
+#define MINIOBJC_LIBDW_FUNCTIONS(FUNCTION) \
+    FUNCTION(dwarf_attr)                   \
+    FUNCTION(dwarf_child)                  \
+    FUNCTION(dwarf_filesrc)                \
+    FUNCTION(dwarf_formstring)             \
+    FUNCTION(dwarf_formudata)              \
+    FUNCTION(dwarf_getsrc_die)             \
+    FUNCTION(dwarf_getsrcfiles)            \
+    FUNCTION(dwarf_haspc)                  \
+    FUNCTION(dwarf_lineno)                 \
+    FUNCTION(dwarf_linesrc)                \
+    FUNCTION(dwarf_ranges)                 \
+    FUNCTION(dwarf_siblingof)              \
+    FUNCTION(dwarf_tag)                    \
+    FUNCTION(dwfl_begin)                   \
+    FUNCTION(dwfl_build_id_find_debuginfo) \
+    FUNCTION(dwfl_end)                     \
+    FUNCTION(dwfl_module_getsym_info)      \
+    FUNCTION(dwfl_module_getsymtab)        \
+    FUNCTION(dwfl_module_nextcu)           \
+    FUNCTION(dwfl_report_elf)              \
+    FUNCTION(dwfl_report_end)              \
+    FUNCTION(dwfl_standard_find_debuginfo)
+
+struct Libdw {
+#define DECLARE_FUNCTION(name) decltype(&::name) name = nullptr;
+    MINIOBJC_LIBDW_FUNCTIONS(DECLARE_FUNCTION)
+#undef DECLARE_FUNCTION
+};
+
+/// Null on a machine without it, which the first call logs.
+/// Locking: the first call takes the loader's lock, so its caller holds none of ours.
+const Libdw* libdw();
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,11 @@
+// `miniobjc trace` in a build with -Dinspect=false.
+#include "failure.hpp"
+#include "subcommands.hpp"
+
+namespace miniobjc::command {
+
+void trace(const TraceOptions& /*options*/, const Words& /*arguments*/) {
+    fail("this miniobjc was built with -Dinspect=false, and can neither record nor show a trace");
+}
+
+}  // namespace miniobjc::command
