@@ -165,7 +165,8 @@ private:
     static Json describeClass(Class cls, ObjectNames& names, bool withoutNewestMethod) {
         Json methods = Json::array();
         for (const objc_method& method : cls->data()->methods) {
-            if (!std::exchange(withoutNewestMethod, false)) {
+            // A list is attached whole. Those of it that have no owner yet have events to come.
+            if (method.owner != Nil && !std::exchange(withoutNewestMethod, false)) {
                 methods.push_back({{"name", nameOf(method.name())}});
                 if (!method.category.empty()) {
                     methods.back()["category"] = method.category;

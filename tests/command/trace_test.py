@@ -106,6 +106,17 @@ def test_the_manual_lists_each_kind_of_event(desk: Desk) -> None:
     assert sorted(listed) == sorted(f"`{kind}`" for kind in known), listed
 
 
+def test_a_method_is_in_its_class_record_or_in_an_event_but_not_both(desk: Desk) -> None:
+    source = str(HERE / "../../docs/examples/teardown.cpp")
+    methods = []
+    for each in records(make(desk, source, "-o", "teardown.jsonl")):
+        if each.get("type") == "class" and each["name"] == "Dog":
+            methods += [method["name"] for method in each["methods"]]
+        elif each.get("kind") == "methodAdded" and each["class"] == "Dog":
+            methods.append(each["selector"])
+    assert methods.count(".cxx_construct") == methods.count(".cxx_destruct") == 1, methods
+
+
 def test_the_story_is_coloured_on_a_terminal_unless_asked_not_to_be(desk: Desk) -> None:
     desk.write("short.jsonl", "".join(VERSION_1.splitlines(keepends=True)[:12]))
     for no_colour in ["", "1"]:

@@ -47,18 +47,19 @@ int main() {
     Weak<Dog> expired = make<Dog>();  // Weak to nil
     id raw = class_createInstance(chinese, 0);  // <狗 0x..., raw isa>
 
-    Class meta = objc_getMetaClass("Dog");                     // metaclass Dog
-    Class noClass = Nil;                                       // Nil
-    id classAsObject = reinterpret_cast<id>(chinese);          // class 狗
-    ClassHandle handle(chinese);                               // class 狗
-    SEL selector = sel_registerName("eat:with:");              // @selector(eat:with:)
-    SEL noSelector = nullptr;                                  // NULL
-    auto typed = setAge;                                       // @selector(setAge:)
-    id extended = id(_objc_makeTaggedPointer(100, 0xabc));     // <Animal tagged, payload 0xabc>
-    id unregistered = id(_objc_makeTaggedPointer(5, 1));       // <not an object: 0x...>
-    id unmapped = forged<id>(0x10);                            // <not an object: 0x10>
-    id huge = forged<id>(0xfffffffffffffff0);                  // <not an object: 0x...>
-    id text = forged<id>(std::uintptr_t(selector));            // <not an object: 0x...>
+    Class meta = objc_getMetaClass("Dog");                  // metaclass Dog
+    Class noClass = Nil;                                    // Nil
+    id classAsObject = reinterpret_cast<id>(chinese);       // class 狗
+    ClassHandle handle(chinese);                            // class 狗
+    SEL selector = sel_registerName("eat:with:");           // @selector(eat:with:)
+    SEL noSelector = nullptr;                               // NULL
+    auto typed = setAge;                                    // @selector(setAge:)
+    id extended = id(_objc_makeTaggedPointer(100, 0xabc));  // <Animal tagged, payload 0xabc>
+    id unregistered = id(_objc_makeTaggedPointer(5, 1));    // <not an object: 0x...>
+    id unmapped = forged<id>(0x10);                         // <not an object: 0x10>
+    id huge = forged<id>(0xfffffffffffffff0);               // <not an object: 0x...>
+    alignas(8) const char words[] = "at an odd address, this would be a tagged pointer";
+    id text = forged<id>(std::uintptr_t(words));               // <not an object: 0x...>
     Class instanceAsClass = reinterpret_cast<Class>(pointer);  // <not a class: 0x...>
     SEL wildSelector = forged<SEL>(0x10);                      // <not a selector: 0x10>
 
