@@ -2,7 +2,7 @@
 #include <miniobjc/error.hpp>
 #include <miniobjc/reports.hpp>
 
-#include "support/catch.hpp"
+#include "../support/catch.hpp"
 
 TEST_CASE("without inspect, each report function says that the build has none", "[reports]") {
     using namespace miniobjc;
