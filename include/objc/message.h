@@ -20,28 +20,38 @@ struct objc_super {
 #pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
 #endif
 
-/// (id self, SEL _cmd, ...)
-OBJC_EXPORT void objc_msgSend(void);
-/// (struct objc_super*, SEL _cmd, ...): the search starts at `super_class`.
-OBJC_EXPORT void objc_msgSendSuper(void);
+#if OBJC_OLD_DISPATCH_PROTOTYPES
+#define OBJC_GIVES(Result) Result
+#define OBJC_TAKES(...) __VA_ARGS__, ...
+#else
+#define OBJC_GIVES(Result) void
+#define OBJC_TAKES(...) void
+#endif
+
+OBJC_EXPORT OBJC_GIVES(id) objc_msgSend(OBJC_TAKES(id, SEL));
+/// The search starts at `super_class`.
+OBJC_EXPORT OBJC_GIVES(id) objc_msgSendSuper(OBJC_TAKES(struct objc_super*, SEL));
 /// The same, but the search starts above `super_class`. Compilers use this one.
-OBJC_EXPORT void objc_msgSendSuper2(void);
-/// (id self, Method, ...): calls the method with no lookup.
-OBJC_EXPORT void method_invoke(void);
+OBJC_EXPORT OBJC_GIVES(id) objc_msgSendSuper2(OBJC_TAKES(struct objc_super*, SEL));
+/// Calls the method with no lookup, even for nil.
+OBJC_EXPORT OBJC_GIVES(id) method_invoke(OBJC_TAKES(id, Method));
 /// The IMP of every method that a class lacks. It starts the forwarding chain.
-OBJC_EXPORT void _objc_msgForward(void);
+OBJC_EXPORT OBJC_GIVES(id) _objc_msgForward(OBJC_TAKES(id, SEL));
 
 // For a result returned through memory, whose address displaces the arguments on x86-64. On
 // AArch64 these are the plain functions under a second name.
-OBJC_EXPORT void objc_msgSend_stret(void);
-OBJC_EXPORT void objc_msgSendSuper_stret(void);
-OBJC_EXPORT void objc_msgSendSuper2_stret(void);
-OBJC_EXPORT void method_invoke_stret(void);
-OBJC_EXPORT void _objc_msgForward_stret(void);
+OBJC_EXPORT void objc_msgSend_stret(OBJC_TAKES(id, SEL));
+OBJC_EXPORT void objc_msgSendSuper_stret(OBJC_TAKES(struct objc_super*, SEL));
+OBJC_EXPORT void objc_msgSendSuper2_stret(OBJC_TAKES(struct objc_super*, SEL));
+OBJC_EXPORT void method_invoke_stret(OBJC_TAKES(id, Method));
+OBJC_EXPORT void _objc_msgForward_stret(OBJC_TAKES(id, SEL));
 
 // For `long double` and `_Complex long double` results, which x86-64 returns on the x87 stack.
-OBJC_EXPORT void objc_msgSend_fpret(void);
-OBJC_EXPORT void objc_msgSend_fp2ret(void);
+OBJC_EXPORT OBJC_GIVES(long double) objc_msgSend_fpret(OBJC_TAKES(id, SEL));
+OBJC_EXPORT void objc_msgSend_fp2ret(OBJC_TAKES(id, SEL));
+
+#undef OBJC_GIVES
+#undef OBJC_TAKES
 
 #ifdef __OBJC__
 #pragma clang diagnostic pop

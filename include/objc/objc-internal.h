@@ -2,7 +2,7 @@
 // Names that end in _np are not Apple's.
 #pragma once
 
-#include <objc/objc.h>
+#include <objc/runtime.h>
 
 // ---- What NSObject's methods do. None of these looks for an override
 
@@ -33,9 +33,20 @@ OBJC_EXPORT void class_requireRawIsa_np(Class cls);
 /// Setting an association on an instance of `cls` or a subclass becomes fatal.
 OBJC_EXPORT void class_forbidAssociatedObjects_np(Class cls);
 
+/// A compiled protocol's method's encoding, with class names and block signatures; else NULL.
+OBJC_EXPORT const char* _protocol_getMethodTypeEncoding(Protocol* protocol, SEL name,
+                                                        BOOL isRequired, BOOL isInstanceMethod);
+
 /// Add this to a policy, and the entry survives objc_removeAssociatedObjects and is released
 /// after all the others at teardown.
 #define _OBJC_ASSOCIATION_SYSTEM_OBJECT (1 << 16)
+
+// ---- Instruments. Link miniobjc-clang for these
+
+/// Lists this thread's pools and their objects on stderr.
+OBJC_EXPORT void _objc_autoreleasePoolPrint(void);
+/// While it is on, each message that finds its method is logged to /tmp/msgSends-PID.
+OBJC_EXPORT void instrumentObjcMessageSends(BOOL isOn);
 
 // ---- Tagged pointers
 
@@ -45,7 +56,7 @@ enum { OBJC_TAG_NSString = 2, OBJC_TAG_NSNumber = 3 };
 
 /// False if OBJC_DISABLE_TAGGED_POINTERS=YES.
 OBJC_EXPORT bool _objc_taggedPointersEnabled(void);
-/// Fatal if the tag is invalid or belongs to another class.
+/// Fatal if the tag is invalid or belongs to another class. Nil frees the tag.
 OBJC_EXPORT void _objc_registerTaggedPointerClass(objc_tag_index_t tag, Class cls);
 OBJC_EXPORT Class _objc_getClassForTag(objc_tag_index_t tag);
 /// Payload bits that do not fit are dropped.

@@ -5,25 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define OBJC_EXTERN extern "C"
-#else
-#define OBJC_EXTERN extern
-#endif
-#define OBJC_EXPORT OBJC_EXTERN __attribute__((visibility("default")))
-
-// Calls that would unbalance ARC's counting are hidden from it, as on Apple's systems.
-#if defined(__OBJC__) && defined(__clang__)
-#define OBJC_RETURNS_RETAINED __attribute__((ns_returns_retained))
-#if __has_feature(objc_arc)
-#define OBJC_ARC_UNAVAILABLE __attribute__((unavailable("not available under ARC")))
-#endif
-#else
-#define OBJC_RETURNS_RETAINED
-#endif
-#ifndef OBJC_ARC_UNAVAILABLE
-#define OBJC_ARC_UNAVAILABLE
-#endif
+#include <objc/objc-api.h>
 
 /// Any object. Its first word is a packed isa, not a class pointer: ask object_getClass.
 typedef struct objc_object* id;
@@ -31,9 +13,16 @@ typedef struct objc_class* Class;
 /// An interned method name: two selectors are equal exactly when their pointers are.
 typedef struct objc_selector* SEL;
 /// A method's code. Cast it to `Result (*)(id self, SEL _cmd, ...your arguments)` to call it.
+#if OBJC_OLD_DISPATCH_PROTOTYPES
+typedef id (*IMP)(id, SEL, ...);
+#else
 typedef void (*IMP)(void);
+#endif
 
 typedef bool BOOL;
+#define OBJC_BOOL_IS_BOOL 1
+#define OBJC_BOOL_IS_CHAR 0
+#define OBJC_BOOL_DEFINED
 #ifdef __OBJC__
 #define YES __objc_yes
 #define NO __objc_no

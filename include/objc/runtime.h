@@ -30,12 +30,55 @@ typedef struct {
     const char* value;
 } objc_property_attribute_t;
 
+// The letters of a type encoding.
+#define _C_ID '@'
+#define _C_CLASS '#'
+#define _C_SEL ':'
+#define _C_CHR 'c'
+#define _C_UCHR 'C'
+#define _C_SHT 's'
+#define _C_USHT 'S'
+#define _C_INT 'i'
+#define _C_UINT 'I'
+#define _C_LNG 'l'
+#define _C_ULNG 'L'
+#define _C_LNG_LNG 'q'
+#define _C_ULNG_LNG 'Q'
+#define _C_INT128 't'
+#define _C_UINT128 'T'
+#define _C_FLT 'f'
+#define _C_DBL 'd'
+#define _C_LNG_DBL 'D'
+#define _C_BFLD 'b'
+#define _C_BOOL 'B'
+#define _C_VOID 'v'
+#define _C_UNDEF '?'
+#define _C_PTR '^'
+#define _C_CHARPTR '*'
+#define _C_ATOM '%'
+#define _C_ARY_B '['
+#define _C_ARY_E ']'
+#define _C_UNION_B '('
+#define _C_UNION_E ')'
+#define _C_STRUCT_B '{'
+#define _C_STRUCT_E '}'
+#define _C_VECTOR '!'
+#define _C_COMPLEX 'j'
+#define _C_ATOMIC 'A'
+#define _C_CONST 'r'
+#define _C_IN 'n'
+#define _C_INOUT 'N'
+#define _C_OUT 'o'
+#define _C_BYCOPY 'O'
+#define _C_BYREF 'R'
+#define _C_ONEWAY 'V'
+
 // ---- Objects
 
 /// The real class, whatever `-class` says.
 OBJC_EXPORT Class object_getClass(id object);
 /// Moves `object` to `cls` and returns its former class. No constructor or destructor runs, so a
-/// class that needs more room or other C++ members is refused.
+/// class that needs more room or other C++ members is refused. A class may be given a metaclass.
 OBJC_EXPORT Class object_setClass(id object, Class cls);
 OBJC_EXPORT BOOL object_isClass(id object);
 
@@ -68,8 +111,9 @@ OBJC_EXPORT size_t class_getInstanceSize(Class cls);
 OBJC_EXPORT int class_getVersion(Class cls);
 OBJC_EXPORT void class_setVersion(Class cls, int version);
 
-/// objc_getClass, but not objc_lookUpClass, asks the hook about a name that it does not know.
-/// A hook should end by calling the former one, which is stored before the hook can be called.
+/// A lookup by name asks the hook about one that it does not know, unless the hook itself is
+/// asking. A hook should end by calling the former one, which is stored before the hook can be
+/// called.
 typedef BOOL (*objc_hook_getClass)(const char* name, Class* outClass);
 OBJC_EXPORT void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer);
 

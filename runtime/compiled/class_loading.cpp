@@ -120,10 +120,12 @@ Protocol* loadProtocol(const compiled::Protocol& protocol) {
         return known;
     }
     protocol_t& loaded = known != nullptr ? *known : allocateProtocol(protocol.name);
+    const char** extendedTypes = protocol.extendedTypes;  // For the four lists, in this order.
     const auto addMethods = [&](const auto* list, bool isRequired, bool isInstanceMethod) {
         for (const compiled::Method& method : entriesOf(list)) {
-            loaded.methods.push_back(
-                {internSelector(method.name), &signatureOf(method), isRequired, isInstanceMethod});
+            loaded.methods.push_back({internSelector(method.name), &signatureOf(method), isRequired,
+                                      isInstanceMethod,
+                                      extendedTypes != nullptr ? *extendedTypes++ : nullptr});
         }
     };
     addMethods(protocol.instanceMethods, true, true);

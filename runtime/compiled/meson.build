@@ -7,6 +7,7 @@ clang_sources += files(
   'exceptions.cpp',
   'frameworks_image.cpp',
   'images.cpp',
+  'instruments.cpp',
   'loader.cpp',
   'startup.cpp',
 )

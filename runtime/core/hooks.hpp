@@ -67,9 +67,13 @@ struct Hooks {
     /// For whoever keeps something of their own for a class.
     Hook<void(Class cls) noexcept> willDisposeOfClass = +[](Class) noexcept {};
 
-    // Compiled classes may be waiting for one that C++ defines: runtime/compiled.
+    // Objective-C programs: runtime/compiled.
 
-    /// Called with no lock held.
+    /// For instrumentObjcMessageSends. Called under Runtime; false keeps the method out of the
+    /// cache.
+    Hook<bool(const Message& message, Method method)> didFindMethod =
+        +[](const Message&, Method) { return true; };
+    /// Compiled classes may be waiting for one that C++ defines. Called with no lock held.
     Hook<void()> didDefineClass = +[] {};
 };
 

@@ -45,6 +45,7 @@ void loadInspectorIfAskedFor() {
 
 [[gnu::constructor(CoreStarts)]] void startCore() {
     checkForSecondCopy();
+    findOwnFile();
 
     holdLocksAcrossFork();
     forgetInitializeWaitersAtFork();

@@ -11,6 +11,7 @@ enum StartupOrder { CoreStarts = 50, MiniobjcStarts = 60, ClangStarts = 70, Imag
 // The steps of the core's start-up, which startup.cpp takes in order.
 
 void checkForSecondCopy();
+void findOwnFile();
 void holdLocksAcrossFork();
 void forgetInitializeWaitersAtFork();
 void forgetSyncOwnersAtFork();

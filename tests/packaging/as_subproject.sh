@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds and runs a Meson project that takes the last commit from a git URL, as a static library.
+# Builds and runs a Meson project that takes the last commit from a git URL, as a static library
+# without tracing and reports.
 # shellcheck source=tools/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/../../tools/common.sh"
 
@@ -20,5 +21,6 @@ END
 
 cd "$scratch"
 export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
-build out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static
+build out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static \
+    -Dminiobjc:inspect=false
 out/user

@@ -1,9 +1,11 @@
 // Chains far longer than a stack is deep, and other things done very many times.
 #include <malloc.h>
+#include <pthread.h>
 
 #include <numeric>
 #include <stdexcept>
 
+#include <objc/objc-internal.h>
 #include <miniobjc/miniobjc.hpp>
 
 #include "core/lifetime/probe.hpp"
@@ -57,6 +59,20 @@ id associatedChainOf(int length, const std::function<void(int number)>& onDeath)
     return head;
 }
 
+void onSmallStack(std::function<void()> work) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::size_t{256} << 10);
+    pthread_t thread{};
+    const auto run = [](void* function) -> void* {
+        (*static_cast<std::function<void()>*>(function))();
+        return nullptr;
+    };
+    REQUIRE(pthread_create(&thread, &attributes, run, &work) == 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+}
+
 }  // namespace
 
 TEST_CASE("teardown nests up to the documented depth, and goes in turn beyond it",
@@ -75,6 +91,59 @@ TEST_CASE("teardown nests up to the documented depth, and goes in turn beyond it
     chainOf(length, events).reset();
 
     CHECK((events == expected));
+}
+
+TEST_CASE("a long chain is released on a small stack", "[depth][DEALLOC-9]") {
+    constexpr int length = 5000;
+    std::vector<int> events;
+    onSmallStack([&] { chainOf(length, events).reset(); });
+    CHECK(events.size() == 2 * length);
+    CHECK(events.back() == -1);
+}
+
+TEST_CASE("so is one whose class keeps its own count", "[depth][DEALLOC-9]") {
+    constexpr int length = 5000;
+    Class cls = newClass("Counting", probeClass());
+    addMethod(cls, "release", "v@:", [](id self, SEL) {
+        if (_objc_rootReleaseWasZero(self)) {
+            msg(self, "dealloc");
+        }
+    });
+    int deaths = 0;
+    id head = nil;
+    for (int count = 0; count < length; ++count) {
+        id host = newProbe(cls, [&](id) { ++deaths; });
+        giveTo(host, &key, std::exchange(head, host));
+    }
+    onSmallStack([&] { objc_release(head); });
+    CHECK(deaths == length);
+}
+
+TEST_CASE("a deferred dealloc can still message its owner", "[depth][DEALLOC-9]") {
+    constexpr int length = 3 * documentedDepth;
+    std::vector<id> links(length);
+    int answered = 0;
+    for (int index = length - 1; index >= 0; --index) {
+        links[index] = newProbe(probeClass(), [&, index](id) {
+            answered += index > 0 && msg<Class>(links[index - 1], "class") == probeClass() ? 1 : 0;
+        });
+        giveTo(links[index], &key, index + 1 < length ? links[index + 1] : nil);
+    }
+    objc_release(links.front());
+    CHECK(answered == length - 1);
+}
+
+TEST_CASE("a long chain of objects with classes of their own is released", "[depth]") {
+    std::vector<int> events;
+    Ref<Link> head = chainOf(2 * documentedDepth, events);
+    for (Link* link = head.get(); link != nullptr; link = link->next.get()) {
+        extendObject(link).method(Selector<int()>("tag"),
+                                  [link](Object&) { return link->last.number; });
+    }
+    const std::string lastClass(object_getClassName(toId(head)));
+    head.reset();
+    CHECK(events.size() == 4 * documentedDepth);
+    CHECK_FALSE(classNamed(lastClass));
 }
 
 TEST_CASE("a very long chain of associations is released in order", "[depth][DEALLOC-9]") {

@@ -4,6 +4,7 @@ core_sources += files(
   'errors.cpp',
   'lock.cpp',
   'lock_roster.cpp',
+  'own_code.cpp',
   'spelling.cpp',
   'sync.cpp',
 )

@@ -40,10 +40,11 @@ struct ClassFlag {
         OfOneObject = 1UL << 59,         // One of those, made by extendObject.
         HasOddSizedInstances = 1UL << 60,
         Builtin = 1UL << 61,
-        Watched = 1UL << 62,  // Some of its instances were allocated after watchMemory.
+        Watched = 1UL << 62,              // Some of its instances were allocated after watchMemory.
+        HasForwardingMethod = 1UL << 63,  // So a cached _objc_msgForward need not be a miss.
 
         Inherited = CustomRR | CustomAlloc | CustomDealloc | HasCxxCtor | HasCxxDtor | RawIsa |
-                    Immortal | ForbidsAssociations,
+                    Immortal | ForbidsAssociations | HasForwardingMethod,
     };
 };
 static_assert((ClassFlag::Uninitialized | ClassFlag::CustomRR | ClassFlag::Traced) ==

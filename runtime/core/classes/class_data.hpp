@@ -76,6 +76,8 @@ struct class_rw_t {
     std::size_t instanceAlignment = alignof(id);
     Class cls = nullptr;
     Class nonMetaClass = nullptr;  // For a metaclass, the class that it describes; else `cls`.
+    Class metaclass = nullptr;     // For a class, the one that it was made with; else `cls`.
+    std::uint64_t serial = 0;      // Classes are listed in the order in which they came.
     std::string name;
     std::vector<OwnedWord> ownedWords;
     CxxType* cxxType = nullptr;  // If the class was defined for a C++ type.
@@ -101,7 +103,8 @@ struct class_rw_t {
     HashEntry<Class, NoValue> addressEntry;
 
     InitializeState initialize;
-    std::atomic<std::ptrdiff_t> instances{0};  // Counted only if the class is Disposable.
+    /// Counted only if the class is Disposable. For a metaclass, the classes that have borrowed it.
+    std::atomic<std::ptrdiff_t> instances{0};
 };
 
 }  // namespace miniobjc::runtime

@@ -34,7 +34,7 @@ void collect(Class cls, Doomed& doomed) {
             collect(subclass.cls, doomed);
         }
     }
-    if (cls->metaclass()->data()->nonMetaClass == cls) {  // Else it is a duplicate.
+    if (cls->original() == cls) {  // Else it is a duplicate.
         doomed.push_back(cls->metaclass());
     }
     doomed.push_back(cls);
@@ -88,6 +88,7 @@ Doomed planDisposal(Class cls) {
 void unlinkAll(const Doomed& doomed) noexcept {
     for (Class cls : doomed) {
         if (!cls->isMeta()) {
+            cls->getIsa()->data()->instances -= cls->getIsa() != cls->metaclass() ? 1 : 0;
             class_rw_t& meta = *cls->metaclass()->data();
             meta.duplicates -= meta.nonMetaClass != cls ? 1 : 0;
         }
@@ -122,6 +123,9 @@ void listObstaclesToDisposal(Class cls, const AlsoGoing& going,
         count > 0) {
         obstacles.push_back(
             fmt::format("{} has {} live instance{}", cls->name(), count, count == 1 ? "" : "s"));
+    }
+    if (cls->metaclass()->data()->instances != 0 && cls->original() == cls) {
+        obstacles.push_back(fmt::format("the metaclass of {} is another class's isa", cls->name()));
     }
     if (isTaggedPointerClass(cls)) {
         obstacles.push_back(cls->name() + " is registered for tagged pointers");

@@ -43,7 +43,7 @@ Class duplicateClass(Class original, std::string_view name, std::size_t extraByt
     data->protocols.attach(protocol_array_t::List::copyOf(source.protocols));
     NewMethods methods(std::distance(source.methods.begin(), source.methods.end()));
     for (const objc_method& method : source.methods) {
-        methods.add(method.name(), method.imp, *method.declaredSignature, method.category)
+        methods.add(method.name(), method.givenImp(), *method.declaredSignature, method.category)
             .signature = method.signature.load();
     }
 
@@ -177,9 +177,6 @@ Class objc_duplicateClass(Class original, const char* name, size_t extraBytes) {
         requireNonNull(name, "objc_duplicateClass: the name");
         const std::lock_guard guard(runtimeLock);
         requireOrdinaryClass("objc_duplicateClass", original);
-        if (findClass(name) != Nil) {
-            refuse(ErrorKind::AlreadyDefined, "objc_duplicateClass: a class named {} exists", name);
-        }
         Class cls = duplicateClass(original, name, extraBytes);
         hooks.didRegister(cls, caller);
         return cls;

@@ -9,6 +9,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
 #include "core/classes/registry.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -47,6 +48,10 @@ void setLayout(Class cls, const std::uint8_t* class_ro_t::*which, const std::uin
         sel_registerName(reinterpret_cast<const char*>(layout)));
 }
 
+std::list<objc_ivar>& ivarsOf(Class cls) noexcept {
+    return (cls->isMeta() ? cls : cls->original())->data()->ivars;
+}
+
 Ivar ivarOfObject(id object, const char* name) {
     return detail::isInMemory(object) ? class_getInstanceVariable(object->getIsa(), name) : nullptr;
 }
@@ -55,7 +60,7 @@ Ivar ivarOfObject(id object, const char* name) {
 
 Ivar findOwnIvar(Class cls, std::string_view name) noexcept {
     runtimeLock.assertHeld();
-    auto& ivars = cls->data()->ivars;
+    auto& ivars = ivarsOf(cls);
     const auto found = std::find_if(ivars.begin(), ivars.end(),
                                     [&](const objc_ivar& ivar) { return ivar.name == name; });
     return name.empty() || found == ivars.end() ? nullptr : &*found;
@@ -112,8 +117,11 @@ Ivar class_getClassVariable(Class cls, const char* name) {
 }
 
 Ivar* class_copyIvarList(Class cls, unsigned int* outCount) {
-    return cls != Nil ? mallocListOfAddresses(LockedClass(cls)->ivars, outCount)
-                      : emptyList<Ivar>(outCount);
+    if (cls == Nil) {
+        return emptyList<Ivar>(outCount);
+    }
+    const LockedClass locked(cls);
+    return mallocListOfAddresses(ivarsOf(cls), outCount);
 }
 
 const uint8_t* class_getIvarLayout(Class cls) {
@@ -148,7 +156,10 @@ id object_getIvar(id object, Ivar ivar) {
     if (!miniobjc::detail::isInMemory(object) || ivar == nullptr) {
         return nil;
     }
-    return ivar->ownership == Ownership::Weak ? objc_loadWeak(ivar->in(object)) : *ivar->in(object);
+    return ivar->ownership == Ownership::Weak
+               ? autoreleaseResult(objc_loadWeakRetained(ivar->in(object)),
+                                   __builtin_return_address(0))
+               : *ivar->in(object);
 }
 
 void object_setIvar(id object, Ivar ivar, id value) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <objc/message.h>
+
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/classes/selector.hpp"
@@ -18,6 +20,9 @@ void noteChange(Method method, Trace kind) noexcept {
     noteUseOfImp(method->imp, cls);
     if (const std::uintptr_t flag = overrideFlag(cls, method->name())) {
         setFlagsInSubtree(cls, flag);
+    }
+    if (method->imp == _objc_msgForward) {
+        setFlagsInSubtree(cls, ClassFlag::HasForwardingMethod);
     }
     invalidateCaches(cls, method->name());
     ++classGeneration;
@@ -43,7 +48,8 @@ objc_method& NewMethods::add(SEL name, IMP imp, const Signature& signature,
                              std::string_view category) noexcept {
     objc_method& method = list_->append();
     method.description = {name, const_cast<char*>(signature.encoding.c_str())};
-    method.imp = imp;
+    method.hasNullImp = imp == nullptr;
+    method.imp = imp != nullptr ? imp : _objc_msgForward;
     method.category = category;
     method.declaredSignature = &signature;
     method.signature = &signatureOfImp(imp, signature);
@@ -119,9 +125,10 @@ void removeMethod(Method method) noexcept {
 IMP setImplementation(Method method, IMP imp, const Signature& signature) noexcept {
     runtimeLock.assertHeld();
     method->signature = &signature;
-    const IMP former = method->imp.exchange(imp);
+    const IMP former = method->imp.exchange(imp != nullptr ? imp : _objc_msgForward);
+    const bool hadNone = method->hasNullImp.exchange(imp == nullptr);
     noteChange(method, Trace::MethodChanged);
-    return former;
+    return hadNone ? nullptr : former;
 }
 
 }  // namespace miniobjc::runtime

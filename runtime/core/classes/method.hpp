@@ -22,12 +22,15 @@ struct objc_method {
     Class owner = nullptr;
     std::string_view category;   // Empty for the class's own.
     bool isSynthesized = false;  // An accessor that ClassBuilder::property made.
+    std::atomic<bool> hasNullImp{
+        false};  // It only hides an inherited method; `imp` is _objc_msgForward.
     /// What the method was added with, and what method_getTypeEncoding shows.
     const miniobjc::runtime::Signature* declaredSignature = nullptr;
     /// What the present IMP really takes: it changes when IMPs are exchanged.
     std::atomic<const miniobjc::runtime::Signature*> signature{nullptr};
     miniobjc::runtime::HashEntry<SEL, Method> indexEntry;
 
+    IMP givenImp() const noexcept { return hasNullImp ? nullptr : imp.load(); }
     SEL name() const noexcept { return description.name; }
 };
 

@@ -14,10 +14,9 @@ using namespace miniobjc::runtime;
 
 namespace {
 
-const Signature& checkNewMethod(std::string_view caller, SEL name, IMP imp, const char* types) {
-    if (name == nullptr || imp == nullptr) {
-        refuse(miniobjc::ErrorKind::InvalidArgument, "{}: the {} is NULL", caller,
-               name == nullptr ? "selector" : "IMP");
+const Signature& checkNewMethod(std::string_view caller, SEL name, const char* types) {
+    if (name == nullptr) {
+        refuse(miniobjc::ErrorKind::InvalidArgument, "{}: the selector is NULL", caller);
     }
     return internSignature(types != nullptr ? types : "");
 }
@@ -47,7 +46,7 @@ void copyPadded(std::string_view type, char* buffer, std::size_t size) {
 
 BOOL class_addMethod(Class cls, SEL name, IMP imp, const char* types) {
     return cls != Nil && reportingErrors([&] {
-               const Signature& signature = checkNewMethod("class_addMethod", name, imp, types);
+               const Signature& signature = checkNewMethod("class_addMethod", name, types);
                const LockedClass locked(cls);
                if (findOwnMethod(cls, name) != nullptr) {
                    return false;
@@ -62,10 +61,10 @@ IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char* types) {
         return nullptr;
     }
     return reportingErrors([&]() -> IMP {
-        const Signature& signature = checkNewMethod("class_replaceMethod", name, imp, types);
+        const Signature& signature = checkNewMethod("class_replaceMethod", name, types);
         const LockedClass locked(cls);
         if (Method method = findOwnMethod(cls, name)) {
-            return replaceImp(method, imp);
+            return imp != nullptr ? replaceImp(method, imp) : nullptr;
         }
         addMethod(cls, name, imp, signature);
         return nullptr;
@@ -87,7 +86,7 @@ void method_exchangeImplementations(Method first, Method second) {
     const std::lock_guard guard(runtimeLock);
     hooks.willExchangeImps(first, second);
     const Signature& firstSignature = *first->signature;
-    const IMP firstImp = setImplementation(first, second->imp, *second->signature);
+    const IMP firstImp = setImplementation(first, second->givenImp(), *second->signature);
     setImplementation(second, firstImp, firstSignature);
 }
 
@@ -103,7 +102,7 @@ SEL method_getName(Method method) {
 }
 
 IMP method_getImplementation(Method method) {
-    return method != nullptr ? method->imp.load() : nullptr;
+    return method != nullptr ? method->givenImp() : nullptr;
 }
 
 objc_method_description* method_getDescription(Method method) {

@@ -23,7 +23,10 @@ struct objc_class : objc_object {
 
     bool hasAny(std::uintptr_t flags) const noexcept { return (bits.flags() & flags) != 0; }
     bool isMeta() const noexcept { return hasAny(miniobjc::runtime::ClassFlag::Meta); }
-    Class metaclass() noexcept { return isMeta() ? this : getIsa(); }
+    /// Its isa, unless object_setClass has lent it another's for a while.
+    Class metaclass() const noexcept { return data()->metaclass; }
+    /// The class itself, or what a metaclass describes, or what objc_duplicateClass copied.
+    Class original() const noexcept { return metaclass()->data()->nonMetaClass; }
     const std::string& name() const noexcept { return data()->name; }
 
     /// Where the last ivar ends, not rounded up.

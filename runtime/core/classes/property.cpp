@@ -34,6 +34,14 @@ std::size_t itemLength(std::string_view text) {
     return isWholeType ? text.size() : std::min(text.find(','), text.size());
 }
 
+/// A duplicate class hands out its original's handle, for a property that is the same in both.
+objc_property_t handleTo(objc_property_t property, Class cls) noexcept {
+    objc_property_t shared = property != nullptr && !cls->isMeta() && cls->original() != cls
+                                 ? findProperty(cls->original(), property->name)
+                                 : nullptr;
+    return shared != nullptr && shared->attributes == property->attributes ? shared : property;
+}
+
 bool addOrReplaceProperty(Class cls, const char* name, const objc_property_attribute_t* attributes,
                           unsigned int count, bool mayReplace, const void* caller) {
     if (cls == nullptr || name == nullptr) {
@@ -127,12 +135,17 @@ objc_property_t class_getProperty(Class cls, const char* name) {
         return nullptr;
     }
     const LockedClass locked(cls);
-    return findProperty(cls, name);
+    return handleTo(findProperty(cls, name), cls);
 }
 
 objc_property_t* class_copyPropertyList(Class cls, unsigned int* outCount) {
-    return cls != Nil ? mallocListOfAddresses(LockedClass(cls)->properties, outCount)
-                      : emptyList<objc_property_t>(outCount);
+    std::vector<objc_property_t> handles;
+    if (cls != Nil) {
+        for (const LockedClass locked(cls); objc_property & property : locked->properties) {
+            handles.push_back(handleTo(&property, cls));
+        }
+    }
+    return mallocList(handles, outCount);
 }
 
 const char* property_getName(objc_property_t property) {

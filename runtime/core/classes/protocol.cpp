@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <objc/objc-internal.h>
+
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
 #include "core/classes/registry.hpp"
@@ -54,6 +56,20 @@ bool isOpenToChange(std::string_view caller, const protocol_t& protocol) {
         log("{}: protocol '{}' is registered, and so can no longer change", caller, protocol.name);
     }
     return !protocol.isRegistered;
+}
+
+const ProtocolMethod* findMethodIn(Protocol* protocol, SEL name, bool isRequired,
+                                   bool isInstanceMethod) {
+    const auto findOwn = [&](protocol_t& each) -> const ProtocolMethod* {
+        for (const ProtocolMethod& method : each.methods) {
+            if (method.name == name && method.isRequired == isRequired &&
+                method.isInstanceMethod == isInstanceMethod) {
+                return &method;
+            }
+        }
+        return nullptr;
+    };
+    return protocol != nil ? searchInherited(protocol, findOwn) : nullptr;
 }
 
 objc_method_description descriptionOf(const ProtocolMethod& method) {
@@ -236,18 +252,16 @@ BOOL protocol_isEqual(Protocol* protocol, Protocol* other) {
 
 objc_method_description protocol_getMethodDescription(Protocol* protocol, SEL name, BOOL isRequired,
                                                       BOOL isInstanceMethod) {
-    const auto findOwn = [&](protocol_t& each) -> const ProtocolMethod* {
-        for (const ProtocolMethod& method : each.methods) {
-            if (method.name == name && method.isRequired == isRequired &&
-                method.isInstanceMethod == isInstanceMethod) {
-                return &method;
-            }
-        }
-        return nullptr;
-    };
     const std::lock_guard guard(runtimeLock);
-    const ProtocolMethod* method = protocol != nil ? searchInherited(protocol, findOwn) : nullptr;
+    const ProtocolMethod* method = findMethodIn(protocol, name, isRequired, isInstanceMethod);
     return method != nullptr ? descriptionOf(*method) : objc_method_description{};
+}
+
+const char* _protocol_getMethodTypeEncoding(Protocol* protocol, SEL name, BOOL isRequired,
+                                            BOOL isInstanceMethod) {
+    const std::lock_guard guard(runtimeLock);
+    const ProtocolMethod* method = findMethodIn(protocol, name, isRequired, isInstanceMethod);
+    return method != nullptr ? method->extendedTypes : nullptr;
 }
 
 objc_method_description* protocol_copyMethodDescriptionList(Protocol* protocol, BOOL isRequired,

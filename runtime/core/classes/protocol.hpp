@@ -17,6 +17,7 @@ struct ProtocolMethod {
     const Signature* signature;
     bool isRequired;
     bool isInstanceMethod;
+    const char* extendedTypes = nullptr;  // With class names and block signatures, from clang.
 };
 
 /// Locking: Runtime.

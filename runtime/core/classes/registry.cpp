@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/chain_hook.hpp"
+#include "core/base/cleanup.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
@@ -22,6 +23,7 @@ constinit std::atomic<objc_hook_getClass> getClassHook{[](const char*, Class*) {
 struct Registry {
     HashIndex<std::string_view, Class> byName;
     HashIndex<Class, NoValue> byAddress;
+    std::uint64_t classesMade = 0;
     bool disablesNonpointerIsa = isOptionSet("OBJC_DISABLE_NONPOINTER_ISA");
 };
 
@@ -35,6 +37,28 @@ std::unique_ptr<class_rw_t> newClassData(std::string_view name) {
     auto data = std::make_unique<class_rw_t>();
     data->name = name;
     return data;
+}
+
+/// A name that the hook is being asked about on this thread.
+struct Question {
+    std::string_view name;
+    const Question* outer;
+};
+constinit thread_local const Question* openQuestions = nullptr;
+
+/// A hook may well look up the very name that it is asked about, and is not asked again.
+Class askHookFor(const char* name) {
+    for (const Question* open = openQuestions; open != nullptr; open = open->outer) {
+        if (open->name == name) {
+            return Nil;
+        }
+    }
+    const Question question{name, openQuestions};
+    openQuestions = &question;
+    Class cls = Nil;
+    withCleanup([&] { cls = getClassHook.load()(name, &cls) ? cls : Nil; },
+                [&] { openQuestions = question.outer; });
+    return cls;
 }
 
 std::vector<Class> registeredClasses() {
@@ -73,6 +97,8 @@ std::vector<Class> allClasses() {
     for (const auto& entry : registry().byAddress) {
         classes.push_back(entry.key);
     }
+    std::sort(classes.begin(), classes.end(),
+              [](Class one, Class other) { return one->data()->serial < other->data()->serial; });
     return classes;
 }
 
@@ -87,6 +113,8 @@ void linkClass(Class cls, std::unique_ptr<class_rw_t> data, Class metaclass,
     cls->bits.bits = reinterpret_cast<std::uintptr_t>(&rw);
     cls->bits.set(ClassFlag::Uninitialized | ClassFlag::UnderConstruction);
     rw.cls = rw.nonMetaClass = cls;
+    rw.metaclass = metaclass;
+    rw.serial = ++registry().classesMade;
     rw.ownRo.name = rw.name.c_str();
     giveEmptyCache(cls);
 
@@ -119,6 +147,7 @@ void linkClassPair(Class cls, Class metaclass, Class superclass, std::string_vie
     }
     metaclass->bits.set(ClassFlag::Meta | ClassFlag::RawIsa | ClassFlag::Immortal);
     metaclass->data()->nonMetaClass = cls;
+    metaclass->data()->metaclass = metaclass;
     metaclass->data()->version = 7;  // As in objc4.
     class_ro_t& ro = metaclass->data()->ownRo;
     ro.flags = RO_META | (superclass == nullptr ? +RO_ROOT : 0);
@@ -171,13 +200,17 @@ const char miniobjc_debugIsaNames[] = MINIOBJC_ISA_FIELDS(NAME_OF, MINIOBJC_ISA_
 #undef NAME_OF
 
 Class objc_lookUpClass(const char* name) {
-    const std::lock_guard guard(runtimeLock);
-    return name != nullptr ? findClass(name) : Nil;
+    if (name == nullptr) {
+        return Nil;
+    }
+    if (const std::lock_guard guard(runtimeLock); Class cls = findClass(name)) {
+        return cls;
+    }
+    return askHookFor(name);
 }
 
 Class objc_getClass(const char* name) {
-    Class cls = objc_lookUpClass(name);
-    return cls != Nil || name == nullptr || getClassHook.load()(name, &cls) ? cls : Nil;
+    return objc_lookUpClass(name);
 }
 
 void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer) {
@@ -189,7 +222,7 @@ Class objc_getMetaClass(const char* name) {
     if (cls == Nil && name != nullptr) {
         log("class '{}' is not linked into the application", name);
     }
-    return cls != Nil ? cls->metaclass() : Nil;
+    return cls != Nil ? cls->getIsa() : Nil;
 }
 
 Class objc_getRequiredClass(const char* name) {

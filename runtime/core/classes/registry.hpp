@@ -39,7 +39,7 @@ MINIOBJC_EXPORT bool isKnownClass(Class cls) noexcept;
 MINIOBJC_EXPORT void requireKnownClass(Class cls) noexcept;
 
 MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
-/// Classes and metaclasses, registered or not.
+/// Classes and metaclasses, registered or not, oldest first.
 MINIOBJC_EXPORT std::vector<Class> allClasses();
 
 /// Brings `cls` to life, with no methods yet, in five words that the caller provides. It inherits

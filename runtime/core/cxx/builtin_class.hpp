@@ -11,15 +11,20 @@
 #include "core/classes/objc_class.hpp"
 
 /// Declares `NameClass` and `NameMetaclass`, for a header.
-#define MINIOBJC_DECLARE_BUILTIN_CLASS(Name)                                  \
-    extern MINIOBJC_EXPORT objc_class Name##Class asm("OBJC_CLASS_$_" #Name); \
-    extern MINIOBJC_EXPORT objc_class Name##Metaclass asm("OBJC_METACLASS_$_" #Name)
+#define MINIOBJC_DECLARE_BUILTIN_CLASS(Name)                                    \
+    extern MINIOBJC_EXPORT objc_class Name##Class asm("miniobjc_class_" #Name); \
+    extern MINIOBJC_EXPORT objc_class Name##Metaclass asm("miniobjc_metaclass_" #Name)
 
-/// Defines them, at global scope in one source file.
-#define MINIOBJC_BUILTIN_CLASS(Name)      \
-    MINIOBJC_DECLARE_BUILTIN_CLASS(Name); \
-    constinit objc_class Name##Class{};   \
-    constinit objc_class Name##Metaclass {}
+/// Defines them, at global scope in one source file. Compiled code knows them by second names. A
+/// program may take those for a class of its own, and the runtime still has ours.
+#define MINIOBJC_BUILTIN_CLASS(Name)                                                         \
+    MINIOBJC_DECLARE_BUILTIN_CLASS(Name);                                                    \
+    constinit objc_class Name##Class{};                                                      \
+    constinit objc_class Name##Metaclass{};                                                  \
+    extern MINIOBJC_EXPORT objc_class Name##ClassForClang asm("OBJC_CLASS_$_" #Name)         \
+        __attribute__((weak, alias("miniobjc_class_" #Name)));                               \
+    extern MINIOBJC_EXPORT objc_class Name##MetaclassForClang asm("OBJC_METACLASS_$_" #Name) \
+        __attribute__((weak, alias("miniobjc_metaclass_" #Name)))
 
 namespace miniobjc::runtime {
 

@@ -9,6 +9,7 @@
 #include "core/base/lock.hpp"
 #include "core/base/striped_map.hpp"
 #include "core/classes/selector.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
 #include "core/messaging/lookup.hpp"
 
 using namespace miniobjc::runtime;
@@ -57,7 +58,8 @@ id objc_getProperty(id self, SEL /*selector*/, ptrdiff_t offset, BOOL atomic) {
     if (offset == 0) {
         return reinterpret_cast<id>(object_getClass(self));
     }
-    return atomic ? objc_autorelease(retainUnderLock(ivarAt(self, offset))) : *ivarAt(self, offset);
+    id* ivar = ivarAt(self, offset);
+    return atomic ? autoreleaseResult(retainUnderLock(ivar), __builtin_return_address(0)) : *ivar;
 }
 
 void objc_setProperty(id self, SEL /*selector*/, ptrdiff_t offset, id value, BOOL atomic,

@@ -6,6 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/classes/selector.hpp"
 #include "core/lifetime/associations_manager.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
 #include "core/lifetime/isa_change.hpp"
 #include "core/messaging/lookup.hpp"
 
@@ -92,7 +93,7 @@ void _object_set_associative_reference(id object, const void* key, id value,
     releaseValue(former);
 }
 
-id _object_get_associative_reference(id object, const void* key) {
+id _object_get_associative_reference(id object, const void* key, void* caller) {
     ObjcAssociation association;
     {
         AssociationsManager manager(object);
@@ -103,8 +104,9 @@ id _object_get_associative_reference(id object, const void* key) {
             objc_retain(association.value);
         }
     }
-    return (association.policy & getterAutoreleases) != 0 ? objc_autorelease(association.value)
-                                                          : association.value;
+    return (association.policy & getterAutoreleases) != 0
+               ? autoreleaseResult(association.value, caller)
+               : association.value;
 }
 
 AssociationsManager::Detached detachNext(id object) noexcept {
@@ -199,7 +201,7 @@ void objc_setAssociatedObject(id object, const void* key, id value, objc_Associa
 }
 
 id objc_getAssociatedObject(id object, const void* key) {
-    return _object_get_associative_reference(object, key);
+    return _object_get_associative_reference(object, key, __builtin_return_address(0));
 }
 
 void objc_removeAssociatedObjects(id object) {

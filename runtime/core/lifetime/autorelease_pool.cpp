@@ -61,6 +61,7 @@ public:
             addPage();
         }
         top_->entries[top_->count++] = entry;
+        ++additions_;
     }
 
     bool removeIfNewest(PoolEntry entry) noexcept {
@@ -76,15 +77,18 @@ public:
         std::vector<PendingRelease> list;
         for (const AutoreleasePoolPage* page = top_; page != nullptr; page = page->parent) {
             for (std::size_t index = page->count; index-- > 0;) {
-                id entry = reinterpret_cast<id>(page->entries[index]);
-                list.push_back(isMark(page->entries[index]) ? PendingRelease{entry, nil}
-                                                            : PendingRelease{nullptr, entry});
+                const PoolEntry& slot = page->entries[index];
+                id entry = reinterpret_cast<id>(slot);
+                list.push_back(
+                    {isMark(slot) ? entry : nil, isMark(slot) ? nil : entry, page, &slot});
             }
         }
         std::reverse(list.begin(), list.end());
         return list;
     }
 
+    /// Changes with each entry that is added.
+    std::size_t additions() const noexcept { return additions_; }
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
 
     void popPool(PoolEntry mark) {
@@ -162,6 +166,7 @@ private:
     AutoreleasePoolPage* spare_ = nullptr;  // Saves an allocation when a pool straddles two pages.
     PoolEntry lastMark_ = 0;
     std::size_t openPools_ = 0;
+    std::size_t additions_ = 0;
 };
 
 constinit thread_local PoolStack pools;
@@ -177,20 +182,18 @@ struct ReturnedObject {
 };
 constinit thread_local ReturnedObject lastReturned{};
 
-id autoreleaseResult(id object, void* returnAddress) {
-    object = objc_autorelease(object);
-    lastReturned = {object, reinterpret_cast<std::uintptr_t>(returnAddress)};
-    return object;
+/// Whether `object` has just been returned to the place from which we are called.
+bool wasJustReturned(id object, void* returnAddress) noexcept {
+    constexpr std::uintptr_t fewInstructions = 32;
+    const ReturnedObject returned = std::exchange(lastReturned, {});
+    return object != nil && object == returned.object &&
+           reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <=
+               fewInstructions;
 }
 
 /// On success the caller owns the reference that the pool had.
 bool takeBackResult(id object, void* returnAddress) noexcept {
-    constexpr std::uintptr_t fewInstructions = 32;
-    const ReturnedObject returned = std::exchange(lastReturned, {});
-    const bool isTaken = detail::isInMemory(object) && object == returned.object &&
-                         reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <=
-                             fewInstructions &&
-                         !object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+    const bool isTaken = wasJustReturned(object, returnAddress) &&
                          pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
     if (isTaken) {
         trace({.kind = Trace::TakenBack, .object = object});
@@ -204,6 +207,21 @@ bool reportsMissingPools() {
 }
 
 }  // namespace
+
+id autoreleaseResult(id object, void* returnAddress) {
+    const std::size_t before = pools.additions();
+    object = objc_autorelease(object);
+    const bool isInPool =
+        pools.additions() != before;  // A class's own autorelease may do anything.
+    lastReturned = {isInPool ? object : nil, reinterpret_cast<std::uintptr_t>(returnAddress)};
+    return object;
+}
+
+[[gnu::noinline]] void passResultOn(id object, void* returnAddress) noexcept {
+    if (wasJustReturned(object, __builtin_return_address(0))) {
+        lastReturned = {object, reinterpret_cast<std::uintptr_t>(returnAddress)};
+    }
+}
 
 std::vector<PendingRelease> pendingReleases() {
     return pools.contents();

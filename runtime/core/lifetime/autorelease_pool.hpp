@@ -1,4 +1,4 @@
-// A look into the autorelease pools, which autorelease_pool.cpp explains.
+// The runtime's own ways into the autorelease pools, which autorelease_pool.cpp explains.
 #pragma once
 
 #include <vector>
@@ -9,10 +9,19 @@
 
 namespace miniobjc::runtime {
 
+/// Autoreleases what a getter is about to return to `returnAddress`, so that a caller under ARC can
+/// take it straight back.
+MINIOBJC_EXPORT id autoreleaseResult(id object, void* returnAddress);
+/// The same for a result that the caller has itself just been returned. Any other bits pass
+/// through.
+MINIOBJC_EXPORT void passResultOn(id object, void* returnAddress) noexcept;
+
 /// The start of a pool, or else an object.
 struct PendingRelease {
     const void* token;
     id object;
+    const void* page;
+    const void* slot;
 };
 
 /// This thread's stack, oldest first.

@@ -5,11 +5,13 @@
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/registry.hpp"
+#include "core/classes/selector.hpp"
 #include "core/lifetime/instance_memory.hpp"
 #include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/side_table.hpp"
 #include "core/messaging/initialize.hpp"
+#include "core/messaging/lookup.hpp"
 
 using namespace miniobjc;
 using namespace miniobjc::runtime;
@@ -31,7 +33,7 @@ void checkMove(id object, Class cls) {
         return;
     }
     if (cls->isMeta() || (present != Nil && present->isMeta())) {
-        refuseMove(object, cls, "a class and its metaclass cannot be parted");
+        refuseMove(object, cls, "only a class can have a metaclass as its isa, and it must");
     }
     const bool hasMembers = present != Nil && !isa.isDestructed();
     if (cls->data()->cxxMembers != (hasMembers ? present->data()->cxxMembers : nullptr)) {
@@ -45,6 +47,17 @@ void checkMove(id object, Class cls) {
     if (reinterpret_cast<std::uintptr_t>(object) % cls->data()->instanceAlignment != 0) {
         refuseMove(object, cls, "its address is not aligned as that class needs");
     }
+}
+
+/// Mocking libraries do this, to override a class's class methods for a while.
+Class lendMetaclass(Class cls, Class metaclass) {
+    initializeIfNeeded(cls);  // A message to it may no longer lead there.
+    initializeIfNeeded(metaclass);
+    const LockedClass locked(cls);
+    Class former = cls->isa.exchange(isa_t::raw(metaclass)).cls();
+    metaclass->data()->instances += metaclass != cls->metaclass() ? 1 : 0;
+    former->data()->instances -= former != cls->metaclass() ? 1 : 0;
+    return former;
 }
 
 /// Only the class and has_cxx_dtor change, unless the class wants a raw isa.
@@ -120,14 +133,17 @@ bool runtime::changeClassIfStill(id object, Class expected, Class cls) {
     return isStill;
 }
 
-Class runtime::classBehindHiddenSubclass(id self, SEL /*selector*/) noexcept {
+Class runtime::classBehindHiddenSubclass(id self, SEL /*selector*/) {
     Class behind = realClass(self);
     for (Class cls = behind; cls != Nil; cls = cls->superclass) {
         if (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
             behind = cls->superclass;
         }
     }
-    return behind;
+    // That may be someone else's hidden subclass, which answers for a class of its own.
+    return lookUpImpQuietly(behind->getIsa(), "class"_sel) != nullptr
+               ? sendMessage<Class>(behind, "class"_sel)
+               : behind;
 }
 
 Class object_setClass(id object, Class cls) {
@@ -137,6 +153,9 @@ Class object_setClass(id object, Class cls) {
     return reportingErrors([&] {
         requireNonNull(cls, "object_setClass: the class");
         static_cast<void>(LockedClass(cls));
+        if (cls->isMeta() && object_isClass(object) && !static_cast<Class>(object)->isMeta()) {
+            return lendMetaclass(static_cast<Class>(object), cls);
+        }
         checkMove(object, cls);
         initializeIfNeeded(cls);  // A weak load will not, and may need the class's own retain.
         return object->changeIsa(cls).cls();

@@ -11,7 +11,7 @@ namespace miniobjc::runtime {
 /// nothing changed, if another thread has moved it first. Locking: the caller holds no lock.
 MINIOBJC_EXPORT bool changeClassIfStill(id object, Class expected, Class cls);
 
-/// The `-class` of a hidden subclass: the class that the object had before.
-MINIOBJC_EXPORT Class classBehindHiddenSubclass(id self, SEL selector) noexcept;
+/// The `-class` of a hidden subclass: what the class that the object had before calls itself.
+MINIOBJC_EXPORT Class classBehindHiddenSubclass(id self, SEL selector);
 
 }  // namespace miniobjc::runtime

@@ -11,6 +11,7 @@
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/lifetime/memory_source.hpp"
+#include "core/lifetime/nested_teardown.hpp"
 
 namespace miniobjc::runtime {
 
@@ -84,6 +85,9 @@ std::size_t roomOf(id object) noexcept;
 }
 
 inline void freeInstance(id object) noexcept {
+    if (teardownBacklog != nullptr && tryFreeAfterBacklog(object)) [[unlikely]] {
+        return;
+    }
     trace({.kind = Trace::Freed, .object = object});
     releaseMemory.load()(object);
 }

@@ -1,57 +1,102 @@
 #include "core/lifetime/nested_teardown.hpp"
 
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdint>
 #include <new>
 #include <utility>
 #include <vector>
 
 #include "core/base/cleanup.hpp"
+#include "core/lifetime/instance_memory.hpp"
 
 namespace miniobjc::runtime {
-namespace {
 
 struct Teardown {
     id object;
     void (*destroy)(id object);
 };
 
-constinit thread_local std::size_t depth = 0;
-/// It belongs to the deepest teardown, and is null when there is none that deep.
-constinit thread_local std::vector<Teardown>* deferred = nullptr;
-
-struct OneLevelDeeper {
-    OneLevelDeeper() noexcept { ++depth; }
-    OneLevelDeeper(const OneLevelDeeper&) = delete;
-    ~OneLevelDeeper() { --depth; }
+struct Backlog {
+    std::vector<Teardown> teardowns;
+    std::vector<id> memory;
 };
 
-bool tryDefer(Teardown teardown) noexcept {
+constinit thread_local Backlog* teardownBacklog = nullptr;
+
+namespace {
+
+constinit thread_local std::size_t depth = 0;    // Of teardowns.
+constinit thread_local std::size_t nesting = 0;  // Of those, and of classes' own releases.
+
+struct OneLevelDeeper {
+    explicit OneLevelDeeper(std::size_t& level) noexcept : level(++level) {}
+    OneLevelDeeper(const OneLevelDeeper&) = delete;
+    ~OneLevelDeeper() { --level; }
+
+    std::size_t& level;
+};
+
+/// So few levels fit on any stack, and most threads never have to ask about theirs.
+constexpr std::size_t shallow = 16;
+
+[[gnu::noinline]] bool isStackLow() noexcept {
+    static constinit thread_local void* bottom = nullptr;
+    static constinit thread_local std::size_t size = 0;
+    if (pthread_attr_t attributes;
+        size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
+                                reinterpret_cast<std::uintptr_t>(bottom);
+    constexpr std::size_t leastForDeallocs = 64 << 10;
+    constexpr std::size_t mostForDeallocs = 256 << 10;
+    // Outside the thread's stack, this is a coroutine's, whose size nobody knows.
+    return left > size || left < std::clamp(size / 4, leastForDeallocs, mostForDeallocs);
+}
+
+template <class T>
+bool tryAdd(std::vector<T>& list, T item) noexcept {
     try {
-        deferred->push_back(teardown);
+        list.push_back(item);
         return true;
     } catch (const std::bad_alloc&) {
-        return false;  // One level more is better than a leak.
+        return false;
     }
 }
 
 /// Runs `first`, then all that it has deferred, then all that those have deferred, and so on.
 void runDeepest(Teardown first) {
-    std::vector<Teardown> later;
+    Backlog backlog;
     FirstException thrown;
-    deferred = &later;
+    teardownBacklog = &backlog;
     thrown.during(first.destroy, first.object);
-    while (!later.empty()) {
-        for (const Teardown next : std::exchange(later, {})) {
+    while (!backlog.teardowns.empty()) {
+        for (const Teardown next : std::exchange(backlog.teardowns, {})) {
             thrown.during(next.destroy, next.object);
         }
     }
-    deferred = nullptr;
+    teardownBacklog = nullptr;
+    std::for_each(backlog.memory.begin(), backlog.memory.end(), freeInstance);
     thrown.rethrow();
 }
 
 [[gnu::noinline]] void tearDownAtLimit(Teardown teardown) {
-    if (deferred == nullptr) {
+    if (teardownBacklog == nullptr) {
         runDeepest(teardown);
-    } else if (!tryDefer(teardown)) {
+    } else if (!tryAdd(teardownBacklog->teardowns, teardown)) {
+        teardown.destroy(teardown.object);  // One level more is better than a leak.
+    }
+}
+
+[[gnu::always_inline]] inline void nest(Teardown teardown, bool isTooDeep) {
+    const OneLevelDeeper level(nesting);
+    if (nesting >= shallow && (isTooDeep || teardownBacklog != nullptr || isStackLow()))
+        [[unlikely]] {
+        tearDownAtLimit(teardown);
+    } else {
         teardown.destroy(teardown.object);
     }
 }
@@ -59,12 +104,16 @@ void runDeepest(Teardown first) {
 }  // namespace
 
 void tearDownOrDefer(id object, void (*destroy)(id object)) {
-    const OneLevelDeeper level;
-    if (depth < maxTeardownDepth) [[likely]] {
-        destroy(object);
-    } else {
-        tearDownAtLimit({object, destroy});
-    }
+    const OneLevelDeeper level(depth);
+    nest({object, destroy}, depth >= maxTeardownDepth);
+}
+
+void releaseOrDefer(id object, void (*release)(id object)) {
+    nest({object, release}, false);
+}
+
+bool tryFreeAfterBacklog(id object) noexcept {
+    return tryAdd(teardownBacklog->memory, object);
 }
 
 }  // namespace miniobjc::runtime

@@ -201,7 +201,7 @@ void objc_release(id object) {
     if (const isa_t seen = object->isa.load(); isOutOfReachOfOthers(seen)) {
         object->rootDealloc();
     } else if (mayHaveCustomRR(object)) {
-        sendMessage(object, "release"_sel);
+        releaseOrDefer(object, [](id self) { sendMessage(self, "release"_sel); });
     } else {
         object->rootRelease();
     }

@@ -6,6 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/classes/protocol.hpp"
 #include "core/classes/selector.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
 #include "core/messaging/lookup.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "core/startup.hpp"
@@ -33,8 +34,15 @@ bool checkSelector(id self, SEL selector) {
 }
 
 template <class... Objects>
-id perform(id self, SEL /*cmd*/, SEL selector, Objects... objects) {
-    return checkSelector(self, selector) ? sendMessage<id>(self, selector, objects...) : nil;
+MINIOBJC_CALLS_IMPS id perform(id self, SEL /*cmd*/, SEL selector, Objects... objects) {
+    if (!checkSelector(self, selector)) {
+        return nil;
+    }
+    // Not by sendMessage: the result has to come back to this very frame.
+    id result =
+        reinterpret_cast<id (*)(id, SEL, Objects...)>(objc_msgSend)(self, selector, objects...);
+    passResultOn(result, __builtin_return_address(0));
+    return result;
 }
 
 id returnSelf(id self, SEL /*cmd*/) {

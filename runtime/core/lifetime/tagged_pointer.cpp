@@ -92,9 +92,12 @@ void _objc_registerTaggedPointerClass(objc_tag_index_t tag, Class cls) {
     if (!isValidTag(tag)) {
         fatal("tag index {} is invalid", tag);
     }
-    const LockedClass locked(cls);
+    const std::lock_guard guard(runtimeLock);
+    if (cls != Nil) {
+        requireKnownClass(cls);
+    }
     std::atomic<Class>& slot = slotFor(_objc_makeTaggedPointer(tag, 0));
-    if (Class holder = slot; holder != Nil && holder != cls) {
+    if (Class holder = slot; holder != Nil && cls != Nil && holder != cls) {
         fatal("tag index {} used for two different classes ({} and {})", tag, holder->name(),
               cls->name());
     }

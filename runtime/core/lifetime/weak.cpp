@@ -12,6 +12,7 @@
 #include "core/base/process.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/selector.hpp"
+#include "core/lifetime/autorelease_pool.hpp"
 #include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/side_table.hpp"
 #include "core/messaging/initialize.hpp"
@@ -239,7 +240,7 @@ id objc_loadWeakRetained(id* location) {
 }
 
 id objc_loadWeak(id* location) {
-    return objc_autorelease(objc_loadWeakRetained(location));
+    return autoreleaseResult(objc_loadWeakRetained(location), __builtin_return_address(0));
 }
 
 void objc_destroyWeak(id* location) {

@@ -16,8 +16,12 @@
 #define ISA_MASK ((8 << MINIOBJC_ISA_CLASS_BITS) - 8)
 #endif
 
-// A trampoline's data lies this far after its code: a whole number of pages on every CPU we serve.
+// A trampoline's data lies this far after its code: a whole number of pages, whatever the kernel.
+#ifdef __aarch64__
 #define TRAMPOLINE_DISTANCE 65536
+#else
+#define TRAMPOLINE_DISTANCE 4096
+#endif
 #define TRAMPOLINE_SIZE 32
 #define TRAMPOLINE_CONTEXT 8
 #define TRAMPOLINE_TARGET 16

@@ -33,7 +33,7 @@ Waiters& waiters() {
 
 /// A class, its metaclass and its duplicates share one +initialize. This is who receives it.
 Class principalOf(Class cls) noexcept {
-    return cls != nullptr ? cls->metaclass()->data()->nonMetaClass : nullptr;
+    return cls != nullptr ? cls->original() : nullptr;
 }
 
 bool isUnderWay(Class cls) noexcept {
@@ -64,6 +64,20 @@ bool wouldWaitForItself(Class cls) noexcept {
     return thread == currentThread();
 }
 
+/// Whether it has no +initialize but its root class's, which is taken to do nothing that matters.
+bool hasTrivialInitialize(Class cls) {
+    Class root = cls->metaclass()->getIsa();
+    return lookUpImpQuietly(cls->metaclass(), "initialize"_sel) ==
+           lookUpImpQuietly(root, "initialize"_sel);
+}
+
+/// True if a thread that fork has left behind was running its +initialize.
+bool wasLeftUnfinished(Class cls) {
+    const std::lock_guard guard(initializeLock);
+    return isUnderWay(cls) && cls->data()->initialize.process != getpid() &&
+           !wouldWaitForItself(cls);
+}
+
 /// Returns true if it falls to this thread to send +initialize, and else waits for whoever does.
 bool claimOrWait(Class cls) {
     std::unique_lock guard(initializeLock);
@@ -74,10 +88,6 @@ bool claimOrWait(Class cls) {
         return true;
     }
     while (isUnderWay(cls) && !wouldWaitForItself(cls)) {
-        if (state.process != getpid()) {
-            fatal("+[{} initialize] was in progress in another thread when fork() was called",
-                  cls->name());
-        }
         HashEntry<ThreadId, Class> entry(currentThread());
         entry.value = cls;
         waiters().awaitedByThread.link(entry);
@@ -152,7 +162,13 @@ void initializeClass(Class cls) {
     if (Class superclass = principal->superclass) {
         initializeIfNeeded(superclass);
     }
-    if (claimOrWait(principal)) {
+    if (wasLeftUnfinished(principal)) {
+        if (!hasTrivialInitialize(principal)) {
+            fatal("+[{} initialize] was in progress in another thread when fork() was called",
+                  principal->name());
+        }
+        finish(principal);
+    } else if (claimOrWait(principal)) {
         withCleanup([&] { sendInitialize(principal); }, [&] { finish(principal); });
     }
     if (!principal->hasAny(ClassFlag::Uninitialized)) {

@@ -34,14 +34,14 @@ IMP searchAndCache(const Message& message, bool cachesMiss) {
         return nullptr;
     }
     const IMP imp = method != nullptr ? method->imp.load() : _objc_msgForward;
-    if (message.typedKey != nullptr && imp != _objc_msgForward) {
-        if (!isCallableAs(*method->signature, *message.signature)) {
-            refuseSignature(method->owner, method->name(), *method->signature,
-                            *message.typedKey->signature);
-        }
-        cacheFill(message.start, message.typedKey, message.selector, imp);
-    } else {
-        cacheFill(message.start, message.selector, message.selector, imp);
+    const bool isTyped = message.typedKey != nullptr && imp != _objc_msgForward;
+    if (isTyped && !isCallableAs(*method->signature, *message.signature)) {
+        refuseSignature(method->owner, method->name(), *method->signature,
+                        *message.typedKey->signature);
+    }
+    if (method == nullptr || hooks.didFindMethod(message, method)) {
+        cacheFill(message.start, isTyped ? CacheKey(message.typedKey) : message.selector,
+                  message.selector, imp);
     }
     return imp;
 }
@@ -52,11 +52,13 @@ void sendResolver(Class receiver, SEL resolver, SEL selector) {
     }
 }
 
-void resolveMethod(Class cls, SEL selector) {
+void resolveMethod(id receiver, Class cls, SEL selector) {
     assertNoLocksHeld();
     const TraceScope scope({.kind = Trace::Resolve, .cls = cls, .selector = selector});
     if (cls->isMeta()) {
-        sendResolver(cls->data()->nonMetaClass, "resolveClassMethod:"_sel, selector);
+        const bool isOwnIsa = receiver != nil && realClass(receiver) == cls;
+        sendResolver(isOwnIsa ? static_cast<Class>(receiver) : cls->data()->nonMetaClass,
+                     "resolveClassMethod:"_sel, selector);
         const std::lock_guard guard(runtimeLock);
         if (findMethod(cls, selector) != nullptr) {
             return;
@@ -109,7 +111,7 @@ IMP lookUpImpOrForward(const Message& message, Initialize initialize) {
     if (const IMP found = searchAndCache(message, false)) {
         return found;
     }
-    resolveMethod(cls, message.selector);
+    resolveMethod(message.receiver, cls, message.selector);
     return searchAndCache(message, true);
 }
 
@@ -172,8 +174,16 @@ IMP class_getMethodImplementation_stret(Class cls, SEL name) {
 }
 
 BOOL class_respondsToSelector(Class cls, SEL name) {
-    return cls != Nil && name != nullptr &&
-           lookUpImpOrForward({nil, name, cls}, Initialize::No) != _objc_msgForward;
+    if (cls == Nil || name == nullptr) {
+        return NO;
+    }
+    const bool forwards = lookUpImpOrForward({nil, name, cls}, Initialize::No) == _objc_msgForward;
+    if (!forwards || !cls->hasAny(ClassFlag::HasForwardingMethod)) {
+        return !forwards;
+    }
+    const LockedClass locked(cls);  // A method that has been made to forward is still a method.
+    Method method = findMethod(cls, name);
+    return method != nullptr && !method->hasNullImp;
 }
 
 Method class_getInstanceMethod(Class cls, SEL name) {
@@ -190,5 +200,6 @@ Method class_getInstanceMethod(Class cls, SEL name) {
 }
 
 Method class_getClassMethod(Class cls, SEL name) {
-    return cls != Nil ? class_getInstanceMethod(cls->metaclass(), name) : nullptr;
+    return cls != Nil ? class_getInstanceMethod(cls->isMeta() ? cls : cls->getIsa(), name)
+                      : nullptr;
 }

@@ -5,6 +5,12 @@
 #include <objc/message.h>
 #include <miniobjc/detail/lookup.hpp>
 
+#ifdef __clang__  // Its sanitizer would take `id` for `Dog*` as a mismatch.
+#define MINIOBJC_CALLS_IMPS [[clang::no_sanitize("function")]]
+#else
+#define MINIOBJC_CALLS_IMPS
+#endif
+
 namespace miniobjc::runtime {
 
 struct Message {
@@ -31,11 +37,7 @@ MINIOBJC_EXPORT IMP lookUpImpQuietly(Class cls, SEL selector);
 
 /// Calls an IMP, which has to be cast back to the method's real type first.
 template <class Result = void, class... Arguments>
-#ifdef __clang__
-[[clang::no_sanitize("function")]]  // It would take `id` for `Dog*` as a mismatch.
-#endif
-Result
-callImp(IMP imp, id receiver, SEL selector, Arguments... arguments) {
+MINIOBJC_CALLS_IMPS Result callImp(IMP imp, id receiver, SEL selector, Arguments... arguments) {
     return reinterpret_cast<Result (*)(id, SEL, Arguments...)>(imp)(receiver, selector,
                                                                     arguments...);
 }

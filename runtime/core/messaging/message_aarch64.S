@@ -139,12 +139,10 @@ SEND_SUPER objc_msgSendSuper2, 1
 
 // In place of _cmd comes a Method. The acquiring load pairs with the store in setImplementation.
 FUNCTION method_invoke
-    cbz x0, 1f
     add x17, x1, #METHOD_IMP
     ldar x17, [x17]  // Pairs with setImplementation.
     ldr x1, [x1, #METHOD_NAME]
     br x17
-1:  RETURN_NOTHING
 END method_invoke
 
 // miniobjc_forward answers with a receiver in x0 and an IMP in x1, or no IMP if all has failed.
@@ -182,12 +180,14 @@ FUNCTION miniobjc_enterClosure
     br x16
 END miniobjc_enterClosure
 
-    .text
+    .section .text.trampolines, "ax"
     .globl miniobjc_trampolineCode
     .hidden miniobjc_trampolineCode
-    .balign TRAMPOLINE_SIZE
+    .balign TRAMPOLINE_DISTANCE
 miniobjc_trampolineCode:
+    .rept TRAMPOLINE_DISTANCE / TRAMPOLINE_SIZE
 1:  adr x17, 1b + TRAMPOLINE_DISTANCE
     ldr x16, [x17]
     br x16
     .balign TRAMPOLINE_SIZE
+    .endr

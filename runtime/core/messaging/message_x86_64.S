@@ -201,19 +201,16 @@ SEND_SUPER objc_msgSendSuper_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached,
 SEND_SUPER objc_msgSendSuper2_stret, %rsi, %rdx, 1, _objc_msgSend_stret_uncached, 1
 
 // In place of _cmd comes a Method.
-.macro INVOKE name, self, cmd, stret
+.macro INVOKE name, cmd, stret
 FUNCTION \name
-    test \self, \self
-    jz 1f
     mov METHOD_IMP(\cmd), %r11
     mov METHOD_NAME(\cmd), \cmd
     JUMP_TO_IMP \stret
-1:  RETURN_NOTHING \stret
 END \name
 .endm
 
-INVOKE method_invoke, %rdi, %rsi, 0
-INVOKE method_invoke_stret, %rsi, %rdx, 1
+INVOKE method_invoke, %rsi, 0
+INVOKE method_invoke_stret, %rdx, 1
 
 // miniobjc_forward answers with a receiver in rax and an IMP in rdx, or no IMP if all has failed.
 .macro FORWARD name, self, cmd, stret, x87=0
@@ -252,11 +249,13 @@ FUNCTION miniobjc_enterClosure
     jmp *TRAMPOLINE_TARGET(%r11)
 END miniobjc_enterClosure
 
-    .section .rodata
+    .section .rodata.trampolines, "a"
     .globl miniobjc_trampolineCode
     .hidden miniobjc_trampolineCode
-    .balign TRAMPOLINE_SIZE
+    .balign TRAMPOLINE_DISTANCE
 miniobjc_trampolineCode:
+    .rept TRAMPOLINE_DISTANCE / TRAMPOLINE_SIZE
 1:  lea 1b + TRAMPOLINE_DISTANCE(%rip), %r11
     jmp *(%r11)
     .balign TRAMPOLINE_SIZE, 0xcc
+    .endr

@@ -2,18 +2,17 @@
 
 #include <sys/mman.h>
 
-#include <cerrno>
-#include <cstring>
-#include <system_error>
+#include <set>
 #include <utility>
-#include <vector>
 
+#include "core/base/cleanup.hpp"
+#include "core/base/own_code.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/hooks.hpp"
 #include "core/messaging/asm_layout.h"
 
 extern "C" {
-extern const char miniobjc_trampolineCode[TRAMPOLINE_SIZE];
+extern const char miniobjc_trampolineCode[TRAMPOLINE_DISTANCE];
 void miniobjc_enterClosure();
 }
 
@@ -65,40 +64,34 @@ public:
     }
 
     bool contains(void* code) const noexcept {
-        return std::any_of(blocks_.begin(), blocks_.end(), [&](const char* block) {
-            const auto offset =
-                reinterpret_cast<std::uintptr_t>(code) - reinterpret_cast<std::uintptr_t>(block);
-            return offset < TRAMPOLINE_DISTANCE && offset % TRAMPOLINE_SIZE == 0;
-        });
+        const auto address = reinterpret_cast<std::uintptr_t>(code);
+        const auto block = blocks_.lower_bound(address);
+        return block != blocks_.end() && address - *block < TRAMPOLINE_DISTANCE &&
+               address % TRAMPOLINE_SIZE == 0;
     }
 
 private:
     void addBlock() {
         constexpr std::size_t blockSize = std::size_t{2} * TRAMPOLINE_DISTANCE;
-        blocks_.reserve(blocks_.size() + 1);
         void* memory =
             mmap(nullptr, blockSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (memory == MAP_FAILED) {
             throw std::bad_alloc();
         }
         char* code = static_cast<char*>(memory);
-        for (std::size_t offset = 0; offset < TRAMPOLINE_DISTANCE; offset += TRAMPOLINE_SIZE) {
-            std::memcpy(code + offset, miniobjc_trampolineCode, TRAMPOLINE_SIZE);
-        }
-        __builtin___clear_cache(code, code + TRAMPOLINE_DISTANCE);
-        if (mprotect(code, TRAMPOLINE_DISTANCE, PROT_READ | PROT_EXEC) != 0) {
-            const std::error_code reason(errno, std::generic_category());
-            munmap(code, blockSize);
-            throw std::system_error(reason, "miniobjc cannot make its trampolines executable");
-        }
-        blocks_.push_back(code);
+        withRollback(
+            [&] {
+                mapOwnCodeAgain({miniobjc_trampolineCode, TRAMPOLINE_DISTANCE}, code);
+                blocks_.insert(reinterpret_cast<std::uintptr_t>(code));
+            },
+            [&] { munmap(code, blockSize); });
         // The first stays unused: clang's function sanitizer reads the bytes before a function.
         for (std::size_t offset = TRAMPOLINE_DISTANCE; (offset -= TRAMPOLINE_SIZE) != 0;) {
             giveBack(code + offset);
         }
     }
 
-    std::vector<const char*> blocks_;
+    std::set<std::uintptr_t, std::greater<>> blocks_;
     Slot* firstFree_ = nullptr;
 };
 

@@ -2,8 +2,8 @@
 //
 // A trampoline is a few instructions that find a record at a fixed distance from themselves, and
 // jump to its `entry` with the record's address in a scratch register (r11, or x17 on AArch64).
-// All are alike, so their pages are written once, before they become executable; only the records
-// ever change.
+// All are alike, so the library has a page of them, which is mapped again for each page of records.
+// No memory is ever both written and run, which some systems forbid.
 #pragma once
 
 #include <objc/objc.h>

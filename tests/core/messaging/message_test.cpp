@@ -199,7 +199,6 @@ TEST_CASE("a send to nil, or one whose error is handled, gives zero", "[MSG-1][M
         CHECK(call<long double>(objc_msgSend_fpret, receiver, name) == 0);
     }
     CHECK(handled.errors.size() == 6);
-    CHECK(call<long>(method_invoke, id{}, Method{}) == 0);
 #ifdef __x86_64__
     Large result{{1, 2, 3, 4}};
     CHECK(call<Large*>(objc_msgSend_stret, &result, id{}, name) == &result);
