@@ -57,6 +57,14 @@ FOUNDATION_EXPORT void miniobjc_failAssertion(const char* function, const char* 
 #define NSAssert NSCAssert
 #define NSAssert1 NSCAssert
 #define NSAssert2 NSCAssert
+#define NSAssert3 NSCAssert
+#define NSAssert4 NSCAssert
+#define NSAssert5 NSCAssert
+#define NSCAssert1 NSCAssert
+#define NSCAssert2 NSCAssert
+#define NSCAssert3 NSCAssert
+#define NSCAssert4 NSCAssert
+#define NSCAssert5 NSCAssert
 #define NSParameterAssert NSCParameterAssert
 
 NS_ASSUME_NONNULL_END

@@ -5,6 +5,10 @@
 
 typedef double CGFloat;
 
+#define CGFLOAT_IS_DOUBLE 1
+#define CGFLOAT_MIN __DBL_MIN__
+#define CGFLOAT_MAX __DBL_MAX__
+
 typedef struct OBJC_BOXABLE CGPoint {
     CGFloat x;
     CGFloat y;

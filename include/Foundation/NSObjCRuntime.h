@@ -3,12 +3,17 @@
 
 #include <stdarg.h>
 
+#include <AvailabilityMacros.h>
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
+#include <MacTypes.h>
 
 #define FOUNDATION_EXPORT OBJC_EXPORT
 #define FOUNDATION_EXTERN OBJC_EXTERN
+#define FOUNDATION_IMPORT OBJC_EXTERN
+#define FOUNDATION_STATIC_INLINE static inline
 #define NS_INLINE static inline __attribute__((always_inline))
+#define NS_BLOCKS_AVAILABLE 1
 
 // In `typedef NS_ENUM(NSInteger, Mood) {...};` the typedef ends early, and the enum follows it.
 #define NS_ENUM(Type, Name) \
@@ -35,21 +40,60 @@
 #define NS_RETURNS_NOT_RETAINED __attribute__((ns_returns_not_retained))
 #define NS_RETURNS_INNER_POINTER __attribute__((objc_returns_inner_pointer))
 #define NS_VALID_UNTIL_END_OF_SCOPE __attribute__((objc_precise_lifetime))
-#define DEPRECATED_ATTRIBUTE __attribute__((deprecated))
-#define DEPRECATED_MSG_ATTRIBUTE(message) __attribute__((deprecated(message)))
+#define NS_FORMAT_ARGUMENT(index) __attribute__((format_arg(index)))
+#define NS_RELEASES_ARGUMENT __attribute__((ns_consumed))
+#define NS_REPLACES_RECEIVER __attribute__((ns_consumes_self)) NS_RETURNS_RETAINED
+#define NS_REQUIRES_PROPERTY_DEFINITIONS __attribute__((objc_requires_property_definitions))
+#define NS_PROTOCOL_REQUIRES_EXPLICIT_IMPLEMENTATION \
+    __attribute__((objc_protocol_requires_explicit_implementation))
+#define NS_AUTOMATED_REFCOUNT_UNAVAILABLE OBJC_ARC_UNAVAILABLE
+#define NS_NONATOMIC_IOSONLY nonatomic
+#define NS_HEADER_AUDIT_BEGIN(...) NS_ASSUME_NONNULL_BEGIN
+#define NS_HEADER_AUDIT_END(...) NS_ASSUME_NONNULL_END
+#define NS_ERROR_ENUM(domain, Name) NS_ENUM(NSInteger, Name)
+
+#define NS_DURING @try {
+#define NS_HANDLER \
+    }              \
+    @catch (NSException * localException) {
+#define NS_ENDHANDLER }
 
 // These speak to Swift, or of Apple's systems.
-#define NS_SWIFT_NAME(name)
-#define NS_SWIFT_UNAVAILABLE(message)
+#define NS_SWIFT_NAME(...)
+#define NS_SWIFT_UNAVAILABLE(...)
+#define NS_AVAILABLE(...)
+#define NS_AVAILABLE_IOS(...)
+#define NS_AVAILABLE_MAC(...)
+#define NS_CLASS_AVAILABLE(...)
+#define NS_CLASS_AVAILABLE_IOS(...)
+#define NS_CLASS_AVAILABLE_MAC(...)
+#define NS_CLASS_DEPRECATED_IOS(...)
+#define NS_DEPRECATED(...)
+#define NS_DEPRECATED_IOS(...)
+#define NS_DEPRECATED_MAC(...)
+#define NS_ENUM_AVAILABLE(...)
+#define NS_ENUM_AVAILABLE_IOS(...)
+#define NS_ENUM_DEPRECATED_IOS(...)
+#define NS_EXTENSION_UNAVAILABLE(...)
+#define NS_EXTENSION_UNAVAILABLE_IOS(...)
+#define NS_REFINED_FOR_SWIFT
+#define NS_SWIFT_NOTHROW
+#define NS_SWIFT_SENDABLE
+#define NS_SWIFT_UI_ACTOR
 #define NS_STRING_ENUM
+#define NS_EXTENSIBLE_STRING_ENUM
 #define NS_TYPED_ENUM
 #define NS_TYPED_EXTENSIBLE_ENUM
-#define API_AVAILABLE(...)
-#define API_UNAVAILABLE(...)
 
+// From Apple's <sys/cdefs.h>. Not __used or __nonnull, which mean something else to glibc.
 #ifndef __unused
 #define __unused __attribute__((unused))
 #endif
+#define __deprecated DEPRECATED_ATTRIBUTE
+#define __deprecated_msg(message) DEPRECATED_MSG_ATTRIBUTE(message)
+#define __unavailable UNAVAILABLE_ATTRIBUTE
+#define __nullable _Nullable
+#define __null_unspecified _Null_unspecified
 
 // Each argument is evaluated once. `n` keeps the variables of nested uses apart.
 #define MINIOBJC_PICK(a, op, b, n) MINIOBJC_PICK_NUMBERED(a, op, b, n)

@@ -1,0 +1,13 @@
+// The classic Mac's names for C's types.
+#pragma once
+
+typedef unsigned char UInt8, Byte;
+typedef signed char SInt8;
+typedef unsigned short UInt16, UniChar;
+typedef short SInt16;
+typedef unsigned int UInt32, UTF32Char;
+typedef int SInt32, OSStatus;
+typedef unsigned long long UInt64;
+typedef long long SInt64;
+typedef float Float32;
+typedef double Float64;
