@@ -5,6 +5,7 @@
 #include <new>
 #include <string_view>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include <miniobjc/detail/method_bodies.hpp>
@@ -25,6 +26,14 @@ public:
     /// Empty while the class is waiting for its superclass.
     ClassHandle handle() const noexcept { return detail::classAt(site_); }
     operator ClassHandle() const noexcept { return handle(); }
+
+    /// A method or property named like one that the runtime itself sends, such as `release`, is
+    /// refused. From this call on, the chain says that it means to be sent those.
+    ClassBuilder overridingRuntime() const noexcept {
+        detail::Site site = site_;
+        site.overridesRuntime = true;
+        return ClassBuilder(site);
+    }
 
     template <class Result, class... Arguments, class Function>
     ClassBuilder method(const Selector<Result(Arguments...)>& selector, Function function) const {
@@ -146,6 +155,25 @@ constexpr std::size_t dataSize() noexcept {
 #pragma GCC diagnostic pop
 }
 
+#ifdef __clang__
+template <class T>
+Ancestry ancestryOf() noexcept {
+#ifdef __cpp_rtti
+    return {nullptr, &typeid(T)};
+#else
+    return {};
+#endif
+}
+#else
+template <class... Bases>
+MINIOBJC_HIDDEN inline constexpr TypeName* namesOf[] = {&typeName<Bases>..., nullptr};
+
+template <class T>
+Ancestry ancestryOf() noexcept {
+    return {namesOf<__bases(T)...>, nullptr};
+}
+#endif
+
 template <class T, class Super>
 ClassInfo describeClass() noexcept {
     auto* anywhere = reinterpret_cast<T*>(alignof(T) * 4096);  // Never read.
@@ -154,7 +182,8 @@ ClassInfo describeClass() noexcept {
                    sizeof(T),
                    alignof(T),
                    dataSize<T>() > dataSize<Super>(),
-                   static_cast<void*>(static_cast<Object*>(anywhere)) == anywhere};
+                   static_cast<void*>(static_cast<Object*>(anywhere)) == anywhere,
+                   ancestryOf<T>()};
     if constexpr (requires(void* at) { ::new (at) T(); }) {
         info.construct = [](objc_object* self, objc_selector*) {
             ::new (static_cast<void*>(self)) T();
@@ -177,8 +206,8 @@ public:
     ~ClassDefinition() noexcept(false) { detail::endDefinition(); }
 };
 
-/// Makes T a class named `name`, beneath the class of `Super`, or if that has none yet, as soon as
-/// it does. The class lives for as long as the library that defined it.
+/// Makes T a class named `name`, beneath the class of its nearest base that has one. If you name
+/// `Super`, T waits until that has one. The class lives for as long as the library that defined it.
 template <class T, class Super = Object>
 ClassDefinition<T> defineClass(std::string_view name) {
     constexpr bool derives =

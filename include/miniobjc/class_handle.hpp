@@ -7,23 +7,30 @@
 
 namespace miniobjc {
 
-/// Does not own the class, and may be empty.
+/// Does not own the class, and may be empty. Once the class has been disposed of, or its module has
+/// gone, the handle tests false and any other use of it is an error.
 class MINIOBJC_EXPORT ClassHandle {
 public:
     constexpr ClassHandle() noexcept = default;
     constexpr ClassHandle(objc_class* cls) noexcept : cls_(cls) {}
 
     /// The `Class` of Apple's C API.
-    objc_class* get() const noexcept { return cls_; }
-    explicit operator bool() const noexcept { return cls_ != nullptr; }
+    objc_class* get() const {
+        if (hasGone()) [[unlikely]] {
+            reportGone();
+            return nullptr;
+        }
+        return cls_;
+    }
+    explicit operator bool() const noexcept { return cls_ != nullptr && !hasGone(); }
     bool operator==(const ClassHandle&) const = default;
 
-    std::string_view name() const { return detail::c::className(cls_); }
-    ClassHandle superclass() const { return detail::c::superclassOf(cls_); }
+    std::string_view name() const { return detail::c::className(get()); }
+    ClassHandle superclass() const { return detail::c::superclassOf(get()); }
     /// A class counts as its own subclass.
-    bool isSubclassOf(ClassHandle ancestor) const noexcept;
+    bool isSubclassOf(ClassHandle ancestor) const;
 
-    /// `[cls new]`: needs a default constructor. Empty if the handle is.
+    /// `[cls new]`: needs a default constructor. An error if the handle is empty.
     Ref<Object> make() const;
 
     /// Frees a class that came from draftClass or objc_allocateClassPair. It is an error while the
@@ -31,6 +38,12 @@ public:
     void dispose() const;
 
 private:
+    /// A class's address is never used again, and reads as zeros once it has gone.
+    bool hasGone() const noexcept {
+        return cls_ != nullptr && reinterpret_cast<detail::ClassHead*>(cls_)->bits.load() == 0;
+    }
+    [[gnu::cold]] static void reportGone();
+
     objc_class* cls_ = nullptr;
 };
 
@@ -39,7 +52,7 @@ namespace detail {
 template <>
 struct Holds<ClassHandle> {
     using Class = Object;
-    static objc_object* id(ClassHandle cls) noexcept { return toId(cls.get()); }
+    static objc_object* id(ClassHandle cls) { return toId(cls.get()); }
 };
 
 /// For a type that has no class yet. Reports that, unless its definition can be finished now.
@@ -53,7 +66,7 @@ MINIOBJC_EXPORT ClassHandle classNamed(std::string_view name);
 /// The class that defineClass<T> made.
 template <class T>
 ClassHandle classOf() {
-    const detail::TypeRecord& type = detail::recordOf(detail::typeName<T>);
+    const detail::TypeRecord& type = detail::recordOf(detail::typeName<std::remove_const_t<T>>);
     objc_class* cls = type.cls.load();
     return cls != nullptr ? cls : detail::lateClassOf(type);
 }

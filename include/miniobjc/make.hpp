@@ -26,7 +26,11 @@ inline Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
     static_assert(hasConstructor || hasFields, "make<T>: T has no constructor for these arguments");
 
     detail::PendingIsa pending;
-    void* memory = detail::beginConstruction(detail::typeName<T>, cls.get(), pending);
+    objc_class* const wanted = cls.get();
+    void* memory = wanted == nullptr && cls != ClassHandle()  // It has gone.
+                       ? nullptr
+                       : detail::beginConstruction(detail::typeName<std::remove_const_t<T>>,
+                                                   sizeof(T), wanted, pending);
     if (memory == nullptr) [[unlikely]] {
         return nullptr;
     }
@@ -37,8 +41,9 @@ inline Ref<T> makeAs(ClassHandle cls, Arguments&&... arguments) {
         ::new (memory) T{{}, std::forward<Arguments>(arguments)...};
     }
     abandon.isDone = true;
+    const bool isInStages = (pending.isa & detail::isaUnsettled) != 0;
     return Ref<T>::adopt(
-        static_cast<T*>(cls ? detail::finishConstructingSubclass(pending) : memory));
+        static_cast<T*>(isInStages ? detail::finishConstructingSubclass(pending) : memory));
 }
 
 /// If the constructor throws, nothing leaks, even where it has handed out `this`.

@@ -11,7 +11,8 @@ namespace miniobjc {
 /// An instance of NSObject. Derive from it; your members are the ivars.
 ///
 /// Objects come only from make<T>(). `this` is alive throughout a constructor: it may be retained,
-/// weakly referenced and messaged. The destructor is teardown's .cxx_destruct step.
+/// weakly referenced and messaged, as the type that is being built. The destructor is teardown's
+/// .cxx_destruct step.
 class MINIOBJC_EXPORT Object {
 public:
     Object() { detail::claimIsa(this); }
@@ -23,6 +24,8 @@ public:
 
     static void* operator new(std::size_t) = delete;
     static void* operator new[](std::size_t) = delete;
+    static void operator delete(void*) = delete;  // An object goes when its last Ref does.
+    static void operator delete[](void*) = delete;
 
 private:
     // Bytes, so that Object needs no alignment and a tagged pointer is a valid Object*.
@@ -91,7 +94,7 @@ concept Receiver = requires {
 
 /// The object as Apple's C API takes it. The count does not change.
 template <Receiver T>
-objc_object* toId(T&& object) noexcept {
+objc_object* toId(T&& object) noexcept(noexcept(detail::HolderOf<T>::id(object))) {
     return detail::HolderOf<T>::id(object);
 }
 

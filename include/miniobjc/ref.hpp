@@ -13,6 +13,10 @@
 
 namespace miniobjc {
 
+namespace detail {
+[[noreturn]] MINIOBJC_EXPORT void reportEmptyRef(TypeName& type);
+}
+
 /// Threads: like std::shared_ptr. Many Refs to one object are safe; one Ref is not atomic.
 template <class T>
 class Ref {
@@ -48,13 +52,19 @@ public:
     [[nodiscard]] T* detach() noexcept { return std::exchange(object_, nullptr); }
 
     T* get() const noexcept { return object_; }
-    T* operator->() const noexcept { return object_; }
-    T& operator*() const noexcept { return *object_; }
+    /// It is an error if the Ref is empty.
+    T* operator->() const {
+        if (object_ == nullptr) [[unlikely]] {
+            detail::reportEmptyRef(detail::typeName<std::remove_const_t<T>>);
+        }
+        return object_;
+    }
+    T& operator*() const { return *operator->(); }
     explicit operator bool() const noexcept { return object_ != nullptr; }
 
     /// By identity, against any other way of holding an object.
     template <Receiver Other>
-    bool operator==(const Other& other) const noexcept {
+    bool operator==(const Other& other) const noexcept(noexcept(toId(other))) {
         return id() == toId(other);
     }
     template <class Other>

@@ -6,7 +6,7 @@
 namespace miniobjc {
 
 /// Releases, when it ends, what was autoreleased on this thread meanwhile. A send that returns a
-/// Ref leaves nothing behind and needs none; one that returns a plain pointer may.
+/// Ref leaves nothing behind and needs none; one that returns a plain pointer to a new object does.
 class AutoreleasePool {
 public:
     AutoreleasePool() : token_(detail::c::pushPool()) {}

@@ -20,7 +20,7 @@ namespace miniobjc {
 namespace detail {
 
 template <class T>
-objc_object* receiverId(T& receiver) noexcept {
+objc_object* receiverId(T& receiver) {
     static_assert(Receiver<T&>,
                   "send: the receiver must be a Ref, a pointer or a reference to an Object, or a "
                   "ClassHandle (lock() a Weak first)");
@@ -31,14 +31,24 @@ objc_object* receiverId(T& receiver) noexcept {
     }
 }
 
+template <class T>
+constexpr TypeName* staticTypeOf() noexcept {
+    if constexpr (Receiver<T&>) {
+        return &typeName<std::remove_const_t<typename HolderOf<T&>::Class>>;
+    } else {
+        return nullptr;
+    }
+}
+
 template <class Result, class... Arguments, class... Given>
 [[gnu::always_inline]] inline Result sendFrom(objc_class* start, objc_object* receiver,
+                                              TypeName* staticType,
                                               const Selector<Result(Arguments...)>& selector,
                                               Given&&... given) {
     using Sender = Sender<Result, Arguments...>;
     if constexpr (Sender::template check<Given...>()) {
-        return Sender::call(Sender::find(receiver, selector.slot(), start), selector.slot(),
-                            detail::pass<Given>(given)...);
+        return Sender::call(Sender::find(receiver, selector.slot(), start, staticType),
+                            selector.slot(), detail::pass<Given>(given)...);
     } else {
         __builtin_unreachable();
     }
@@ -55,8 +65,8 @@ template <class To, class Result, class... Arguments, class... Given>
 [[gnu::always_inline]] inline Result send(To&& receiver,
                                           const Selector<Result(Arguments...)>& selector,
                                           Given&&... arguments) {
-    return detail::sendFrom(nullptr, detail::receiverId(receiver), selector,
-                            detail::pass<Given>(arguments)...);
+    return detail::sendFrom(nullptr, detail::receiverId(receiver), detail::staticTypeOf<To>(),
+                            selector, detail::pass<Given>(arguments)...);
 }
 
 /// `[super ...]` in a method of `cls`: the search starts above that class.
@@ -64,8 +74,8 @@ template <class To, class Result, class... Arguments, class... Given>
 Result sendSuper(ClassHandle cls, To&& self, const Selector<Result(Arguments...)>& selector,
                  Given&&... arguments) {
     objc_class* start = detail::superStart(cls.get(), detail::receiverId(self));
-    return detail::sendFrom(start, start != nullptr ? detail::receiverId(self) : nullptr, selector,
-                            detail::pass<Given>(arguments)...);
+    return detail::sendFrom(start, start != nullptr ? detail::receiverId(self) : nullptr, nullptr,
+                            selector, detail::pass<Given>(arguments)...);
 }
 
 /// The same, in an instance method or a class method of T.
@@ -82,9 +92,19 @@ class [[nodiscard]] Outcome {
 public:
     explicit operator bool() const noexcept { return !error_; }
 
-    /// These two need the matching state.
-    const Error& error() const noexcept { return *error_; }
-    decltype(auto) value() noexcept requires(!std::is_void_v<T>) { return (result_->value); }
+    /// Asking for the one that is not there is an error: for `value`, the send's own.
+    const Error& error() const {
+        if (!error_) {
+            detail::reportWrongOutcome(nullptr);
+        }
+        return *error_;
+    }
+    decltype(auto) value() requires(!std::is_void_v<T>) {
+        if (error_) {
+            detail::reportWrongOutcome(&*error_);
+        }
+        return (result_->value);
+    }
 
     /// Runs `call`, unless `trap` has caught an error already.
     template <class Call>
@@ -114,14 +134,17 @@ Outcome<Result> trySend(To&& receiver, const Selector<Result(Arguments...)>& sel
     using Sender = detail::Sender<Result, Arguments...>;
     if constexpr (Sender::template check<Given...>()) {
         detail::ErrorTrap trap(detail::receiverId(receiver), selector.get());
-        const detail::Target target = Sender::find(trap.receiver, selector.slot(), nullptr);
+        const detail::Target target =
+            Sender::find(trap.receiver, selector.slot(), nullptr, detail::staticTypeOf<To>());
         if constexpr (!detail::HasEmptyValue<Result>) {
             if (target.imp == nullptr) {
                 detail::reportNoResult(trap.receiver, trap.selector, detail::typeName<Result>);
             }
         }
+        trap.hasFoundMethod = true;
         return {trap, [&]() -> Result {
-                    return Sender::call(target, selector.slot(), detail::pass<Given>(arguments)...);
+                    return Sender::template call<true>(target, selector.slot(),
+                                                       detail::pass<Given>(arguments)...);
                 }};
     } else {
         __builtin_unreachable();

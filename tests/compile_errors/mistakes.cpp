@@ -1,6 +1,8 @@
 // Mistakes that must not compile. Each is switched on by itself, and must give exactly one error:
 // the sentence in the comment beside its #if.
 #include <memory>
+#include <span>
+#include <vector>
 
 #include <miniobjc/miniobjc.hpp>
 
@@ -8,6 +10,7 @@ using namespace miniobjc;
 
 struct Dog : Object {
     std::string name;
+    int age = 0;
 };
 struct Cat : Object {};
 
@@ -43,6 +46,12 @@ int main() {
     make<Cat>(1);
 #elif MISTAKE == 11  // T must derive publicly from Super
     defineClass<Cat, Dog>("Cat");
+#elif MISTAKE == 12  // operator delete
+    delete rex.get();
+#elif MISTAKE == 13  // returns a temporary
+    dogs.method(Selector<std::span<const int>()>("ages"), [](Dog&) { return std::vector{1, 2}; });
+#elif MISTAKE == 14  // returns a temporary
+    dogs.method(Selector<const long&()>("age"), [](Dog& self) -> int& { return self.age; });
 #endif
     return dogs.handle() == classOf(rex) ? 0 : 1;
 }

@@ -109,7 +109,7 @@ TEST_CASE("a key with no setter swaps the isa, and a manual one does not",
 
 TEST_CASE("the isa changes keep the count, and initialise the subclass", "[KVO-7]") {
     Log initialised;
-    const ClassHandle cls = newPersonClass().classMethod(
+    const ClassHandle cls = newPersonClass().overridingRuntime().classMethod(
         Selector<void()>("initialize"),
         [&](ClassHandle self) { initialised.emplace_back(self.name()); });
     const Ref<Object> person = cls.make();

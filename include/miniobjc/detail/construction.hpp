@@ -35,9 +35,9 @@ inline void claimIsa(void* object) {
 
 /// Allocates an instance of `cls`, or if that is null, of the class defined for `type`. Null if
 /// there was an error and the handler returned.
-MINIOBJC_EXPORT objc_object* beginConstruction(TypeName& type, objc_class* cls,
+MINIOBJC_EXPORT objc_object* beginConstruction(TypeName& type, std::size_t size, objc_class* cls,
                                                PendingIsa& pending);
-/// A subclass may have ivars of its own to construct.
+/// For an object that began as unsettled. A subclass may also have ivars of its own to construct.
 MINIOBJC_EXPORT objc_object* finishConstructingSubclass(const PendingIsa& pending);
 MINIOBJC_EXPORT void abandonConstruction(const PendingIsa& pending) noexcept;
 

@@ -9,6 +9,12 @@
 
 namespace miniobjc::detail {
 
+/// What the compiler can say of a type's bases: g++ lists them, and clang has them in its RTTI.
+struct Ancestry {
+    TypeName* const* bases = nullptr;  // The last is null.
+    const void* typeInfo = nullptr;    // A std::type_info.
+};
+
 struct ClassInfo {
     TypeName* type;
     TypeName* superType;
@@ -16,6 +22,7 @@ struct ClassInfo {
     std::size_t alignment;
     bool addsMembers;
     bool objectComesFirst;
+    Ancestry ancestry;
     objc_object* (*construct)(objc_object* self, objc_selector*) = nullptr;  // If it has a default.
     void (*destroy)(objc_object* self, objc_selector*) = nullptr;            // Unless trivial.
 };
@@ -54,6 +61,7 @@ struct Site {
     objc_class* cls;
     std::string_view category;            // Empty while the class itself is being defined.
     const TypeRecord* awaited = nullptr;  // In place of `cls`: the type whose class is yet to come.
+    bool overridesRuntime = false;
 };
 
 inline objc_class* classAt(Site site) noexcept {

@@ -45,6 +45,9 @@ constexpr std::uintptr_t isaNonpointer = isaMask("nonpointer");
 constexpr std::uintptr_t isaClassMask = isaMask("shiftcls");
 constexpr std::uintptr_t isaDeallocating = isaMask("deallocating");
 constexpr std::uintptr_t isaCountOne = isaMask("extra_rc") & -isaMask("extra_rc");
+/// A bit of `magic` that is otherwise clear. It is set while C++ constructors or destructors run,
+/// if some of the object's members may then be there and others not.
+constexpr std::uintptr_t isaUnsettled = std::uintptr_t{1} << 49;
 
 /// The class flags that send a retain or a release out of line: +initialize has not finished,
 /// the class has its own retain or release, or it is being traced.

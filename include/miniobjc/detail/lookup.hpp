@@ -32,10 +32,12 @@ struct Target {
     Imp imp;
 };
 
-/// The search starts at `start`, or if that is null, at the receiver's class. It is `cold` so that
-/// the compiler moves each call of it out of the way of the cache hit.
+/// The search starts at `start`, or if that is null, at the receiver's class. `staticType` is
+/// what the sender knows the receiver as. It is `cold` so that the compiler moves each call of it
+/// out of the way of the cache hit.
 [[gnu::cold]] MINIOBJC_EXPORT Target findTarget(objc_object* receiver, const SelectorSlot& slot,
-                                                const SignatureInfo& signature, objc_class* start);
+                                                const SignatureInfo& signature, objc_class* start,
+                                                TypeName* staticType);
 
 /// Looks only where the key belongs; a collision is left to findTarget.
 inline Imp probeCache(ClassHead* cls, const TypedSelector* key) noexcept {
@@ -58,10 +60,25 @@ struct MINIOBJC_EXPORT ErrorTrap {
     objc_selector* selector;
     ErrorTrap* outer;
     std::optional<Error> error;
+    bool hasFoundMethod = false;
+    bool isSpent = false;  // The method is running, so an error like ours belongs to a nested send.
 };
+
+extern "C" MINIOBJC_EXPORT __thread ErrorTrap* miniobjc_errorTrap
+    __attribute__((tls_model("initial-exec")));
+
+/// Called where the method of a trySend has surely begun, if `selector` is that send's.
+inline void spendErrorTrap(objc_selector* selector) noexcept {
+    if (ErrorTrap* trap = miniobjc_errorTrap;
+        trap != nullptr && trap->hasFoundMethod && trap->selector == selector) [[unlikely]] {
+        trap->isSpent = true;
+    }
+}
 
 /// Reports a send that has no result, and whose type has no empty value to give in its place.
 MINIOBJC_EXPORT void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& type);
+/// For an Outcome that is asked for what it does not have. `error` is null if it has none.
+[[noreturn]] MINIOBJC_EXPORT void reportWrongOutcome(const Error* error);
 /// The caller needs a result and there is none, not even after the error handler has returned.
 [[noreturn]] MINIOBJC_EXPORT void failWithoutResult(objc_selector* selector) noexcept;
 

@@ -40,6 +40,12 @@ struct ResultScope {
     objc_object* owned = nullptr;
 };
 
+MINIOBJC_EXPORT bool hasOpenPool() noexcept;
+
+/// Pops the pool. If that leaves nothing to keep `result` alive, it is an error, and gives null.
+MINIOBJC_EXPORT objc_object* outliveOwnPool(objc_object* result, void* pool, objc_object* receiver,
+                                            objc_selector* selector);
+
 template <class Result, class... Arguments>
 struct Sender {
     /// A wrong call gets one sentence from the compiler, and compiles no further.
@@ -60,18 +66,20 @@ struct Sender {
     }
 
     [[gnu::always_inline]] static Target find(objc_object* receiver, const SelectorSlot& slot,
-                                              objc_class* start) {
+                                              objc_class* start, TypeName* staticType = nullptr) {
         if (isInMemory(receiver)) [[likely]] {
-            ClassHead* cls = start != nullptr ? reinterpret_cast<ClassHead*>(start)
-                                              : classInIsa(isaWord(receiver).load());
-            if (const Imp imp = probeCache(cls, slot.key.load())) [[likely]] {
+            const std::uintptr_t isa = start != nullptr ? reinterpret_cast<std::uintptr_t>(start)
+                                                        : isaWord(receiver).load();
+            if (const Imp imp = probeCache(classInIsa(isa), slot.key.load());
+                imp != nullptr && (isa & isaUnsettled) == 0) [[likely]] {
                 return {receiver, imp};
             }
         }
-        return findTarget(receiver, slot, signatureOf<Result, Arguments...>(), start);
+        return findTarget(receiver, slot, signatureOf<Result, Arguments...>(), start, staticType);
     }
 
     /// The slot has been resolved, by `find` or otherwise.
+    template <bool IsTried = false>
     [[gnu::always_inline]] static Result call(Target target, const SelectorSlot& slot,
                                               typename Wire<Arguments>::Passed... arguments) {
         objc_selector* selector = slot.key.load()->selector;
@@ -79,7 +87,7 @@ struct Sender {
             return noResult<Result>(target.receiver, selector);
         }
         if constexpr (CrossesAsId<Result>) {
-            return callForObject(target, selector, Wire<Arguments>::pack(arguments)...);
+            return callForObject<IsTried>(target, selector, Wire<Arguments>::pack(arguments)...);
         } else {
             return callImp(target, selector, Wire<Arguments>::pack(arguments)...);
         }
@@ -96,12 +104,16 @@ private:
             target.receiver, selector, detail::pass<WireType<Arguments>>(arguments)...);
     }
 
+    template <bool IsTried>
     static Result callForObject(Target target, objc_selector* selector,
                                 WireType<Arguments>&&... arguments) {
         constexpr bool owns = HolderOf<Result>::owns;
         const Family family = familyOf(selector);
-        // With a pool of its own around the call, an autoreleased result does not linger.
-        ResultScope scope(owns && !(IsOutParameter<WireType<Arguments>> || ...));
+        // With a pool of its own around the call, an autoreleased result does not linger. A plain
+        // pointer needs the caller's pool, if there is one.
+        const bool hasOwnPool =
+            !(IsOutParameter<WireType<Arguments>> || ...) && (owns || !hasOpenPool());
+        ResultScope scope(hasOwnPool);
         if (family == Family::Init) {
             retain(target.receiver);
         }
@@ -109,6 +121,15 @@ private:
             callImp(target, selector, detail::pass<WireType<Arguments>>(arguments)...);
         if (family != Family::None) {
             owns ? void(scope.owned = result) : void(c::autorelease(result));
+        }
+        if constexpr (IsTried) {
+            miniobjc_errorTrap->isSpent = false;
+        } else {
+            spendErrorTrap(selector);
+        }
+        if (hasOwnPool && !owns) {
+            result = outliveOwnPool(result, std::exchange(scope.pool, nullptr), target.receiver,
+                                    selector);
         }
         const bool isRightClass = Wire<Result>::accepts(result, target.receiver, selector);
         return Wire<Result>::unpack(isRightClass ? result : nullptr);

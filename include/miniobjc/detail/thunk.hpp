@@ -23,8 +23,12 @@ struct ClosureOf : Closure {
 template <class Body>
 concept Stateless = std::is_empty_v<Body> && std::is_trivially_default_constructible_v<Body>;
 
+/// Lets the caller of the function whose `frame` it is take the object back, under ARC.
+MINIOBJC_EXPORT objc_object* autoreleaseResult(objc_object* object, const void* frame);
+
 template <class Result, class Call>
-WireType<Result> giveResult(objc_object* self, objc_selector* selector, const Call& call) {
+WireType<Result> giveResult(objc_object* self, objc_selector* selector,
+                            [[maybe_unused]] const void* frame, const Call& call) {
     if constexpr (CrossesAsId<Result>) {
         const Family family = familyOf(selector);
         const Ref<Object> consumed = adoptId(family == Family::Init ? self : nullptr);
@@ -33,7 +37,7 @@ WireType<Result> giveResult(objc_object* self, objc_selector* selector, const Ca
             retain(toId(result));
         } else if (HolderOf<Result>::owns) {
             retain(toId(result));
-            c::autorelease(toId(result));
+            autoreleaseResult(toId(result), frame);
         }
         return toId(result);
     } else if constexpr (std::is_same_v<Result, ClassHandle>) {
@@ -48,8 +52,15 @@ WireType<Result> thunk(objc_object* self, objc_selector* selector,
                        WireType<Arguments>... arguments) {
     [[maybe_unused]] Closure* closure = Stateless<Body> ? nullptr : miniobjc_currentClosure;
     const bool areAccepted = (Wire<Arguments>::accepts(arguments, self, selector) && ...);
+    if constexpr ((CrossesAsId<Arguments> || ...)) {
+        spendErrorTrap(selector);
+    }
+    const void* frame = nullptr;
+    if constexpr (CrossesAsId<Result>) {
+        frame = __builtin_frame_address(0);
+    }
     const auto run = [&](Body& body) -> WireType<Result> {
-        return giveResult<Result>(self, selector, [&]() -> Result {
+        return giveResult<Result>(self, selector, frame, [&]() -> Result {
             if (!areAccepted) [[unlikely]] {
                 return noResult<Result>(self, selector);
             }
@@ -69,6 +80,20 @@ WireType<Result> thunk(objc_object* self, objc_selector* selector,
     }
 }
 
+/// Whether a `Result` that is made from a `Returned` would refer to a temporary.
+template <class Returned, class Result>
+constexpr bool wouldDangle() {
+    if constexpr (std::is_reference_v<Result>) {
+        return !std::is_reference_v<Returned> ||
+               !std::is_convertible_v<std::add_pointer_t<Returned>, std::add_pointer_t<Result>>;
+    } else if constexpr (requires { std::declval<Result>().data(); }) {  // A string_view or a span.
+        return std::is_trivially_destructible_v<Result> && !std::is_reference_v<Returned> &&
+               !std::is_trivially_destructible_v<Returned>;
+    } else {
+        return false;
+    }
+}
+
 template <class Body, class Result, class... Arguments>
 MethodInfo describeMethod(std::string_view name, Body body) {
     MethodInfo method{name, &signatureOf<Result, Arguments...>(), nullptr, nullptr};
@@ -84,10 +109,7 @@ MethodInfo describeMethod(std::string_view name, Body body) {
             nullptr, nullptr, Wire<Arguments>::unpack(std::declval<WireType<Arguments>&>())...));
         constexpr bool converts = std::is_void_v<Result> || std::is_convertible_v<Returned, Result>;
         static_assert(converts, "a method must return the result type of its selector's signature");
-        constexpr bool dangles =
-            !std::is_reference_v<Returned> &&
-            (std::is_reference_v<Result> || (std::is_same_v<Result, std::string_view> &&
-                                             !std::is_trivially_destructible_v<Returned>));
+        constexpr bool dangles = wouldDangle<Returned, Result>();
         static_assert(
             !converts || !dangles,
             "the method returns a temporary, and its selector's result would refer to it");

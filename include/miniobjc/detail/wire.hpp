@@ -27,8 +27,7 @@ MINIOBJC_EXPORT void reportWrongClass(objc_object* object, TypeName& wanted, obj
 template <class T>
 struct Borrowed {
     template <Receiver Given>
-    requires std::is_convertible_v<typename HolderOf<Given>::Class*, T*> Borrowed(
-        Given&& given) noexcept
+    requires std::is_convertible_v<typename HolderOf<Given>::Class*, T*> Borrowed(Given&& given)
         : object(toId(given)) {}
     Borrowed(std::nullptr_t) noexcept : object(nullptr) {}
 
@@ -55,7 +54,7 @@ template <>
 struct Wire<ClassHandle> {
     using Passed = ClassHandle;
     using Type = objc_class*;
-    static objc_class* pack(ClassHandle cls) noexcept { return cls.get(); }
+    static objc_class* pack(ClassHandle cls) { return cls.get(); }
     static bool accepts(objc_class* /*cls*/, objc_object*, objc_selector*) noexcept { return true; }
     static ClassHandle unpack(objc_class* cls) noexcept { return cls; }
 };

@@ -3,9 +3,9 @@
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/base/errors.hpp"
+#include "core/base/fresh_memory.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
@@ -173,7 +173,7 @@ void disposeClassPair(Class cls) {
     for (Class each : doomed) {
         freeCaches(each);
         delete each->data();
-        std::free(each);
+        freeFresh(each);
     }
 }
 

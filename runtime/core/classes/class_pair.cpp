@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "core/base/errors.hpp"
-#include "core/base/malloc_list.hpp"
+#include "core/base/fresh_memory.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/cache.hpp"
@@ -13,13 +13,13 @@
 namespace miniobjc::runtime {
 namespace {
 
-using ClassMemory = std::unique_ptr<objc_class, FreeMemory>;
+using ClassMemory = std::unique_ptr<objc_class, decltype(&freeFresh)>;
 
 ClassMemory allocateClassMemory(std::size_t extraBytes) {
     if (extraBytes > UINT32_MAX) {
         refuse(ErrorKind::InvalidArgument, "a class cannot have {} extra bytes", extraBytes);
     }
-    return ClassMemory(new (callocOrThrow<void>(sizeof(objc_class) + extraBytes)) objc_class{});
+    return {new (allocateFresh(sizeof(objc_class) + extraBytes)) objc_class{}, freeFresh};
 }
 
 void requireOrdinaryClass(std::string_view caller, Class cls) {
@@ -115,6 +115,14 @@ Class allocateDisposableClassPair(Class superclass, std::string_view name, std::
     return cls;
 }
 
+void setSuperclass(Class cls, Class superclass) noexcept {
+    reparent(cls->metaclass(), superclass->metaclass());
+    reparent(cls, superclass);
+    Class rootMetaclass = superclass->metaclass()->getIsa();
+    forEachInSubtree(cls->metaclass(), [&](Class each) { each->isa = isa_t::raw(rootMetaclass); });
+    trace({.kind = Trace::SuperclassChanged, .cls = cls});
+}
+
 std::string unusedClassName(const std::string& wanted) {
     std::string name = wanted;
     for (int suffix = 2; findClass(name) != nullptr; ++suffix) {
@@ -198,11 +206,7 @@ Class class_setSuperclass(Class cls, Class superclass) {
         }
 
         Class former = cls->superclass;
-        reparent(metaclass, superclass->metaclass());
-        reparent(cls, superclass);
-        Class rootMetaclass = superclass->metaclass()->getIsa();
-        forEachInSubtree(metaclass, [&](Class each) { each->isa = isa_t::raw(rootMetaclass); });
-        trace({.kind = Trace::SuperclassChanged, .cls = cls});
+        setSuperclass(cls, superclass);
         return former;
     });
 }

@@ -157,8 +157,7 @@ id object_getIvar(id object, Ivar ivar) {
         return nil;
     }
     return ivar->ownership == Ownership::Weak
-               ? autoreleaseResult(objc_loadWeakRetained(ivar->in(object)),
-                                   __builtin_return_address(0))
+               ? autoreleaseResult(objc_loadWeakRetained(ivar->in(object)), MINIOBJC_CALLER)
                : *ivar->in(object);
 }
 

@@ -53,12 +53,38 @@ void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType
     }
 }
 
+/// The class of the type's nearest base that has one. `known` is that of some base.
+Class nearestBaseClass(const CxxType& type, Class known) noexcept {
+    for (const class_rw_t& subclass : known->data()->subclasses) {
+        if (subclass.cxxType != nullptr && subclass.cxxType->cls == subclass.cls &&
+            derivesFrom(type, *subclass.cxxType)) {
+            return nearestBaseClass(type, subclass.cls);
+        }
+    }
+    return known;
+}
+
+/// A base may get its class after the types that derive from it have theirs.
+void adoptEarlierSubclasses(Class cls, const CxxType& type) noexcept {
+    auto& siblings = cls->superclass.load()->data()->subclasses;
+    for (auto next = siblings.begin(); next != siblings.end();) {
+        if (const class_rw_t& sibling = *next++; sibling.cxxType != nullptr &&
+                                                 sibling.cxxType->cls == sibling.cls &&
+                                                 derivesFrom(*sibling.cxxType, type)) {
+            setSuperclass(sibling.cls, cls);
+        }
+    }
+}
+
 }  // namespace
 
 Site defineClass(std::string_view name, const ClassInfo& info) {
     return reportingErrors([&]() -> Site {
         CxxType& type = cxxTypeOf(*info.type);
         const CxxType& superType = cxxTypeOf(*info.superType);
+        for (auto* const* base = info.ancestry.bases; base != nullptr && *base != nullptr; ++base) {
+            recordOf(**base);
+        }
         const std::lock_guard guard(runtimeLock);
         checkDefinition(name, info, type);
         if (superType.cls == Nil) {
@@ -71,12 +97,15 @@ Site defineClass(std::string_view name, const ClassInfo& info) {
             return {Nil, {}, &type};
         }
         NewMethods methods = cxxMethodsOf(info);
-        Class cls = hooks.isUnloadable(info.type) ? allocateDisposableClassPair(superType.cls, name)
-                                                  : allocateClassPair(superType.cls, name);
+        type.ancestry = info.ancestry;
+        Class superclass = nearestBaseClass(type, superType.cls);
+        Class cls = hooks.isUnloadable(info.type) ? allocateDisposableClassPair(superclass, name)
+                                                  : allocateClassPair(superclass, name);
         hooks.didRegister(cls, info.type);
         bindCxxType(cls, type, info, std::move(methods));
         registerClass(cls);
         type.cls = cls;
+        adoptEarlierSubclasses(cls, type);
         return {cls, {}};
     });
 }

@@ -1,5 +1,7 @@
 #include <miniobjc/class_handle.hpp>
+#include <miniobjc/scopes.hpp>
 
+#include "core/base/spelling.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
@@ -11,15 +13,50 @@ namespace miniobjc {
 
 using namespace runtime;
 
-bool ClassHandle::isSubclassOf(ClassHandle ancestor) const noexcept {
-    return cls_ != Nil && cls_->isSubclassOf(ancestor.get());
+namespace {
+
+/// What classNamed last failed to find on this thread. An empty handle has no room for it.
+constinit thread_local char lastUnknownName[64]{};
+
+std::string explainEmptyHandle() {
+    const std::string_view name = lastUnknownName;
+    if (name.empty()) {
+        return "the ClassHandle is empty";
+    }
+    NearestWord nearest(name);
+    const std::lock_guard guard(runtimeLock);
+    for (Class cls : allClasses()) {
+        nearest.consider(cls->name());
+    }
+    return fmt::format(
+        "the ClassHandle is empty, and classNamed has found no class '{}'{}", name,
+        nearest.isClose() ? fmt::format(". Did you mean '{}'?", nearest.word()) : "");
+}
+
+}  // namespace
+
+void ClassHandle::reportGone() {
+    report({ErrorKind::UndefinedClass,
+            "the class of this ClassHandle has gone: it has been disposed of, or its module has "
+            "been unloaded"});
+}
+
+bool ClassHandle::isSubclassOf(ClassHandle ancestor) const {
+    return get() != Nil && cls_->isSubclassOf(ancestor.get());
 }
 
 Ref<Object> ClassHandle::make() const {
-    return detail::adoptId(sendMessage<id>(cls_, "new"_sel));
+    if (cls_ == Nil) {
+        report({ErrorKind::UndefinedClass, "cannot make an object: " + explainEmptyHandle()});
+    }
+    const AutoreleasePool pool;  // An Objective-C init may need one.
+    return detail::adoptId(sendMessage<id>(get(), "new"_sel));
 }
 
 void ClassHandle::dispose() const {
+    if (hasGone()) {
+        return reportGone();
+    }
     reportingErrors([&] {
         if (cls_ == Nil || !isUsersToDispose(cls_)) {
             refuse(ErrorKind::InvalidArgument,
@@ -33,7 +70,11 @@ void ClassHandle::dispose() const {
 
 ClassHandle classNamed(std::string_view name) {
     const std::lock_guard guard(runtimeLock);
-    return findClass(name);
+    Class cls = findClass(name);
+    if (cls == Nil) {
+        lastUnknownName[name.copy(lastUnknownName, sizeof lastUnknownName - 1)] = '\0';
+    }
+    return cls;
 }
 
 objc_class* detail::lateClassOf(const TypeRecord& type) {
@@ -41,7 +82,19 @@ objc_class* detail::lateClassOf(const TypeRecord& type) {
 }
 
 bool detail::isInstanceOf(objc_object* object, const TypeRecord& type) noexcept {
-    return hasCxxType(realClass(object), type);
+    Class cls = realClass(object);
+    if (type.cls != Nil) [[likely]] {
+        return hasCxxType(cls, type);
+    }
+    cls = cxxClassOf(cls);  // A C++ base need not have a class of its own.
+    return cls != Nil && derivesFrom(*cls->data()->cxxType, static_cast<const CxxType&>(type));
+}
+
+void detail::reportEmptyRef(TypeName& type) {
+    const std::string text =
+        fmt::format("an empty Ref<{}> was followed. Test it first", cxxTypeOf(type).name);
+    report({ErrorKind::NoResult, text});
+    fatalLine(text);
 }
 
 }  // namespace miniobjc

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <deque>
 #include <memory>
+#include <typeinfo>
 #include <vector>
 
 #include "core/base/cleanup.hpp"
@@ -84,6 +85,30 @@ std::string unqualifiedName(std::string_view name) {
     return result.find_first_of("{(") < result.find('<') ? "?" : result;
 }
 
+/// The ABI mangles a type alike in its RTTI and in our Tag<T>, but for references back to earlier
+/// parts of the name. So we compare the two as they read.
+bool isDescribedBy(const CxxType& type, const std::type_info& info) {
+    if (type.cls != Nil && type.ancestry.typeInfo != nullptr) {
+        return *static_cast<const std::type_info*>(type.ancestry.typeInfo) == info;
+    }
+    return "typeinfo for " + type.name ==
+           readableName(demangled(std::string("_ZTI") + info.name()));
+}
+
+bool hasBase(const std::type_info& info, const CxxType& wanted) {
+    const auto leadsThere = [&](const std::type_info& base) {
+        return isDescribedBy(wanted, base) || hasBase(base, wanted);
+    };
+    if (const auto* single = dynamic_cast<const abi::__si_class_type_info*>(&info)) {
+        return leadsThere(*single->__base_type);
+    }
+    const auto* several = dynamic_cast<const abi::__vmi_class_type_info*>(&info);
+    const abi::__base_class_type_info* bases = several != nullptr ? several->__base_info : nullptr;
+    return several != nullptr &&
+           std::any_of(bases, bases + several->__base_count,
+                       [&](const auto& base) { return leadsThere(*base.__base_type); });
+}
+
 CxxType* takeUnused(TypeTable& table, std::string_view mangledName) {
     const auto found =
         std::find_if(table.unused.begin(), table.unused.end(),
@@ -94,6 +119,16 @@ CxxType* takeUnused(TypeTable& table, std::string_view mangledName) {
 }
 
 }  // namespace
+
+bool derivesFrom(const CxxType& type, const CxxType& base) noexcept {
+    for (auto* const* name = type.ancestry.bases; name != nullptr && *name != nullptr; ++name) {
+        if ((*name)->record == &base) {
+            return true;
+        }
+    }
+    const auto* info = static_cast<const std::type_info*>(type.ancestry.typeInfo);
+    return info != nullptr && hasBase(*info, base);
+}
 
 void forgetCxxTypes(AddressRange module) {
     const auto table = types().lock();

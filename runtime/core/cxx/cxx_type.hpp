@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <miniobjc/detail/type_info.hpp>
+#include <miniobjc/detail/definition.hpp>
 
 #include "core/base/address_range.hpp"
 
@@ -12,6 +12,7 @@ namespace miniobjc::runtime {
 struct CxxType : detail::TypeRecord {
     /// What tells a type that is private to one file from its namesakes; null once that is gone.
     const detail::TypeName* privateName = nullptr;
+    detail::Ancestry ancestry;  // While it has a class.
     std::string mangledName;
     std::string name;       // As a person would write it: std::string.
     std::string shortName;  // As clang's encodings do: basic_string<char, ...>.
@@ -31,6 +32,9 @@ inline void rememberCopy(const detail::TypeInfo& type) {
 
 /// The records stay, and serve the same types again when the module comes back.
 MINIOBJC_EXPORT void forgetCxxTypes(AddressRange module);
+
+/// False if the compiler has not said. `type` must have a class, or be getting one.
+bool derivesFrom(const CxxType& type, const CxxType& base) noexcept;
 
 /// Whether it is miniobjc::Object, which stands for any object at all.
 inline bool isAnyObject(const CxxType& type) {

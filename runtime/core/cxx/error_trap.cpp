@@ -8,12 +8,12 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit thread_local detail::ErrorTrap* innermostTrap = nullptr;
-
 detail::ErrorTrap* trapFor(id receiver, SEL selector) noexcept {
-    detail::ErrorTrap* trap = innermostTrap;
-    return trap != nullptr && trap->receiver == receiver && trap->selector == selector ? trap
-                                                                                       : nullptr;
+    detail::ErrorTrap* trap = detail::miniobjc_errorTrap;
+    return trap != nullptr && !trap->isSpent && trap->receiver == receiver &&
+                   trap->selector == selector
+               ? trap
+               : nullptr;
 }
 
 }  // namespace
@@ -45,11 +45,13 @@ namespace miniobjc::detail {
 
 using namespace runtime;
 
+__thread ErrorTrap* miniobjc_errorTrap = nullptr;
+
 ErrorTrap::ErrorTrap(objc_object* receiver, objc_selector* selector) noexcept
-    : receiver(receiver), selector(selector), outer(std::exchange(innermostTrap, this)) {}
+    : receiver(receiver), selector(selector), outer(std::exchange(miniobjc_errorTrap, this)) {}
 
 ErrorTrap::~ErrorTrap() {
-    innermostTrap = outer;
+    miniobjc_errorTrap = outer;
 }
 
 void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& type) {
@@ -60,6 +62,14 @@ void reportNoResult(objc_object* receiver, objc_selector* selector, TypeName& ty
                      methodName(realClass(receiver), selector),
                      receiver == nil ? "the receiver is nil" : "the send gave no result",
                      cxxTypeOf(type).name)});
+}
+
+void reportWrongOutcome(const Error* error) {
+    const Error wrong = error != nullptr ? *error
+                                         : Error(ErrorKind::InvalidArgument,
+                                                 "Outcome::error: the send has not failed");
+    report(wrong);
+    fatalLine(wrong.what());
 }
 
 void failWithoutResult(objc_selector* selector) noexcept {

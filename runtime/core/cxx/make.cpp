@@ -3,6 +3,7 @@
 
 #include "core/base/cleanup.hpp"
 #include "core/cxx/cxx_class.hpp"
+#include "core/cxx/unsettled.hpp"
 #include "core/lifetime/construction.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/messaging/initialize.hpp"
@@ -11,7 +12,10 @@ namespace miniobjc::runtime {
 namespace {
 
 void setAsideIsa(detail::PendingIsa& pending, id object) noexcept {
-    pending = {object, object->isa.load().bits(), detail::miniobjc_pendingIsa};
+    const isa_t isa = object->isa.load();
+    const bool isInStages = isa.cls() != &NSObjectClass && isBuiltInStages(isa.cls());
+    pending = {object, isa.bits() | (isInStages ? detail::isaUnsettled : 0),
+               detail::miniobjc_pendingIsa};
     detail::miniobjc_pendingIsa = &pending;
 }
 
@@ -20,6 +24,14 @@ void claimIfUnclaimed(const detail::PendingIsa& pending) noexcept {
     if (detail::miniobjc_pendingIsa == &pending) {
         detail::claimIsa(pending.object);
     }
+}
+
+[[noreturn, gnu::noinline]] void refuseNamesake(Class cls, std::size_t size) {
+    refuse(
+        ErrorKind::WrongClass,
+        "cannot make a {}: the class is for a C++ type of {} bytes, and this one of the same name "
+        "has {}. Does another library have a type of that name?",
+        cls->name(), cls->unalignedInstanceSize(), size);
 }
 
 [[gnu::noinline]] void requireMakeableAs(const CxxType& type, Class wanted) {
@@ -39,7 +51,10 @@ bool constructCxxObject(id object, Class cls) {
     detail::PendingIsa pending;
     setAsideIsa(pending, object);
     withCleanup([&] { succeeded = callConstructor(object, cls); },
-                [&] { claimIfUnclaimed(pending); });
+                [&] {
+                    claimIfUnclaimed(pending);
+                    setUnsettled(object, false);
+                });
     return succeeded;
 }
 
@@ -59,12 +74,16 @@ void reportStrayObject() {
     fatalLine(text);
 }
 
-objc_object* beginConstruction(TypeName& type, objc_class* cls, PendingIsa& pending) {
+objc_object* beginConstruction(TypeName& type, std::size_t size, objc_class* cls,
+                               PendingIsa& pending) {
     return reportingErrors([&] {
         if (cls == Nil) [[likely]] {
             cls = definedClass(cxxTypeOf(type));
         } else {
             requireMakeableAs(cxxTypeOf(type), cls);
+        }
+        if (size > cls->unalignedInstanceSize()) [[unlikely]] {
+            refuseNamesake(cls, size);
         }
         initializeIfNeeded(cls);
         id object = allocateOrRefuse(cls);
@@ -74,6 +93,7 @@ objc_object* beginConstruction(TypeName& type, objc_class* cls, PendingIsa& pend
 }
 
 objc_object* finishConstructingSubclass(const PendingIsa& pending) {
+    setUnsettled(pending.object, false);
     // The class that was allocated: the constructor may have moved the object to a subclass.
     Class cls = std::bit_cast<isa_t>(pending.isa).cls();
     if (cls->data()->cxxType != nullptr ||
@@ -85,6 +105,7 @@ objc_object* finishConstructingSubclass(const PendingIsa& pending) {
 
 void abandonConstruction(const PendingIsa& pending) noexcept {
     claimIfUnclaimed(pending);
+    setUnsettled(pending.object, false);
     abandonInstance(pending.object);
 }
 

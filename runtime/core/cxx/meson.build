@@ -10,10 +10,12 @@ core_sources += files(
   'method_definition.cpp',
   'object_extension.cpp',
   'protocol_definition.cpp',
+  'reserved_names.cpp',
   'signature.cpp',
   'typed_imp.cpp',
   'typed_selector.cpp',
   'typed_send.cpp',
+  'unsettled.cpp',
   'waiting_work.cpp',
   'wire.cpp',
 )

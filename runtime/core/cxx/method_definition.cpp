@@ -1,4 +1,5 @@
 // Methods, swizzles and properties from the C++ door.
+#include <miniobjc/class_handle.hpp>
 #include <miniobjc/detail/definition.hpp>
 #include <miniobjc/weak.hpp>
 
@@ -8,6 +9,7 @@
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/definition_checks.hpp"
+#include "core/cxx/reserved_names.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/cxx/waiting_work.hpp"
 #include "core/hooks.hpp"
@@ -83,14 +85,13 @@ Class classOn(Site site, Side side) noexcept {
 /// Fills in the site's class. If that is yet to come, keeps `define(site, info)` for later instead.
 template <class Info, class Define>
 bool waitsForClass(Site& site, Info info, const void* origin, Define define) {
-    site.cls = classAt(site);
+    site.cls = ClassHandle(classAt(site)).get();
     if (site.cls != Nil || site.awaited == nullptr) {
         return false;
     }
-    const auto later = [=, category = site.category,
-                        name = std::string(info.name)](Class cls) mutable {
+    const auto later = [=, waiting = site, name = std::string(info.name)](Class cls) mutable {
         info.name = name;
-        define(Site{cls, category}, info);
+        define(Site{cls, waiting.category, nullptr, waiting.overridesRuntime}, info);
     };
     waitForClass({site.awaited, origin, later, !site.category.empty()});
     return true;
@@ -149,6 +150,9 @@ void defineMethod(Site site, Side side, const MethodInfo& method) {
         const LockedClass locked(site.cls);
         Class cls = classOn(site, side);
         Method present = added.checkAgainst(cls, method.name);
+        if (!site.overridesRuntime) {
+            refuseIfRuntimeSends(cls, added.name(), Member::Method);
+        }
         if (present == nullptr || present->owner != cls || !site.category.empty()) {
             added.addTo(cls, site.category);
         } else if (present->isSynthesized) {
@@ -212,6 +216,9 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
                    property.name);
         }
         getter.checkAgainst(site.cls, property.name);
+        if (!site.overridesRuntime) {
+            refuseIfRuntimeSends(site.cls, getter.name(), Member::Property);
+        }
         if (setter.isPresent()) {
             setter.checkAgainst(site.cls, setterName(property.name));
         }

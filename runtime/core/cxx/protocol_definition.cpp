@@ -73,7 +73,7 @@ ProtocolHandle protocolNamed(std::string_view name) {
 }
 
 void detail::adoptProtocol(Site site, objc_object* protocol, const void* origin) {
-    Class cls = classAt(site);
+    Class cls = ClassHandle(classAt(site)).get();
     if (cls == Nil) {
         if (site.awaited != nullptr) {
             waitForClass({site.awaited, origin,

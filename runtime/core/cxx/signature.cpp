@@ -14,12 +14,27 @@ namespace {
 struct SignatureTable {
     std::deque<Signature> all;
     HashMap<std::string_view, const Signature*> byEncoding;
-    HashMap<const CxxType*, Signature*> byCxxType;
+    HashMap<const CxxType*, std::vector<Signature*>> byCxxType;
 };
 
 Guarded<SignatureTable>& signatures() {
     static auto& table = *new Guarded<SignatureTable>;
     return table;
+}
+
+std::size_t shapeOf(const detail::TypeInfo& value) noexcept {
+    return (value.size * 4096 + value.alignment) * 8 + (value.isTrivial ? 4 : 0) +
+           (value.copiesAsBytes ? 2 : 0) + (value.move != nullptr ? 1 : 0);
+}
+
+std::size_t shapesOf(const detail::SignatureInfo& info) noexcept {
+    std::size_t shapes = 0;
+    for (std::size_t index = 0; index <= info.argumentCount; ++index) {
+        // What a reference leads to may be incomplete in one file, and so does not count.
+        shapes = shapes * 0x100'0000'01b3 +
+                 (info.types[index]->isReference ? 0 : shapeOf(*info.types[index]));
+    }
+    return shapes;
 }
 
 bool isSameAggregate(std::string_view encoding, const detail::TypeInfo& type) {
@@ -71,10 +86,15 @@ const Signature& internSignature(const detail::SignatureInfo& info) {
     std::string encoding = encodingOf(info);  // Takes the type table's lock.
 
     const auto table = signatures().lock();
-    Signature*& signature = table->byCxxType[&type];
-    if (signature == nullptr) {
-        signature = &table->all.emplace_back(Signature{std::move(encoding), &type});
-    }
+    std::vector<Signature*>& namesakes = table->byCxxType[&type];
+    namesakes.reserve(namesakes.size() + 1);
+    const auto known = std::find_if(namesakes.begin(), namesakes.end(), [&](const Signature* each) {
+        return each->shapes == shapesOf(info);
+    });
+    Signature* signature = known != namesakes.end()
+                               ? *known
+                               : namesakes.emplace_back(&table->all.emplace_back(
+                                     Signature{std::move(encoding), &type, shapesOf(info)}));
     if (std::count(signature->allInfos.begin(), signature->allInfos.end(), &info) == 0) {
         signature->allInfos.push_back(&info);
     }
@@ -117,9 +137,13 @@ bool isSameType(std::string_view encoding, const detail::TypeInfo& type) {
     }
 }
 
+bool haveSameShape(const detail::TypeInfo& one, const detail::TypeInfo& other) noexcept {
+    return one.size == 0 || other.size == 0 || shapeOf(one) == shapeOf(other);
+}
+
 bool isCallableAs(const Signature& method, const detail::SignatureInfo& caller) {
     if (method.cxxType != nullptr) {
-        return method.cxxType == &cxxTypeOf(*caller.name);
+        return method.cxxType == &cxxTypeOf(*caller.name) && method.shapes == shapesOf(caller);
     }
     const std::vector<std::string_view> types = splitMethodTypes(method.encoding);
     if (types.size() != caller.argumentCount + 3) {

@@ -15,6 +15,7 @@ namespace miniobjc::runtime {
 struct Signature {
     std::string encoding;
     const CxxType* cxxType = nullptr;  // The function type, if the signature came from C++.
+    std::size_t shapes = 0;  // Tells it from a function of other types with the same names.
     const detail::SignatureInfo* cxxInfo = nullptr;           // Likewise.
     std::vector<const detail::SignatureInfo*> allInfos = {};  // One from each library that uses it.
     mutable const void* shape = nullptr;  // For invocations to fill in, through std::atomic_ref.
@@ -30,6 +31,10 @@ const Signature& internSignature(const detail::SignatureInfo& info);
 /// Returns the signatures whose `cxxInfo` was the module's. They now have another library's, or
 /// none.
 MINIOBJC_EXPORT std::vector<const Signature*> forgetSignatureInfos(AddressRange module);
+
+/// Two libraries may each have a private type of one name. False if these two are seen to differ.
+MINIOBJC_EXPORT bool haveSameShape(const detail::TypeInfo& one,
+                                   const detail::TypeInfo& other) noexcept;
 
 /// Two C++ signatures must be the same type. Any other method is judged by its encoding.
 MINIOBJC_EXPORT bool isCallableAs(const Signature& method, const detail::SignatureInfo& caller);

@@ -1,6 +1,8 @@
 // The out-of-line half of miniobjc::send, which plays objc_msgSend's part without the assembly: it
 // only finds the IMP, and the caller, who knows the types, makes the call.
+#include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
+#include "core/cxx/unsettled.hpp"
 #include "core/messaging/forwarding.hpp"
 #include "core/messaging/send_errors.hpp"
 
@@ -18,12 +20,22 @@ bool usesStructEntry([[maybe_unused]] const detail::TypeInfo& result) {
 }  // namespace
 
 detail::Target detail::findTarget(objc_object* receiver, const SelectorSlot& slot,
-                                  const SignatureInfo& signature, objc_class* start) {
+                                  const SignatureInfo& signature, objc_class* start,
+                                  TypeName* staticType) {
     using namespace runtime;
     const TypedSelector& key = resolve(slot, signature);
     if (receiver == nil) {
         trace({.kind = Trace::SendToNil, .selector = key.selector});
         return {};
+    }
+    spendErrorTrap(key.selector);
+    if (start == Nil && isUnsettled(receiver)) [[unlikely]] {
+        start = reportingErrors(
+            [&] { return startForUnsettled(receiver, key.selector, staticType); },
+            [&](const Error& error) { reportSendError(receiver, key.selector, error); });
+        if (start == Nil) {
+            return {receiver, nullptr};
+        }
     }
     Message message{receiver, key.selector, start, &key, &signature};
     const IMP imp = lookUpOrReport(message);

@@ -1,6 +1,7 @@
 #include "core/cxx/waiting_work.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <list>
 #include <optional>
 
@@ -80,6 +81,9 @@ void dropWaitingWork(AddressRange module) {
 }  // namespace miniobjc::runtime
 
 void miniobjc::detail::endDefinition() {
+    if (std::uncaught_exceptions() > 0) {
+        return;  // The work may throw too, so it waits for the first use of a class.
+    }
     runtime::doReadyWork();
     runtime::hooks.didDefineClass();
 }

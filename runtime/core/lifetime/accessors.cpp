@@ -59,7 +59,7 @@ id objc_getProperty(id self, SEL /*selector*/, ptrdiff_t offset, BOOL atomic) {
         return reinterpret_cast<id>(object_getClass(self));
     }
     id* ivar = ivarAt(self, offset);
-    return atomic ? autoreleaseResult(retainUnderLock(ivar), __builtin_return_address(0)) : *ivar;
+    return atomic ? autoreleaseResult(retainUnderLock(ivar), MINIOBJC_CALLER) : *ivar;
 }
 
 void objc_setProperty(id self, SEL /*selector*/, ptrdiff_t offset, id value, BOOL atomic,

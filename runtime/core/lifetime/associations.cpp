@@ -93,7 +93,7 @@ void _object_set_associative_reference(id object, const void* key, id value,
     releaseValue(former);
 }
 
-id _object_get_associative_reference(id object, const void* key, void* caller) {
+id _object_get_associative_reference(id object, const void* key, std::uintptr_t caller) {
     ObjcAssociation association;
     {
         AssociationsManager manager(object);
@@ -201,7 +201,7 @@ void objc_setAssociatedObject(id object, const void* key, id value, objc_Associa
 }
 
 id objc_getAssociatedObject(id object, const void* key) {
-    return _object_get_associative_reference(object, key, __builtin_return_address(0));
+    return _object_get_associative_reference(object, key, MINIOBJC_CALLER);
 }
 
 void objc_removeAssociatedObjects(id object) {

@@ -208,19 +208,23 @@ bool reportsMissingPools() {
 
 }  // namespace
 
-id autoreleaseResult(id object, void* returnAddress) {
+id autoreleaseResult(id object, std::uintptr_t caller) {
     const std::size_t before = pools.additions();
     object = objc_autorelease(object);
     const bool isInPool =
         pools.additions() != before;  // A class's own autorelease may do anything.
-    lastReturned = {isInPool ? object : nil, reinterpret_cast<std::uintptr_t>(returnAddress)};
+    lastReturned = {isInPool ? object : nil, caller};
     return object;
 }
 
-[[gnu::noinline]] void passResultOn(id object, void* returnAddress) noexcept {
+[[gnu::noinline]] void passResultOn(id object, std::uintptr_t caller) noexcept {
     if (wasJustReturned(object, __builtin_return_address(0))) {
-        lastReturned = {object, reinterpret_cast<std::uintptr_t>(returnAddress)};
+        lastReturned = {object, caller};
     }
+}
+
+bool hasOpenPool() noexcept {
+    return pools.hasOpenPool();
 }
 
 std::vector<PendingRelease> pendingReleases() {
@@ -243,8 +247,11 @@ void objc_autoreleasePoolPop(void* token) {
 }
 
 id _objc_rootAutorelease(id object) {
-    if (!miniobjc::detail::isInMemory(object) || object->getIsa()->hasAny(ClassFlag::Immortal) ||
-        object->rootIsDeallocating()) {
+    if (!miniobjc::detail::isInMemory(object) || object->getIsa()->hasAny(ClassFlag::Immortal)) {
+        return object;
+    }
+    if (object->rootIsDeallocating()) {
+        object->rootRelease();  // It will be gone before the pool is popped.
         return object;
     }
     if (!pools.hasOpenPool() && reportsMissingPools()) {
@@ -261,11 +268,11 @@ id _objc_rootAutorelease(id object) {
 }
 
 id objc_autoreleaseReturnValue(id object) {
-    return autoreleaseResult(object, __builtin_return_address(0));
+    return autoreleaseResult(object, MINIOBJC_CALLER);
 }
 
 id objc_retainAutoreleaseReturnValue(id object) {
-    return autoreleaseResult(objc_retain(object), __builtin_return_address(0));
+    return autoreleaseResult(objc_retain(object), MINIOBJC_CALLER);
 }
 
 id objc_retainAutoreleasedReturnValue(id object) {

@@ -10,6 +10,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
+#include "core/cxx/unsettled.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 
@@ -42,7 +43,11 @@ inline void enrolInstance(Class cls) noexcept {
 
 void retireUnusualInstance(id object, Class cls) noexcept;
 
-inline void retireInstance(id object, Class cls) noexcept {
+inline void retireInstance(id object, isa_t isa) noexcept {
+    Class cls = isa.cls();
+    if (isa.extra_rc != 0 && isa.deallocating) [[unlikely]] {
+        failIfStillHeld(object, cls);
+    }
     if (cls->hasAny(ClassFlag::HasOddSizedInstances | ClassFlag::Watched)) [[unlikely]] {
         retireUnusualInstance(object, cls);
     }

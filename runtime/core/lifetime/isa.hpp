@@ -24,6 +24,9 @@ struct isa_t {
     static constexpr std::uintptr_t maxExtraCount = UINTPTR_MAX / miniobjc::detail::isaCountOne;
     static constexpr std::uintptr_t halfCount = (maxExtraCount + 1) / 2;
 
+    static_assert((magicValue << (3 + MINIOBJC_ISA_CLASS_BITS) & miniobjc::detail::isaUnsettled) ==
+                  0);
+
     static isa_t raw(Class cls) noexcept {
         return std::bit_cast<isa_t>(cls);
     }
@@ -48,6 +51,6 @@ struct isa_t {
 
     /// Whether objc_destructInstance has run on the object, which wipes the magic.
     bool isDestructed() const noexcept {
-        return nonpointer && magic != magicValue;
+        return nonpointer && magic == 0;
     }
 };

@@ -17,7 +17,7 @@ struct objc_object {
     Class getIsa() const noexcept { return isa.load().cls(); }
 
     // retain_release.cpp
-    /// Nothing can save a deallocating object, so it is not counted. A `tryRetain` then gives nil.
+    /// Nothing can save a deallocating object. A `tryRetain` then gives nil.
     id rootRetain(bool tryRetain = false);
     bool rootTryRetain() { return rootRetain(true) != nullptr; }
     /// True if that was the last reference. The object is then marked as deallocating.

@@ -14,6 +14,7 @@
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/classes/selector.hpp"
+#include "core/cxx/unsettled.hpp"
 #include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 #include "core/lifetime/side_table.hpp"
@@ -73,7 +74,7 @@ void sendDealloc(id object) {
 id objc_object::rootRetain(bool tryRetain) {
     for (isa_t seen = isa.load(); seen.nonpointer && seen.extra_rc < isa_t::maxExtraCount;) {
         if (seen.deallocating) {
-            return tryRetain ? nil : this;
+            return tryRetain ? nil : retainWhileDying(this);
         }
         if (replaceIsa(this, seen, withExtraCount(seen, seen.extra_rc + 1), Trace::Retained)) {
             return this;

@@ -38,10 +38,11 @@ MINIOBJC_CALLS_IMPS id perform(id self, SEL /*cmd*/, SEL selector, Objects... ob
     if (!checkSelector(self, selector)) {
         return nil;
     }
+    const std::uintptr_t caller = MINIOBJC_CALLER;
     // Not by sendMessage: the result has to come back to this very frame.
     id result =
         reinterpret_cast<id (*)(id, SEL, Objects...)>(objc_msgSend)(self, selector, objects...);
-    passResultOn(result, __builtin_return_address(0));
+    passResultOn(result, caller);
     return result;
 }
 

@@ -18,7 +18,7 @@ void objc_object::rootDealloc() {
 
     if (seen.nonpointer && !seen.weakly_referenced && !seen.has_assoc && !seen.has_cxx_dtor &&
         !seen.has_sidetable_rc) [[likely]] {
-        retireInstance(this, seen.cls());
+        retireInstance(this, seen);
         freeInstance(this);
     } else {
         object_dispose(this);
@@ -79,7 +79,7 @@ void objc_object::setDestructed() noexcept {
     seen.nonpointer = 1;  // A raw isa has no magic to wipe.
     seen.magic = 0;
     isa.store(seen, std::memory_order_release);  // Pairs with no one: it is ours alone.
-    retireInstance(this, seen.cls());
+    retireInstance(this, seen);
 }
 
 void _objc_rootDealloc(id object) {
@@ -98,6 +98,9 @@ void destructOwnIvars(id object, Class cls) {
         return;
     }
     const TraceScope scope({.kind = Trace::CxxDestruct, .object = object, .cls = cls});
+    if (data.cxxType != nullptr && (isBuiltInStages(cls) || object->getIsa() != cls)) {
+        setUnsettled(object, true);
+    }
     if (destructor != nullptr) {
         callImp(destructor->imp, object, destructor->name());
     }

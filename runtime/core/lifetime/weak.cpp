@@ -240,7 +240,7 @@ id objc_loadWeakRetained(id* location) {
 }
 
 id objc_loadWeak(id* location) {
-    return autoreleaseResult(objc_loadWeakRetained(location), __builtin_return_address(0));
+    return autoreleaseResult(objc_loadWeakRetained(location), MINIOBJC_CALLER);
 }
 
 void objc_destroyWeak(id* location) {

@@ -83,7 +83,8 @@ void refuseSignature(Class cls, SEL selector, const Signature& actual, const Sig
            methodName(cls, selector), describe(actual), describe(wanted),
            actual.cxxType == nullptr && wanted.cxxType != nullptr
                ? fmt::format(", which is \"{}\"", wanted.encoding)
-               : "");
+           : actual.cxxType == wanted.cxxType ? ", with other types of the same names"
+                                              : "");
 }
 
 }  // namespace miniobjc::runtime

@@ -30,6 +30,9 @@
 - (id)same:(id)object PLAIN {
     return object;
 }
+- (id)passedOn:(id)object PLAIN {
+    return [self same:object];
+}
 @end
 
 static void check(const char* getter, id (^make)(void), void (^use)(Tree* tree, id object)) {
@@ -51,6 +54,9 @@ static void checkAll(const char* kind, id (^make)(void)) {
     puts(kind);
     check("method", make, ^(Tree* tree, id object) {
       UNUSED id result = [tree same:object];
+    });
+    check("method of a method", make, ^(Tree* tree, id object) {
+      UNUSED id result = [tree passedOn:object];
     });
     check("performSelector:", make, ^(Tree* tree, id object) {
       UNUSED id result = [tree performSelector:@selector(same:) withObject:object];

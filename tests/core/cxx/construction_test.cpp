@@ -100,8 +100,8 @@ TEST_CASE("this is a live object inside a constructor", "[cxx]") {
     struct Derived : Eager {
         Derived() : Eager(make<Object>()) {}
     };
-    defineClass<Eager>("Eager");
-    defineClass<Derived, Eager>("EagerDerived").method(answer, [](Derived&) { return 42; });
+    defineClass<Eager>("Eager").method(answer, [](Eager&) { return 42; });
+    defineClass<Derived, Eager>("EagerDerived");
 
     const Ref<Derived> object = make<Derived>();
     CHECK(object->seen == 42);

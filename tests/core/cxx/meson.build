@@ -4,6 +4,7 @@ test_sources += files(
   'definition_test.cpp',
   'extension_test.cpp',
   'host_rules_test.cpp',
+  'mistakes_test.cpp',
   'ownership_test.cpp',
   'send_test.cpp',
 )
