@@ -1,24 +1,9 @@
 # Objective-C++, which clang compiles whatever compiles the rest.
-arc_sources = [
-  'Foundation/NSArray.mm',
-  'Foundation/NSDictionary.mm',
-  'Foundation/NSError.mm',
-  'Foundation/NSException.mm',
-  'Foundation/NSIndexSet.mm',
-  'Foundation/NSKeyValueCoding.mm',
-  'Foundation/NSKeyValueObserving.mm',
-  'Foundation/NSObjCRuntime.mm',
-  'Foundation/NSSet.mm',
-  'Foundation/NSString.mm',
-  'Foundation/NSThread.mm',
-  'Foundation/format.cpp',
-  'Foundation/support.mm',
-]
-# Each of these says why, with the words "without ARC" in its first line.
-manual_sources = [
-  'Foundation/NSAutoreleasePool.mm',
-  'Foundation/NSObject.mm',
-]
+arc_sources = []
+manual_sources = []  # Each of these says why, with the words "without ARC" in its first line.
+foreach folder : ['Foundation', 'Foundation/threads', 'UIKit', 'XCTest']
+  subdir(folder)
+endforeach
 
 # Meson would build Objective-C++ only with a compiler that the user names in OBJCXX, or in a cross
 # file. So the commands are written out.

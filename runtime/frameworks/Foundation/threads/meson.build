@@ -1,0 +1,3 @@
+arc_sources += [
+  'Foundation/threads/NSThread.mm',
+]
