@@ -2,8 +2,11 @@
 #pragma once
 
 #include <Foundation/NSException.h>
+#include <Foundation/NSSet.h>
 
 NS_ASSUME_NONNULL_BEGIN
+
+@class NSError;
 
 FOUNDATION_EXPORT NSExceptionName const NSUndefinedKeyException;
 
@@ -19,6 +22,16 @@ FOUNDATION_EXPORT NSExceptionName const NSUndefinedKeyException;
 /// A proxy, whose changes reach the property and its observers.
 - (NSMutableArray*)mutableArrayValueForKey:(NSString*)key;
 - (NSMutableArray*)mutableArrayValueForKeyPath:(NSString*)keyPath;
+- (NSMutableSet*)mutableSetValueForKey:(NSString*)key;
+- (NSMutableSet*)mutableSetValueForKeyPath:(NSString*)keyPath;
+
+/// These ask validate<Key>:error:, which may replace the value. Without one, any value is valid.
+- (BOOL)validateValue:(inout id _Nullable* _Nonnull)value
+               forKey:(NSString*)key
+                error:(out NSError**)error;
+- (BOOL)validateValue:(inout id _Nullable* _Nonnull)value
+           forKeyPath:(NSString*)keyPath
+                error:(out NSError**)error;
 
 // For a class to override. As they stand, the three methods raise an exception.
 @property (class, readonly) BOOL accessInstanceVariablesDirectly;

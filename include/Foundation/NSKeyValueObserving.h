@@ -21,6 +21,13 @@ typedef NS_ENUM(NSUInteger, NSKeyValueChange) {
     NSKeyValueChangeReplacement,
 };
 
+typedef NS_ENUM(NSUInteger, NSKeyValueSetMutationKind) {
+    NSKeyValueUnionSetMutation = 1,
+    NSKeyValueMinusSetMutation,
+    NSKeyValueIntersectSetMutation,
+    NSKeyValueSetSetMutation,
+};
+
 typedef NSString* NSKeyValueChangeKey;
 
 FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeKindKey;
@@ -53,6 +60,12 @@ FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorK
     valuesAtIndexes:(NSIndexSet*)indexes
              forKey:(NSString*)key;
 - (void)didChange:(NSKeyValueChange)kind valuesAtIndexes:(NSIndexSet*)indexes forKey:(NSString*)key;
+- (void)willChangeValueForKey:(NSString*)key
+              withSetMutation:(NSKeyValueSetMutationKind)mutation
+                 usingObjects:(NSSet*)objects;
+- (void)didChangeValueForKey:(NSString*)key
+             withSetMutation:(NSKeyValueSetMutationKind)mutation
+                usingObjects:(NSSet*)objects;
 
 // For an observed class to override.
 + (BOOL)automaticallyNotifiesObserversForKey:(NSString*)key;

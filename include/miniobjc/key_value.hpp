@@ -15,6 +15,7 @@ MINIOBJC_EXPORT Ref<Object> valueForKeyPath(objc_object* object, std::string_vie
 MINIOBJC_EXPORT void setValueForKeyPath(objc_object* object, std::string_view keyPath,
                                         objc_object* value);
 MINIOBJC_EXPORT MutableArray mutableArrayForKeyPath(objc_object* object, std::string_view keyPath);
+MINIOBJC_EXPORT MutableSet mutableSetForKeyPath(objc_object* object, std::string_view keyPath);
 
 }  // namespace detail
 
@@ -30,8 +31,9 @@ T valueForKey(From&& object, std::string_view keyPath) {
     return unbox<T>(boxed);
 }
 
-/// `value` is an object, or anything that `box` takes. Numbers convert as in C, so 3.9 stored in an
-/// int is 3. Where a link of the path is nil, nothing happens.
+/// `value` is an object, or anything that `box` takes. What `unbox` would refuse, such as 3.9 for
+/// an int, is an Error, and so is a read-only property. Where a link of the path is nil, nothing
+/// happens.
 template <Receiver To, class T>
 void setValueForKey(To&& object, std::string_view keyPath, T&& value) {
     if constexpr (Receiver<T>) {
@@ -46,6 +48,12 @@ void setValueForKey(To&& object, std::string_view keyPath, T&& value) {
 template <Receiver Of>
 MutableArray mutableArrayForKey(Of&& object, std::string_view keyPath) {
     return detail::mutableArrayForKeyPath(toId(object), keyPath);
+}
+
+/// The same for a set property.
+template <Receiver Of>
+MutableSet mutableSetForKey(Of&& object, std::string_view keyPath) {
+    return detail::mutableSetForKeyPath(toId(object), keyPath);
 }
 
 }  // namespace miniobjc

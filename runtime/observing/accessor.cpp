@@ -1,42 +1,113 @@
 #include "observing/accessor.hpp"
 
+#include <array>
+#include <optional>
 #include <set>
 
 #include <objc/objc-arc.h>
 
-#include "calls/boxed_call.hpp"
-#include "calls/class_memo.hpp"
+#include "calls/boxing.hpp"
+#include "calls/method_signature.hpp"
 #include "core/base/spelling.hpp"
+#include "core/classes/property.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/lookup.hpp"
-#include "observing/array_proxy.hpp"
 #include "observing/key_value_coding.hpp"
+#include "observing/proxies.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
 /// Calls the method, and passes `use` the address of its result; for a `const T&`, of the T.
+///
+/// A name such as newPrice does not tell who owns the result: compiled code can opt out of its
+/// family. Only a method that was made from C++ is sure to follow it.
 template <class Use>
 void callAndUse(const DynamicMethod& function, id object, void* const* arguments, const Use& use) {
     const ValueType& type = function.shape->result();
     SEL name = function.method->name();
+    const bool isOwned = type.isObject() && type.cxxType() != nullptr && returnsRetained(name);
+    if (isOwned && consumesReceiver(name)) {
+        objc_retain(object);
+    }
     ValueBuffer result(type);
-    result.fill([&](void* memory) {
-        function.shape->call(function.method->imp, object, name, memory, arguments);
-    });
-    const Ref<Object> owned = detail::adoptId(
-        type.isObject() && returnsRetained(name) ? *static_cast<id*>(result.data()) : nil);
+    result.fill([&](void* memory) { function.invoke(object, memory, arguments); });
+    const Ref<Object> owned = detail::adoptId(isOwned ? *static_cast<id*>(result.data()) : nil);
     use(type.isReferenceToValue() ? *static_cast<void**>(result.data()) : result.data());
 }
 
-DynamicMethod firstMethod(Class cls, std::initializer_list<std::string_view> patterns, Key key,
-                          std::size_t arguments) {
+/// An override that forwards was added with an encoding, which cannot describe a C++ type. The
+/// method that it overrides can.
+const Signature& signatureOf(Method method) {
+    const Signature& own = *method->signature;
+    if (own.cxxInfo != nullptr || method->imp != _objc_msgForward) {
+        return own;
+    }
+    const LockedClass locked(method->owner);
+    for (Method hidden = method; hidden != nullptr;
+         hidden = findMethod(hidden->owner->superclass, method->name())) {
+        const Signature& inherited = *hidden->signature;
+        if (inherited.cxxInfo != nullptr && inherited.encoding == own.encoding) {
+            return inherited;
+        }
+    }
+    return own;
+}
+
+DynamicMethod ifCallable(Method method, std::size_t arguments) {
+    if (method == nullptr) {
+        return {};
+    }
+    const MethodShape& shape = MethodShape::of(signatureOf(method));
+    return shape.isCallable() && shape.arguments().size() == arguments
+               ? DynamicMethod{method, &shape}
+               : DynamicMethod{};
+}
+
+Method firstMethod(Class cls, std::initializer_list<std::string_view> patterns, const Key& key) {
     for (const std::string_view pattern : patterns) {
-        if (const DynamicMethod found = DynamicMethod::find(cls, pattern, key, arguments)) {
+        if (Method found = methodFor(cls, pattern, key)) {
             return found;
         }
     }
-    return {};
+    return nullptr;
+}
+
+Ivar ivarNamedFor(Class cls, const Key& key) {
+    if (nameOf(key).find('\0') != std::string::npos) {
+        return nullptr;
+    }
+    for (const std::string_view pattern : {"_<key>", "_is<Key>", "<key>", "is<Key>"}) {
+        Ivar ivar = class_getInstanceVariable(cls, nameFor(pattern, key).c_str());
+        if (ivar != nullptr && !ivar->type.empty()) {
+            key.keepForEver();
+            return ivar;
+        }
+    }
+    return nullptr;
+}
+
+/// An encoding leaves out packing, alignment and vectors, and an ivar that was added by hand may
+/// not have the size that its type claims.
+bool hasSizeOfItsType(Ivar ivar) {
+    const ValueType type = ValueType::ofIvar(ivar);
+    return type.code() == '{' && type.cxxType() == nullptr ? type.size() == ivar->size
+                                                           : type.size() <= ivar->size;
+}
+
+/// Null unless the class allows direct access.
+Ivar findIvarForKey(Class cls, const Key& key) {
+    SEL permission = "accessInstanceVariablesDirectly"_sel;
+    if (cls->isMeta() || !class_respondsToSelector(cls->getIsa(), permission) ||
+        !sendMessage<BOOL>(cls, permission)) {
+        return nullptr;
+    }
+    Ivar ivar = ivarNamedFor(cls, key);
+    return ivar != nullptr && hasSizeOfItsType(ivar) ? ivar : nullptr;
+}
+
+bool isIsa(Ivar ivar) noexcept {
+    return ivar->offset == 0;
 }
 
 /// A type that cannot be boxed makes the key undefined.
@@ -44,33 +115,79 @@ Accessor ifBoxable(const Accessor& accessor) {
     return accessor && accessor.type().isBoxable() ? accessor : Accessor{};
 }
 
-Accessor searchGetter(Class cls, Key key) {
-    if (key == "retain"_sel || key == "autorelease"_sel || key == "init"_sel) {
-        return {};  // They look like getters, but reading them would upset the object's count.
+/// So does a struct that is not what its encoding says, as the key's ivar or setter may reveal. A
+/// call would look for it in the wrong registers.
+Accessor throughMethod(Class cls, const Key& key, Method method, std::size_t arguments) {
+    const Accessor accessor = ifBoxable({ifCallable(method, arguments)});
+    if (!accessor || accessor.type().code() != '{' || accessor.type().cxxType() != nullptr) {
+        return accessor;
     }
-    if (const auto getter = firstMethod(cls, {"get<Key>", "<key>", "is<Key>", "_<key>"}, key, 0)) {
-        return ifBoxable({getter});
+    Ivar ivar = ivarNamedFor(cls, key);
+    Method setter = findSetterMethod(cls, key);
+    const bool isBelied =
+        (ivar != nullptr && ivar->type.starts_with('{') && !hasSizeOfItsType(ivar)) ||
+        (setter != nullptr && !ifCallable(setter, 1));
+    return isBelied ? Accessor{} : accessor;
+}
+
+/// These look like getters, but calling one would upset the object's count, or build it again.
+bool upsetsObject(SEL name) {
+    return name == "retain"_sel || name == "autorelease"_sel || name == "_tryRetain"_sel ||
+           name == "retainWeakReference"_sel || name == "init"_sel || nameOf(name)[0] == '.';
+}
+
+Accessor searchGetter(Class cls, const Key& key) {
+    Method getter = firstMethod(cls, {"get<Key>", "<key>", "is<Key>", "_<key>"}, key);
+    if (getter != nullptr) {
+        return upsetsObject(getter->name()) ? Accessor{} : throughMethod(cls, key, getter, 0);
     }
     if (hasIndexedGetters(cls, key)) {
-        return {.isArrayProxy = true};
+        return {.makeProxy = makeArrayProxy};
+    }
+    if (hasSetGetters(cls, key)) {
+        return {.makeProxy = makeSetProxy};
     }
     return ifBoxable({.ivar = findIvarForKey(cls, key)});
 }
 
-Accessor searchTypedGetter(Class cls, Key key) {
+Accessor searchTypedGetter(Class cls, const Key& key) {
     return hasKeysOfItsOwn(cls) ? Accessor{} : searchGetter(cls, key);
 }
 
-Accessor searchDirectGetter(Class cls, Key key) {
+Accessor searchDirectGetter(Class cls, const Key& key) {
     return hasOriginalCoding(cls) ? searchGetter(cls, key) : Accessor{};
 }
 
-Accessor searchSetter(Class cls, Key key) {
-    if (const DynamicMethod setter = findSetterMethod(cls, key)) {
-        return ifBoxable({setter});
+/// Whether a read-only property has this name, or is kept in this ivar.
+bool isDeclaredReadOnly(Class cls, const Key& key, Ivar ivar) {
+    const LockedClass locked(cls);
+    for (; cls != Nil; cls = cls->superclass) {
+        for (const objc_property& property : cls->data()->properties) {
+            bool isSame = nameOf(key) == property.name;
+            bool isReadOnly = false;
+            for (const auto& [name, value] : parseAttributes(property.attributes)) {
+                isSame |= name == "V" && value == ivar->name;
+                isReadOnly |= name == "R";
+            }
+            if (isSame) {
+                return isReadOnly;
+            }
+        }
     }
-    Ivar ivar = findIvarForKey(cls, key);
-    return ifBoxable({.ivar = ivar != nullptr && !ivar->isConst ? ivar : nullptr});
+    return false;
+}
+
+Accessor searchSetter(Class cls, const Key& key) {
+    Accessor setter;
+    if (Method method = findSetterMethod(cls, key)) {
+        setter = throughMethod(cls, key, method, 1);
+    } else if (Ivar ivar = findIvarForKey(cls, key); ivar && !ivar->isConst && !isIsa(ivar)) {
+        setter = ifBoxable({.ivar = ivar, .isReadOnly = isDeclaredReadOnly(cls, key, ivar)});
+    }
+    if (setter && setter.type().code() == '@' && setter.type().cxxType() == nullptr) {
+        setter.valueClass = declaredClass(cls, key);  // One from C++ checks for itself.
+    }
+    return setter;
 }
 
 void writeObjectIvar(id object, Ivar ivar, id value) {
@@ -85,20 +202,38 @@ void writeObjectIvar(id object, Ivar ivar, id value) {
 
 }  // namespace
 
-DynamicMethod DynamicMethod::find(Class cls, std::string_view pattern, Key key,
+DynamicMethod DynamicMethod::find(Class cls, std::string_view pattern, const Key& key,
                                   std::size_t arguments) {
-    Method method = class_getInstanceMethod(cls, selectorFor(pattern, key));
-    if (method == nullptr) {
-        return {};
+    return ifCallable(methodFor(cls, pattern, key), arguments);
+}
+
+void DynamicMethod::forward(id object, void* result, void* const* arguments) const {
+    const Callee callee = findCallee(object, method->name(), &shape->signature());
+    if (callee.imp == nullptr) {
+        refuse(ErrorKind::UnrecognizedSelector, "{} forwards {}, and nothing has answered",
+               object_getClassName(object), nameOf(method->name()));
     }
-    const MethodShape& shape = MethodShape::of(*method->signature);
-    return shape.isCallable() && shape.arguments().size() == arguments
-               ? DynamicMethod{method, &shape}
-               : DynamicMethod{};
+    shape->call(callee.imp, callee.receiver, method->name(), result, arguments);
 }
 
 Ref<Object> DynamicMethod::call(id object, std::initializer_list<id> arguments) const {
-    return callBoxed(*shape, method->imp, object, method->name(), arguments, Conversion::Lenient);
+    std::array<std::optional<ValueBuffer>, 2> values;
+    std::array<void*, 2> addresses{};
+    std::array<void*, 2> passed{};
+    for (std::size_t index = 0; id boxed : arguments) {
+        const ValueType& declared = shape->arguments()[index];
+        ValueBuffer& value = values.at(index).emplace(declared.referent());
+        value.fill([&](void* memory) { unbox(boxed, value.type(), memory, Conversion::Lenient); });
+        addresses[index] = value.data();
+        passed[index] = declared.isReferenceToValue() ? &addresses[index] : value.data();
+        ++index;
+    }
+    const ValueType type = shape->result().referent();
+    const AutoreleasePool pool;
+    Ref<Object> boxed;
+    callAndUse(*this, object, passed.data(),
+               [&](const void* result) { boxed = type.isBoxable() ? box(type, result) : nullptr; });
+    return boxed;
 }
 
 ValueType Accessor::type() const {
@@ -109,18 +244,20 @@ ValueType Accessor::type() const {
     return ivar != nullptr ? ValueType::ofIvar(ivar) : ValueType::ofEncoding("@");
 }
 
-Ref<Object> Accessor::read(id object, Key key) const {
+Ref<Object> Accessor::read(id object, const Key& key) const {
     if (function && function.shape->result().isNumber()) {
         std::uint64_t number = 0;
-        function.shape->call(function.method->imp, object, function.method->name(), &number,
-                             nullptr);
+        function.invoke(object, &number, nullptr);
         return boxNumber(function.shape->result().code(), &number);
     }
     if (function) {
         return function.call(object);
     }
-    if (isArrayProxy) {
-        return makeArrayProxy(object, key);
+    if (makeProxy != nullptr) {
+        return makeProxy(object, key);
+    }
+    if (isIsa(ivar)) {  // The word holds more than the class.
+        return retained(object_getClass(object));
     }
     return ivar->ownership == Ownership::Weak
                ? detail::adoptId(objc_loadWeakRetained(ivar->in(object)))
@@ -134,7 +271,7 @@ void Accessor::readInto(id object, void* value) const {
     } else if (function.shape->result().isReferenceToValue()) {
         callAndUse(function, object, nullptr, copy);
     } else {
-        function.shape->call(function.method->imp, object, function.method->name(), value, nullptr);
+        function.invoke(object, value, nullptr);
     }
 }
 
@@ -150,43 +287,39 @@ void Accessor::write(id object, void* value) const {
     }
 }
 
-Accessor findGetter(Class cls, Key key) {
-    return remembered<searchGetter>(cls, key);
+Accessor findGetter(Class cls, const Key& key) {
+    return rememberedForKey<searchGetter>(cls, key);
 }
 
-Accessor findTypedGetter(Class cls, Key key) {
-    return remembered<searchTypedGetter>(cls, key);
+Accessor findTypedGetter(Class cls, const Key& key) {
+    return rememberedForKey<searchTypedGetter>(cls, key);
 }
 
-Accessor findDirectGetter(Class cls, Key key) {
-    return remembered<searchDirectGetter>(cls, key);
+Accessor findDirectGetter(Class cls, const Key& key) {
+    return rememberedForKey<searchDirectGetter>(cls, key);
 }
 
-Accessor findSetter(Class cls, Key key) {
-    return remembered<searchSetter>(cls, key);
+Accessor findSetter(Class cls, const Key& key) {
+    return rememberedForKey<searchSetter>(cls, key);
 }
 
-DynamicMethod findSetterMethod(Class cls, Key key) {
-    return firstMethod(cls, {"set<Key>:", "_set<Key>:", "setIs<Key>:"}, key, 1);
+Method findSetterMethod(Class cls, const Key& key) {
+    return firstMethod(cls, {"set<Key>:", "_set<Key>:", "setIs<Key>:"}, key);
 }
 
-Ivar findIvarForKey(Class cls, Key key) {
-    SEL permission = "accessInstanceVariablesDirectly"_sel;
-    if (cls->isMeta() || !class_respondsToSelector(cls->getIsa(), permission) ||
-        !sendMessage<BOOL>(cls, permission)) {
-        return nullptr;
-    }
-    for (const std::string_view pattern : {"_<key>", "_is<Key>", "<key>", "is<Key>"}) {
-        Ivar ivar = class_getInstanceVariable(cls, nameFor(pattern, key).c_str());
-        if (ivar != nullptr && !ivar->type.empty()) {
-            // An ivar that was added by hand may not have the size that its type claims.
-            return ValueType::ofIvar(ivar).size() <= ivar->size ? ivar : nullptr;
+Class declaredClass(Class cls, const Key& key) {
+    const LockedClass locked(cls);
+    if (objc_property_t property = findProperty(cls, nameOf(key))) {
+        for (const auto& [name, value] : parseAttributes(property->attributes)) {
+            if (name == "T" && value.starts_with("@\"")) {
+                return findClass(value.substr(2, value.find_first_of("\"<", 2) - 2));
+            }
         }
     }
-    return nullptr;
+    return Nil;
 }
 
-std::string describeKeys(Class cls, Key wanted) {
+std::string describeKeys(Class cls, const Key& wanted) {
     std::set<std::string> candidates;
     {
         const LockedClass locked(cls);
@@ -204,7 +337,7 @@ std::string describeKeys(Class cls, Key wanted) {
     NearestWord nearest(nameOf(wanted));
     for (const std::string& name : candidates) {
         if (!name.empty() && name.find_first_of(".:") == std::string::npos && name[0] != '_' &&
-            name != "class" && findGetter(cls, internSelector(name))) {
+            name != "class" && findGetter(cls, Key(name))) {
             list += (list.empty() ? "" : ", ") + name;
             nearest.consider(name);
         }

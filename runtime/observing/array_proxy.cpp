@@ -1,4 +1,4 @@
-#include "observing/array_proxy.hpp"
+#include "observing/proxies.hpp"
 
 #include "observing/accessor.hpp"
 #include "observing/change.hpp"
@@ -16,7 +16,7 @@ constinit objc_class mutableProxyMetaclass{};
 
 /// A method for one index, or failing that, its plural form, which takes an index set.
 struct IndexedMethod {
-    IndexedMethod(Class cls, Key key, std::string_view singular, std::string_view plural,
+    IndexedMethod(Class cls, const Key& key, std::string_view singular, std::string_view plural,
                   std::size_t arguments)
         : method(DynamicMethod::find(cls, singular, key, arguments)), isPlural(!method) {
         method = isPlural ? DynamicMethod::find(cls, plural, key, arguments) : method;
@@ -33,12 +33,12 @@ struct IndexedMethod {
     bool isPlural;
 };
 
-IndexedMethod elementGetter(Class cls, Key key) {
+IndexedMethod elementGetter(Class cls, const Key& key) {
     return {cls, key, "objectIn<Key>AtIndex:", "<key>AtIndexes:", 1};
 }
 
 struct ArrayProxy : foundation::NSArray {
-    ArrayProxy(id owner, Key key) : owner(retained(owner)), key(key) {}
+    ArrayProxy(id owner, Key key) : owner(retained(owner)), key(std::move(key)) {}
 
     NSUInteger count() const {
         const auto counter = DynamicMethod::find(realClass(toId(owner)), "countOf<Key>", key, 0);
@@ -58,7 +58,7 @@ struct ArrayProxy : foundation::NSArray {
 
 class MutableProxy : public foundation::NSMutableArray {
 public:
-    MutableProxy(id owner, Key key) : owner_(retained(owner)), key_(key) {}
+    MutableProxy(id owner, Key key) : owner_(retained(owner)), key_(std::move(key)) {}
 
     Ref<Object> array() const { return valueForKey(toId(owner_), key_); }
     NSUInteger count() const { return countOf(toId(array())); }
@@ -104,24 +104,16 @@ private:
         return true;
     }
 
-    /// In place if there is only an ivar that holds a mutable array; else in a copy, which is set.
     void editArray(ChangeKind kind, NSUInteger index, id element) const {
-        const Accessor setter = findSetter(realClass(toId(owner_)), key_);
-        const MutableArray stored = setter.ivar != nullptr && setter.type().isObject()
-                                        ? MutableArray::from(setter.read(toId(owner_), key_))
-                                        : nullptr;
-        const MutableArray edited = stored ? stored : MutableArray(elementsOf(toId(array())));
-        if (kind == ChangeKind::Insertion) {
-            edited.insert(index, element);
-        } else if (kind == ChangeKind::Removal) {
-            edited.removeAt(index);
-        } else {
-            edited.set(index, element);
-        }
-        if (!stored) {
-            sendMessage(toId(owner_), "setValue:forKey:"_sel, toId(edited),
-                        toId(String(nameOf(key_))));
-        }
+        editStored<MutableArray>(toId(owner_), key_, [&](const MutableArray& edited) {
+            if (kind == ChangeKind::Insertion) {
+                edited.insert(index, element);
+            } else if (kind == ChangeKind::Removal) {
+                edited.removeAt(index);
+            } else {
+                edited.set(index, element);
+            }
+        });
     }
 
     Ref<Object> owner_;
@@ -174,17 +166,18 @@ void installArrayProxies() {
             return autoreleased(self->at({toId(self), cmd}, index));
         });
     installMutableProxy();
+    installSetProxies();
     BuiltinClass(NSObjectClass, "NSKeyValueCoding")
         .method("mutableArrayValueForKey:", [](id self, SEL, id key) {
             return autoreleased(make<MutableProxy>(self, keyOf(key)));
         });
 }
 
-bool hasIndexedGetters(Class cls, Key key) {
+bool hasIndexedGetters(Class cls, const Key& key) {
     return DynamicMethod::find(cls, "countOf<Key>", key, 0) && elementGetter(cls, key).method;
 }
 
-Ref<Object> makeArrayProxy(id object, Key key) {
+Ref<Object> makeArrayProxy(id object, const Key& key) {
     return make<ArrayProxy>(object, key);
 }
 

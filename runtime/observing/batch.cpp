@@ -22,7 +22,8 @@ void moveWatches(ObservedObject& observed, id object, Key key) {
 Batch::Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, id object, Key key,
              const Edit& edit)
     : observed_(observed), key_(key), audience_(std::move(audience)) {
-    const TraceScope scope({.kind = Trace::WillChange, .object = object, .selector = key});
+    const TraceScope scope(
+        {.kind = Trace::WillChange, .object = object, .selector = key.forTrace()});
     const std::size_t count = audience_ != nullptr ? audience_->watchers.size() : 0;
     if (count > 1) {
         several_ = std::make_unique<Notification[]>(count);
@@ -42,7 +43,8 @@ Batch::Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, Key k
 Batch::~Batch() = default;  // Out of line, or each notifying setter would have a copy.
 
 void Batch::deliver(id object) {
-    const TraceScope scope({.kind = Trace::DidChange, .object = object, .selector = key_});
+    const TraceScope scope(
+        {.kind = Trace::DidChange, .object = object, .selector = key_.forTrace()});
     if (observed_.hasLinks()) {
         moveWatches(observed_, object, key_);  // All before any call, since a call may throw.
     }

@@ -14,7 +14,7 @@ namespace {
 /// The change that key-value coding is announcing itself, whose setters are to stay quiet.
 struct Announced {
     id object;
-    Key key;
+    const void* key;
 };
 constinit thread_local Announced announced{};
 
@@ -69,37 +69,42 @@ struct PhaseSelectors {
     SEL did;
 };
 
-PhaseSelectors phasesOf(ChangeKind kind) {
-    return kind == ChangeKind::Setting
-               ? PhaseSelectors{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel}
-               : PhaseSelectors{"willChange:valuesAtIndexes:forKey:"_sel,
-                                "didChange:valuesAtIndexes:forKey:"_sel};
+PhaseSelectors phasesOf(const Edit& edit) {
+    if (edit.objects) {
+        return {"willChangeValueForKey:withSetMutation:usingObjects:"_sel,
+                "didChangeValueForKey:withSetMutation:usingObjects:"_sel};
+    }
+    return edit.indexes ? PhaseSelectors{"willChange:valuesAtIndexes:forKey:"_sel,
+                                         "didChange:valuesAtIndexes:forKey:"_sel}
+                        : PhaseSelectors{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel};
 }
 
-bool overridesPhases(Class cls, ChangeKind kind) {
+bool overridesPhases(Class cls, SEL /*unused*/) {
     const auto isOverridden = [&](SEL selector, auto* ours) {
         const IMP imp = lookUpImpQuietly(cls, selector);
         return imp != nullptr && imp != reinterpret_cast<IMP>(ours);
     };
-    const PhaseSelectors phases = phasesOf(kind);
-    return kind == ChangeKind::Setting ? isOverridden(phases.will, willChangeValue) ||
-                                             isOverridden(phases.did, didChangeValue)
-                                       : isOverridden(phases.will, willChangeValues) ||
-                                             isOverridden(phases.did, didChangeValues);
+    return isOverridden("willChangeValueForKey:"_sel, willChangeValue) ||
+           isOverridden("didChangeValueForKey:"_sel, didChangeValue) ||
+           isOverridden("willChange:valuesAtIndexes:forKey:"_sel, willChangeValues) ||
+           isOverridden("didChange:valuesAtIndexes:forKey:"_sel, didChangeValues) ||
+           isOverridden("willChangeValueForKey:withSetMutation:usingObjects:"_sel, willChangeSet) ||
+           isOverridden("didChangeValueForKey:withSetMutation:usingObjects:"_sel, didChangeSet);
 }
 
 }  // namespace
 
-Hearers hearersOf(id object, Key key, ChangeKind kind) {
+Hearers hearersOf(id object, const Key& key) {
     ObservedObject* observed = ObservedObject::find(object);
     if (observed == nullptr) {
         return {.key = key, .audience = nullptr};
     }
-    return {key, observed, observed->audienceOf(key), overridesPhases(realClass(object), kind)};
+    return {key, observed, observed->audienceOf(key),
+            remembered<overridesPhases>(realClass(object), nullptr)};
 }
 
 void PendingChange::willChange() {
-    Key key = hearers_.key;
+    const void* key = hearers_.key.address();
     if (hearers_.observed == nullptr || (announced.object == object_ && announced.key == key)) {
         return;
     }
@@ -138,18 +143,21 @@ void PendingChange::handOverToBatch() {
 
 void PendingChange::sendWillChange() {
     hearers_.audience = nullptr;  // NSObject's willChangeValueForKey: opens a batch of its own.
-    sendPhase(phasesOf(edit_.kind).will);
+    sendPhase(phasesOf(edit_).will);
     route_ = Route::Messages;
 }
 
 void PendingChange::sendDidChange() {
     route_ = Route::None;
-    sendPhase(phasesOf(edit_.kind).did);
+    sendPhase(phasesOf(edit_).did);
 }
 
 void PendingChange::sendPhase(SEL selector) const {
     const String name(nameOf(hearers_.key));
-    if (edit_.kind == ChangeKind::Setting) {
+    if (edit_.objects) {
+        sendMessage(object_, selector, toId(name), static_cast<unsigned long>(edit_.mutation),
+                    toId(edit_.objects));
+    } else if (!edit_.indexes) {
         sendMessage(object_, selector, toId(name));
     } else {
         sendMessage(object_, selector, static_cast<unsigned long>(edit_.kind), toId(edit_.indexes),
@@ -161,17 +169,17 @@ void PendingChange::dropOpenBatch() const {
     takeBatch(object_, hearers_.key);
 }
 
-void changeIfAutomatic(id object, Key key, const Edit& edit, Action action) {
+void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action action) {
     Class cls = realClass(object);
     if (notifyingClassIn(cls) == Nil || !traitsOf(cls, key).isAutomatic) {
         return action();
     }
-    Hearers hearers = hearersOf(object, key, edit.kind);
+    Hearers hearers = hearersOf(object, key);
     PendingChange change(object, hearers);
     change.setEdit(edit);
 
     change.willChange();
-    const Announced outer = std::exchange(announced, {object, key});
+    const Announced outer = std::exchange(announced, {object, key.address()});
     withCleanup(action, [&] { announced = outer; });
     change.didChange();
 }
@@ -202,6 +210,23 @@ void willChangeValues(id self, SEL /*selector*/, unsigned long kind, id indexes,
 }
 
 void didChangeValues(id self, SEL selector, unsigned long /*kind*/, id /*indexes*/, id key) {
+    didChangeValue(self, selector, key);
+}
+
+void willChangeSet(id self, SEL /*selector*/, id key, unsigned long mutation, id objects) {
+    reportingErrors([&] {
+        if (mutation < 1 || mutation > 4 || !Set::from(objects)) {
+            refuse(ErrorKind::InvalidArgument,
+                   "willChangeValueForKey:withSetMutation:usingObjects: needs a mutation from 1 to "
+                   "4, and a set");
+        }
+        const Ref<Object> alive = retained(self);
+        openBatch(self, keyOf(key),
+                  Edit::ofSet(static_cast<SetMutation>(mutation), Set::from(objects)));
+    });
+}
+
+void didChangeSet(id self, SEL selector, id key, unsigned long /*mutation*/, id /*objects*/) {
     didChangeValue(self, selector, key);
 }
 

@@ -28,14 +28,14 @@ private:
 
 /// Who is to hear of a change to one key of one object.
 struct Hearers {
-    Key key = nullptr;
+    Key key;
     ObservedObject* observed = nullptr;  // Null if the object has never been observed.
     std::shared_ptr<Audience> audience;
     bool wantsPhases = false;  // Its class overrides willChange or didChange, and expects them.
     LoneClosure loneClosure = {};
 };
 
-Hearers hearersOf(id object, Key key, ChangeKind kind);
+Hearers hearersOf(id object, const Key& key);
 
 /// An automatic change, on the stack of whoever makes it. If an exception comes between the two
 /// steps, the change is dropped and nobody is told.
@@ -79,12 +79,14 @@ private:
 };
 
 /// For key-value coding: notifies once if the key is automatic, whichever setters `action` calls.
-void changeIfAutomatic(id object, Key key, const Edit& edit, Action action);
+void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action action);
 
-/// NSObject's own willChangeValueForKey: and its three relatives.
+/// NSObject's own willChangeValueForKey: and its relatives.
 void willChangeValue(id self, SEL selector, id key);
 void didChangeValue(id self, SEL selector, id key);
 void willChangeValues(id self, SEL selector, unsigned long kind, id indexes, id key);
 void didChangeValues(id self, SEL selector, unsigned long kind, id indexes, id key);
+void willChangeSet(id self, SEL selector, id key, unsigned long mutation, id objects);
+void didChangeSet(id self, SEL selector, id key, unsigned long mutation, id objects);
 
 }  // namespace miniobjc::runtime

@@ -68,9 +68,7 @@ Ref<Object> makeChangeDictionary(Change change, bool hasBefore, bool hasAfter) {
     if (hasBefore) {
         before = nilAsNull(std::move(change.before));
     }
-    if (change.kind != ChangeKind::Setting) {
-        indexes = change.indexes.ref();
-    }
+    indexes = change.indexes.ref();
     if (change.isPrior) {
         isPrior = Number(true).ref();
     }

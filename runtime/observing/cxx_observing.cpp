@@ -18,19 +18,6 @@ struct detail::ObservationState {
 
 namespace {
 
-/// The class that a property says that it holds, as in T@"Person"; or null.
-Class declaredClass(Class cls, Key key) {
-    const LockedClass locked(cls);
-    if (objc_property_t property = findProperty(cls, nameOf(key))) {
-        for (const auto& [name, value] : parseAttributes(property->attributes)) {
-            if (name == "T" && value.starts_with("@\"")) {
-                return findClass(value.substr(2, value.find_first_of("\"<", 2) - 2));
-            }
-        }
-    }
-    return Nil;
-}
-
 bool hasSubclasses(Class cls) {
     const LockedClass locked(cls);
     return std::any_of(
@@ -128,9 +115,8 @@ void declareDependentKey(ClassHandle cls, std::string_view key,
             paths.emplace_back(String(path));
         }
         extendClass(cls, "DependentKey")
-            .classMethod(
-                Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", internKey(key))),
-                [set = Set(paths)](ClassHandle) { return set; });
+            .classMethod(Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", Key(key))),
+                         [set = Set(paths)](ClassHandle) { return set; });
     });
 }
 
@@ -138,7 +124,7 @@ void declareManualKey(ClassHandle cls, std::string_view key) {
     reportingErrors([&] {
         extendClass(cls, "ManualKey")
             .classMethod(
-                Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", internKey(key))),
+                Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", Key(key))),
                 [](ClassHandle) { return false; });
     });
 }

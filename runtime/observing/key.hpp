@@ -1,7 +1,10 @@
-// A key names a property, and a key path is keys joined by dots. We intern a key as a selector.
+// A key names a property, and a key path is keys joined by dots.
+//
+// Keys are interned, so that comparing two is comparing pointers. But unlike selectors they are
+// counted, since many are data (a dictionary's keys, the fields of some JSON) and must not pile up.
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,94 +13,93 @@
 
 #include "calls/class_memo.hpp"
 #include "core/base/errors.hpp"
-#include "core/classes/property.hpp"
+#include "core/base/trace.hpp"
 #include "core/classes/selector.hpp"
 #include "values/string.hpp"
 
 namespace miniobjc::runtime {
 
-using Key = SEL;
+/// Locking: making one takes a Leaf lock, and so may destroying one.
+class Key {
+public:
+    Key() = default;
+    explicit Key(std::string_view text);
+    Key(const Key& other) noexcept : name_(other.name_) {
+        if (isCounted()) {
+            ++name_->uses;
+        }
+    }
+    Key(Key&& other) noexcept : name_(std::exchange(other.name_, nullptr)) {}
+    Key& operator=(Key other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~Key() {
+        if (isCounted()) [[unlikely]] {
+            release();
+        }
+    }
+
+    bool operator==(const Key& other) const noexcept = default;
+    friend const std::string& nameOf(const Key& key) noexcept { return key.name_->text; }
+    /// For a table, whose entry must hold the key too.
+    const void* address() const noexcept { return name_; }
+    /// A trace point takes a key as a selector.
+    SEL forTrace() const { return isTracing() ? internSelector(name_->text) : nullptr; }
+
+    /// For a key that is part of the program, as one that names a method is. It then costs no more
+    /// than a pointer.
+    void keepForEver() const noexcept {
+        if (isCounted()) {
+            ++name_->uses;
+            name_->isKeptForEver = true;
+        }
+    }
+    bool isCounted() const noexcept { return name_ != nullptr && !name_->isKeptForEver; }
+
+    struct Name {
+        std::atomic<std::size_t> uses{0};
+        std::atomic<bool> isKeptForEver{false};
+        std::string text;
+    };
+
+private:
+    void release() noexcept;
+
+    Name* name_ = nullptr;
+};
+
 using KeyPath = std::vector<Key>;
 
-constexpr std::size_t maxKeyLength = 4096;
+/// Each key of a path is a message deeper in the stack than the last.
 constexpr std::size_t maxKeysInPath = 100;
 
-inline Key internKey(std::string_view name) {
-    if (name.size() > maxKeyLength || name.find('\0') != std::string_view::npos) {
-        refuse(ErrorKind::InvalidArgument, "a key cannot {}",
-               name.size() > maxKeyLength ? fmt::format("be longer than {} bytes", maxKeyLength)
-                                          : "contain a NUL character");
-    }
-    return internSelector(name);
-}
-
-inline void checkLengthOfPath(std::string_view path) {
-    if (static_cast<std::size_t>(std::count(path.begin(), path.end(), '.')) >= maxKeysInPath) {
-        refuse(ErrorKind::InvalidArgument, "a key path cannot have more than {} keys",
-               maxKeysInPath);
-    }
-}
-
-inline KeyPath parseKeyPath(std::string_view text) {
-    checkLengthOfPath(text);
-    KeyPath path;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find('.', start), text.size());
-        if (end == start) {
-            refuse(ErrorKind::InvalidArgument, "the key path \"{}\" has an empty key", text);
-        }
-        path.push_back(internKey(text.substr(start, end - start)));
-        start = end + 1;
-    }
-    return path;
-}
+void checkLengthOfPath(std::string_view path);
+KeyPath parseKeyPath(std::string_view text);
 
 /// The text of a key or key path that came as an object.
-inline std::string textOfKey(id key) {
-    const String text = String::from(key);
-    if (!text) {
-        refuse(ErrorKind::InvalidArgument, "a key must be a string, not {}",
-               object_getClassName(key));
-    }
-    return text.str();
-}
-
-/// The key that came as an object. A tagged string or a literal, as most are, is interned once.
-inline Key keyOf(id name) {
-    struct Known {
-        id name;
-        Key key;
-    };
-    Known& known = memoFor<Known>(name);
-    const bool isLiteral = detail::isInMemory(name) && name->getIsa() == &NSConstantStringClass;
-    // The next plugin may have another literal at the same address.
-    const auto hasSameText = [&] {
-        const auto* literal = reinterpret_cast<const ConstantString*>(name);
-        return std::string_view(literal->bytes, literal->size) == nameOf(known.key);
-    };
-    if (known.name == name && (isTaggedPointer(name) || (isLiteral && hasSameText()))) [[likely]] {
-        return known.key;
-    }
-    Key key = internKey(textOfKey(name));
-    if (isTaggedPointer(name) || isLiteral) {
-        known = {name, key};
-    }
-    return key;
-}
+std::string textOfKey(id key);
+/// The key that came as an object.
+Key keyOf(id name);
 
 /// Fills in a pattern such as "insertObject:in<Key>AtIndex:" or "_<key>".
-inline std::string nameFor(std::string_view pattern, Key key) {
-    std::string name(pattern);
-    for (auto at = name.find('<'); at != std::string::npos;) {
-        const std::string word = name[at + 1] == 'K' ? capitalized(nameOf(key)) : nameOf(key);
-        name.replace(at, std::string_view("<key>").size(), word);
-        at = name.find('<', at + word.size());
-    }
-    return name;
-}
+std::string nameFor(std::string_view pattern, const Key& key);
+/// The class's method of such a name, or null. A resolver is asked.
+Method methodFor(Class cls, std::string_view pattern, const Key& key);
 
-inline SEL selectorFor(std::string_view pattern, Key key) {
-    return internSelector(nameFor(pattern, key));
+/// `Ask(cls, key)`, or what it said last time on this thread, if no class has changed since.
+template <auto Ask>
+[[gnu::always_inline]] inline auto rememberedForKey(Class cls, const Key& key) {
+    struct Entry {
+        ClassStamp stamp;
+        Key key;
+        decltype(Ask(cls, key)) answer = {};
+    };
+    Entry& entry = memoFor<Entry>(cls, key.address());
+    if (entry.key != key || !entry.stamp.holdsFor(cls)) [[unlikely]] {
+        entry = {ClassStamp::of(cls), key, Ask(cls, key)};
+    }
+    return entry.answer;
 }
 
 }  // namespace miniobjc::runtime

@@ -7,6 +7,7 @@
 #include "core/lifetime/root_class.hpp"
 #include "observing/accessor.hpp"
 #include "observing/change.hpp"
+#include "observing/collection_coding.hpp"
 #include "observing/observed_class.hpp"
 #include "startup.hpp"
 
@@ -17,25 +18,64 @@ namespace {
 constinit IMP originalValueForKey = nullptr;
 constinit IMP originalValueForKeyPath = nullptr;
 
-id getValue(id self, id name) {
-    Key key = keyOf(name);
-    const Accessor getter = findGetter(realClass(self), key);
-    return getter ? autoreleased(getter.read(self, key))
-                  : sendMessage<id>(self, "valueForUndefinedKey:"_sel, name);
+/// The set that the C++ door has asked for. It goes as Apple's message, so that overrides count,
+/// and is known again by its value and last key.
+struct ExactSet {
+    id value;
+    std::string_view key;
+};
+constinit thread_local const ExactSet* exactSet = nullptr;
+
+class ExactSetScope {
+public:
+    explicit ExactSetScope(const ExactSet* set) noexcept : outer_(std::exchange(exactSet, set)) {}
+    ExactSetScope(const ExactSetScope&) = delete;
+    ~ExactSetScope() { exactSet = outer_; }
+
+private:
+    const ExactSet* outer_;
+};
+
+Conversion conversionFor(id value, const Key& key) {
+    return exactSet != nullptr && exactSet->value == value && exactSet->key == nameOf(key)
+               ? Conversion::Exact
+               : Conversion::Lenient;
+}
+
+void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter) {
+    if (setter.isReadOnly) {
+        refuseUndefinedKey(self, realClass(self), key, "setValueForKey");
+    }
+    if (value != nil && setter.valueClass != Nil &&
+        !sendMessage<BOOL>(value, "isKindOfClass:"_sel, setter.valueClass)) {
+        refuse(ErrorKind::WrongClass, "the key '{}' of {} holds a {}, and cannot take a {}",
+               nameOf(key), originalClass(realClass(self))->name(), setter.valueClass->name(),
+               object_getClassName(value));
+    }
 }
 
 void setValue(id self, id value, id name) {
-    Key key = keyOf(name);
+    const Key key = keyOf(name);
+    const Conversion conversion = conversionFor(value, key);
+    const ExactSetScope ended(nullptr);  // What a setter or an observer sets is their own affair.
     const Accessor setter = findSetter(realClass(self), key);
     if (!setter) {
         return sendMessage(self, "setValue:forUndefinedKey:"_sel, value, name);
+    }
+    if (conversion == Conversion::Exact) {
+        holdToDeclaration(self, value, key, setter);
     }
     const ValueType type = setter.type();
     if (value == nil && !type.isObject()) {
         return sendMessage(self, "setNilValueForKey:"_sel, name);
     }
     ValueBuffer unboxed(type);
-    unboxed.fill([&](void* memory) { unbox(value, type, memory, Conversion::Lenient); });
+    try {
+        unboxed.fill([&](void* memory) { unbox(value, type, memory, conversion); });
+    } catch (const Refusal& refusal) {
+        refuse(refusal.kind(), "the key '{}' of {}: {}", nameOf(key),
+               originalClass(realClass(self))->name(), refusal.what());
+    }
     const auto write = [&] { setter.write(self, unboxed.data()); };
     if (setter.function && notifiesByItself(realClass(self), setter.function.method->name())) {
         write();
@@ -44,22 +84,28 @@ void setValue(id self, id value, id name) {
     }
 }
 
-/// Sends `last` to self if the path is one key; else `rest`, to the value of its first key.
-template <class Result, class... Leading>
-Result alongPath(id self, id path, SEL last, SEL rest, Leading... leading) {
+/// Calls `send(receiver, selector, name)`: with self and `last` if the path is one key; else with
+/// the value of its first key, `rest`, and the rest of the path.
+template <class Send>
+auto alongPath(id self, id path, SEL last, SEL rest, const Send& send) {
     const std::string text = textOfKey(path);
     const std::size_t dot = text.find('.');
     if (dot == std::string::npos) {
-        return sendMessage<Result>(self, last, leading..., path);
+        return send(self, last, path);
     }
     checkLengthOfPath(text);
-    const Ref<Object> head = valueForKey(self, internKey(text.substr(0, dot)));
-    return sendMessage<Result>(objc_retainAutorelease(toId(head)), rest, leading...,
-                               toId(String(text.substr(dot + 1))));
+    const Ref<Object> head =
+        sendForObject(self, "valueForKey:"_sel, toId(String(text.substr(0, dot))));
+    return send(objc_retainAutorelease(toId(head)), rest, toId(String(text.substr(dot + 1))));
 }
 
-id getValueAtPath(id self, id path) {
-    return alongPath<id>(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel);
+id getAlongPath(id self, id path, SEL last, SEL rest) {
+    return alongPath(self, path, last, rest, sendMessage<id, id>);
+}
+
+bool validate(id self, id* value, id key, id* error) {
+    Method validator = methodFor(realClass(self), "validate<Key>:error:", keyOf(key));
+    return validator == nullptr || sendMessage<BOOL>(self, validator->name(), value, error);
 }
 
 template <class Handle>
@@ -82,11 +128,30 @@ void addCodingMethods() {
                 [](id self, SEL, id path) { return getValueAtPath(self, path); })
         .method("setValue:forKeyPath:",
                 [](id self, SEL cmd, id value, id path) {
-                    alongPath<void>(self, path, "setValue:forKey:"_sel, cmd, value);
+                    alongPath(self, path, "setValue:forKey:"_sel, cmd,
+                              [&](id owner, SEL selector, id name) {
+                                  sendMessage(owner, selector, value, name);
+                              });
                 })
         .method("mutableArrayValueForKeyPath:",
                 [](id self, SEL cmd, id path) {
-                    return alongPath<id>(self, path, "mutableArrayValueForKey:"_sel, cmd);
+                    return getAlongPath(self, path, "mutableArrayValueForKey:"_sel, cmd);
+                })
+        .method("mutableSetValueForKeyPath:",
+                [](id self, SEL cmd, id path) {
+                    return getAlongPath(self, path, "mutableSetValueForKey:"_sel, cmd);
+                })
+        .method("validateValue:forKey:error:",
+                [](id self, SEL, id* value, id key, id* error) {
+                    return validate(self, value, key, error);
+                })
+        .method("validateValue:forKeyPath:error:",
+                [](id self, SEL cmd, id* value, id path, id* error) {
+                    return alongPath(self, path, "validateValue:forKey:error:"_sel, cmd,
+                                     [&](id owner, SEL selector, id name) {
+                                         return sendMessage<bool>(owner, selector, value, name,
+                                                                  error);
+                                     });
                 })
         .method("valueForUndefinedKey:",
                 [](id self, SEL cmd, id key) -> id {
@@ -124,92 +189,24 @@ void addCodingMethods() {
         });
 }
 
-/// "@sum.price" and its kind. `values` are those of the path after the operator.
-Ref<Object> applyOperator(std::string_view name, const Array& values) {
-    Ref<Object> best;
-    double sum = 0;
-    for (const Ref<Object>& value : values) {
-        if (value == null()) {
-            continue;
-        }
-        if (name == "@sum" || name == "@avg") {
-            sum += sendMessage<double>(toId(value), "doubleValue"_sel);
-        } else if (!best || sendMessage<long>(toId(value), "compare:"_sel, toId(best)) ==
-                                (name == "@max" ? 1 : -1)) {
-            best = value;
-        }
-    }
-    if (name == "@avg" && values.size() != 0) {
-        return Number(sum / static_cast<double>(values.size()));
-    }
-    return name == "@sum" ? Number(sum) : best;
-}
-
-Array mapValues(id array, SEL getter, id key) {
-    std::vector<Ref<Object>> values;
-    for (const Ref<Object>& element : Array::from(array)) {
-        values.push_back(element == null() ? element
-                                           : nilAsNull(sendForObject(toId(element), getter, key)));
-    }
-    return Array(values);
-}
-
-id getValueAtPathOfArray(id self, id path) {
-    const std::string text = textOfKey(path);
-    const std::string name = text.substr(0, text.find('.'));
-    if (name == text || !name.starts_with('@')) {
-        return getValueAtPath(self, path);
-    }
-    if (name != "@sum" && name != "@avg" && name != "@min" && name != "@max") {
-        refuse(ErrorKind::InvalidArgument, "{} is not one of @sum, @avg, @min and @max", name);
-    }
-    const String rest(text.substr(name.size() + 1));
-    return autoreleased(applyOperator(name, mapValues(self, "valueForKeyPath:"_sel, toId(rest))));
-}
-
-/// In a collection, "@count" means the collection's own key "count".
-template <class OfContents>
-id getValueOfCollection(id self, id key, const OfContents& ofContents) {
-    const std::string text = textOfKey(key);
-    return text.starts_with('@') ? getValue(self, toId(String(text.substr(1)))) : ofContents();
-}
-
-void addCollectionMethods() {
-    BuiltinClass(NSArrayClass, "NSKeyValueCoding")
-        .method("valueForKey:",
-                [](id self, SEL, id key) {
-                    return getValueOfCollection(self, key, [&] {
-                        return autoreleased(mapValues(self, "valueForKey:"_sel, key));
-                    });
-                })
-        .method("valueForKeyPath:",
-                [](id self, SEL, id path) { return getValueAtPathOfArray(self, path); })
-        .method("setValue:forKey:", [](id self, SEL cmd, id value, id key) {
-            for (const Ref<Object>& element : Array::from(self)) {
-                sendMessage(toId(element), cmd, value, key);
-            }
-        });
-    BuiltinClass(NSDictionaryClass, "NSKeyValueCoding")
-        .method("valueForKey:", [](id self, SEL, id key) {
-            return getValueOfCollection(
-                self, key, [&] { return sendMessage<id>(self, "objectForKey:"_sel, key); });
-        });
-    BuiltinClass(NSMutableDictionaryClass, "NSKeyValueCoding")
-        .method("setValue:forKey:", [](id self, SEL, id value, id key) {
-            changeIfAutomatic(self, keyOf(key), {}, [&] {
-                value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
-                             : sendMessage(self, "removeObjectForKey:"_sel, key);
-            });
-        });
-}
-
 }  // namespace
 
 void installKeyValueCoding() {
     addCodingMethods();
-    addCollectionMethods();
+    addCodingToCollections();
     originalValueForKey = lookUpImpQuietly(&NSObjectClass, "valueForKey:"_sel);
     originalValueForKeyPath = lookUpImpQuietly(&NSObjectClass, "valueForKeyPath:"_sel);
+}
+
+id getValue(id self, id name) {
+    const Key key = keyOf(name);
+    const Accessor getter = findGetter(realClass(self), key);
+    return getter ? autoreleased(getter.read(self, key))
+                  : sendMessage<id>(self, "valueForUndefinedKey:"_sel, name);
+}
+
+id getValueAtPath(id self, id path) {
+    return getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel);
 }
 
 bool hasKeysOfItsOwn(Class cls) {
@@ -224,7 +221,7 @@ bool hasOriginalCoding(Class cls) {
            lookUpImpQuietly(cls, "valueForKeyPath:"_sel) == originalValueForKeyPath;
 }
 
-void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation) {
+void refuseUndefinedKey(id object, Class cls, const Key& key, std::string_view operation) {
     MutableDictionary userInfo = MutableDictionary::create();
     // The Error would outlive an object that is being destroyed.
     userInfo.set(String("NSTargetObjectUserInfoKey"),
@@ -253,12 +250,19 @@ Ref<Object> valueForKeyPath(objc_object* object, std::string_view keyPath) {
 
 void setValueForKeyPath(objc_object* object, std::string_view keyPath, objc_object* value) {
     const AutoreleasePool pool;
+    const ExactSet set{value, keyPath.substr(keyPath.rfind('.') + 1)};
+    const ExactSetScope scope(&set);
     sendMessage(object, "setValue:forKeyPath:"_sel, value, toId(String(keyPath)));
 }
 
 MutableArray mutableArrayForKeyPath(objc_object* object, std::string_view keyPath) {
     return MutableArray::from(
         sendForObject(object, "mutableArrayValueForKeyPath:"_sel, toId(String(keyPath))));
+}
+
+MutableSet mutableSetForKeyPath(objc_object* object, std::string_view keyPath) {
+    return MutableSet::from(
+        sendForObject(object, "mutableSetValueForKeyPath:"_sel, toId(String(keyPath))));
 }
 
 }  // namespace miniobjc::detail

@@ -19,7 +19,7 @@ Ref<Object> sendForObject(id receiver, SEL selector, Arguments... arguments) {
     return retained(sendMessage<id>(receiver, selector, arguments...));
 }
 
-inline Ref<Object> valueForKey(id object, Key key) {
+inline Ref<Object> valueForKey(id object, const Key& key) {
     return sendForObject(object, "valueForKey:"_sel, toId(String(nameOf(key))));
 }
 
@@ -27,11 +27,16 @@ inline Ref<Object> nilAsNull(Ref<Object> object) {
     return object ? std::move(object) : null();
 }
 
+/// NSObject's own valueForKey: and valueForKeyPath:.
+id getValue(id self, id name);
+id getValueAtPath(id self, id path);
+
 /// Whether the class answers for keys in a way of its own, as a dictionary does.
 bool hasKeysOfItsOwn(Class cls);
 /// Whether valueForKeyPath: is sure to do no more than call a getter: not even swizzled.
 bool hasOriginalCoding(Class cls);
 
-[[noreturn]] void refuseUndefinedKey(id object, Class cls, Key key, std::string_view operation);
+[[noreturn]] void refuseUndefinedKey(id object, Class cls, const Key& key,
+                                     std::string_view operation);
 
 }  // namespace miniobjc::runtime

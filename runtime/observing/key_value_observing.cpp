@@ -49,8 +49,7 @@ void removeObserver(id self, id observer, id keyPath, std::optional<void*> conte
 
 /// The class method that `pattern` names for the key, if the class has one.
 SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
-    SEL selector = selectorFor(pattern, keyOf(key));
-    return class_respondsToSelector(cls->getIsa(), selector) ? selector : nullptr;
+    return method_getName(methodFor(cls->getIsa(), pattern, keyOf(key)));
 }
 
 }  // namespace
@@ -82,6 +81,8 @@ void installKeyValueObserving() {
         .method("didChangeValueForKey:", didChangeValue)
         .method("willChange:valuesAtIndexes:forKey:", willChangeValues)
         .method("didChange:valuesAtIndexes:forKey:", didChangeValues)
+        .method("willChangeValueForKey:withSetMutation:usingObjects:", willChangeSet)
+        .method("didChangeValueForKey:withSetMutation:usingObjects:", didChangeSet)
         .classMethod("automaticallyNotifiesObserversForKey:",
                      [](Class self, SEL, id key) {
                          SEL own = perKeyMethod(self, "automaticallyNotifiesObserversOf<Key>", key);

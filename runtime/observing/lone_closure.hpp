@@ -47,8 +47,7 @@ public:
 private:
     [[gnu::always_inline]] void read(id object, Observe side, Value& value) const {
         if (registration_->wants(side)) {
-            const auto& [method, shape] = getter_;
-            shape->call(method->imp, object, method->name(), &value, nullptr);
+            getter_.invoke(object, &value, nullptr);
         }
     }
 

@@ -4,7 +4,9 @@ miniobjc_sources += files(
   'batch.cpp',
   'change.cpp',
   'change_dictionary.cpp',
+  'collection_coding.cpp',
   'cxx_observing.cpp',
+  'key.cpp',
   'key_value_coding.cpp',
   'key_value_observing.cpp',
   'lone_closure.cpp',
@@ -14,4 +16,5 @@ miniobjc_sources += files(
   'observed_object.cpp',
   'observed_setter.cpp',
   'registration.cpp',
+  'set_proxy.cpp',
 )

@@ -51,7 +51,7 @@ void readObject(const Registration& registration, id root, const Edit& edit, Rea
     } else {
         reading.object = sendForObject(root, "valueForKeyPath:"_sel, toId(registration.pathString));
     }
-    if (edit.kind != ChangeKind::Setting) {
+    if (edit.indexes) {
         reading.object =
             sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(edit.indexes));
     }
@@ -69,6 +69,25 @@ void read(const Registration& registration, id root, const Edit& edit, Reading& 
         }
         return true;
     });
+}
+
+/// The members of `set` that are in `other` too, or those that are not.
+Ref<Object> membersThat(bool areInOther, id set, id other) {
+    Elements members = elementsOf(set);
+    std::erase_if(members, [&](const Ref<Object>& member) {
+        return sendMessage<bool>(other, "containsObject:"_sel, toId(member)) != areInOther;
+    });
+    return makeCollection(NSSetClass, members);
+}
+
+Ref<Object> membersAdded(id set, const Edit& edit) {
+    return edit.kind != ChangeKind::Removal ? membersThat(false, toId(edit.objects), set) : nullptr;
+}
+
+Ref<Object> membersRemoved(id set, const Edit& edit) {
+    return edit.mutation == SetMutation::Union   ? nullptr
+           : edit.mutation == SetMutation::Minus ? membersThat(true, toId(edit.objects), set)
+                                                 : membersThat(false, set, toId(edit.objects));
 }
 
 /// Which sides a change has: an insertion, for one, has no "old".
@@ -146,8 +165,13 @@ void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
     const Root found(*registration_, changed);
     id root = found.get();
     const bool hasBefore = sidesOf(*registration_, edit_).before;
-    if (root != nil && hasBefore) {
+    const bool needsSet = edit_.objects && sidesOf(*registration_, edit_).after;
+    if (root != nil && (hasBefore || needsSet)) {
         read(*registration_, root, edit_, before_);
+        if (edit_.objects) {
+            added_ = membersAdded(toId(before_.object), edit_);
+            before_.object = membersRemoved(toId(before_.object), edit_);
+        }
     }
     if (root != nil && registration_->wants(Observe::Prior)) {
         call(*registration_, root, edit_, true, hasBefore ? &before_ : nullptr, nullptr);
@@ -171,7 +195,9 @@ void Notification::finish(id changed) {
     }
     const Sides sides = sidesOf(*registration_, edit_);
     Reading after;
-    if (sides.after) {
+    if (edit_.objects) {
+        after.object = added_;
+    } else if (sides.after) {
         read(*registration_, root, edit_, after);
     }
     call(*registration_, root, edit_, false, sides.before ? &before_ : nullptr,

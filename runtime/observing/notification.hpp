@@ -10,10 +10,23 @@
 
 namespace miniobjc::runtime {
 
-/// What is being done to the property: set whole, or edited at some indexes.
+/// The values are those of NSKeyValueSetMutationKind.
+enum class SetMutation : std::uint8_t { None, Union, Minus, Intersect, Replace };
+
+/// What is being done to the property: it is set whole, or it is an array that is edited at some
+/// indexes, or it is a set that is combined with some objects.
 struct Edit {
+    static Edit ofSet(SetMutation mutation, Set objects) noexcept {
+        return {mutation == SetMutation::Union     ? ChangeKind::Insertion
+                : mutation == SetMutation::Replace ? ChangeKind::Replacement
+                                                   : ChangeKind::Removal,
+                IndexSet(), mutation, std::move(objects)};
+    }
+
     ChangeKind kind = ChangeKind::Setting;
     IndexSet indexes = {};
+    SetMutation mutation = SetMutation::None;
+    Set objects = {};
 };
 
 /// The value at a registration's path at one moment: an object, or else a typed closure's own T.
@@ -36,6 +49,7 @@ private:
     Registration* registration_ = nullptr;  // The caller's Watcher keeps it alive.
     Edit edit_;
     Reading before_;
+    Ref<Object> added_;  // To a set. Afterwards they cannot be told from its other members.
 };
 
 void notifyInitially(Registration& registration, id object);

@@ -15,9 +15,9 @@ namespace {
 /// Kept for the original class. Entries are never changed or removed, so they may be used unlocked.
 struct ObservedClass {
     struct Tables {
-        HashMap<Key, KeyTraits> traits;
+        HashMap<const void*, KeyTraits> traits;
         HashMap<SEL, Override> overrides;
-        HashMap<Key> notifyingKeys;
+        HashMap<const void*, Key> notifyingKeys;
     };
 
     Class notifying = Nil;  // Locking: Runtime.
@@ -50,6 +50,9 @@ KeyTraits askForTraits(Class cls, Key key) {
     const Ref<Object> paths =
         sendForObject(cls, "keyPathsForValuesAffectingValueForKey:"_sel, toId(name));
     for (const Ref<Object>& path : elementsOf(toId(paths))) {
+        for (const Key& each : parseKeyPath(textOfKey(toId(path)))) {
+            each.keepForEver();
+        }
         if (traits.dependsOn.emplace_back(parseKeyPath(textOfKey(toId(path)))).front() == key) {
             refuse(ErrorKind::Inconsistency,
                    "{} says that its key '{}' depends on itself, through '{}'", cls->name(),
@@ -119,16 +122,21 @@ void addOverrides(Class notifying, Key key) {
     };
     Class original = notifying->superclass;
     auto& tables = observedClass(original).tables;
-    if (tables.lock()->notifyingKeys.find(key) != nullptr) {
+    if (tables.lock()->notifyingKeys.find(key.address()) != nullptr) {
         return;
     }
-    addOverride(notifying, findSetterMethod(original, key), {key});
+    if (Method setter = findSetterMethod(original, key)) {
+        addOverride(notifying, DynamicMethod::find(original, nameOf(setter->name()), key, 1),
+                    {key});
+    }
     for (const Mutator& mutator : mutators) {
         addOverride(notifying,
                     DynamicMethod::find(original, mutator.pattern, key, mutator.arguments),
                     {key, nullptr, mutator.kind, mutator.indexArgument});
     }
-    tables.lock()->notifyingKeys[key];
+    if (!key.isCounted()) {
+        tables.lock()->notifyingKeys[key.address()] = key;
+    }
 }
 
 }  // namespace
@@ -155,7 +163,7 @@ void forgetRemovedKeys(Class original) {
     std::vector<SEL> removed;
     {
         const auto tables = observed->tables.lock();
-        HashMap<Key, KeyTraits> forgotten;
+        HashMap<const void*, KeyTraits> forgotten;
         tables->traits.moveAllTo(forgotten);
         for (const auto& entry : tables->overrides) {
             if (findMethod(original, entry.key) == nullptr) {
@@ -163,7 +171,7 @@ void forgetRemovedKeys(Class original) {
             }
         }
         for (SEL name : removed) {
-            tables->notifyingKeys.take(tables->overrides.take(name)->value.key);
+            tables->notifyingKeys.take(tables->overrides.take(name)->value.key.address());
         }
     }
     for (SEL name : removed) {
@@ -173,16 +181,19 @@ void forgetRemovedKeys(Class original) {
     }
 }
 
-const KeyTraits& traitsOf(Class cls, Key key) {
+KeyTraits traitsOf(Class cls, Key key) {
     Class original = originalClass(cls);
     auto& tables = observedClass(original).tables;
-    if (const KeyTraits* known = tables.lock()->traits.find(key)) {
+    if (const KeyTraits* known = tables.lock()->traits.find(key.address())) {
         return *known;
     }
     KeyTraits asked = askForTraits(original, key);
+    if (key.isCounted() && !findGetter(original, key) && !findSetter(original, key)) {
+        return asked;  // It may be data, and there may be no end of such keys.
+    }
     const auto locked = tables.lock();
-    const KeyTraits* raced = locked->traits.find(key);
-    return raced != nullptr ? *raced : locked->traits[key] = std::move(asked);
+    const KeyTraits* raced = locked->traits.find(key.address());
+    return raced != nullptr ? *raced : locked->traits[key.address()] = std::move(asked);
 }
 
 Class classThatNotifies(Class cls, Key key) {
@@ -198,7 +209,7 @@ Class notifyingClassLike(Class model, Class original) {
     {
         const auto tables = observedClass(model->superclass).tables.lock();
         for (const auto& entry : tables->notifyingKeys) {
-            keys.push_back(entry.key);
+            keys.push_back(entry.value);
         }
     }
     Class notifying = notifyingSubclass(original);

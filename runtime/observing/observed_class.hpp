@@ -26,7 +26,7 @@ struct KeyTraits {
 
 /// One method of a notifying class. All setters of a type share one IMP, which finds this by _cmd.
 struct Override {
-    Key key = nullptr;
+    Key key;
     const MethodShape* shape = nullptr;
     ChangeKind kind = ChangeKind::Setting;
     std::size_t indexArgument = 0;  // For the other kinds: where the index or index set is.
@@ -63,7 +63,7 @@ void forgetObservedClass(Class cls) noexcept;
 
 // These run a user's code, so the caller holds no lock.
 
-const KeyTraits& traitsOf(Class cls, Key key);
+KeyTraits traitsOf(Class cls, Key key);
 
 /// The class that an instance of `cls` must have for `key` to notify: its notifying subclass, or
 /// `cls` itself if it is or inherits from one.

@@ -75,7 +75,7 @@ void ObservedObject::add(id object, Watch& watch) {
         // The isa changes under the lock, or it could cross with another thread's last removal.
         std::shared_ptr<Audience> stale;  // It may own a closure, so it goes after the lock.
         const std::lock_guard guard(lock_);
-        WatchesOfKey& sameKey = watches_[watch.key];  // It can fail, so it comes first.
+        WatchesOfKey& sameKey = watches_[watch.key.address()];  // It can fail, so it comes first.
         if (wanted == present ? realClass(object) == present
                               : changeClassIfStill(object, present, wanted)) {
             sameKey.list.push_back(watch);
@@ -85,7 +85,7 @@ void ObservedObject::add(id object, Watch& watch) {
             return;
         }
         if (sameKey.list.empty()) {
-            watches_.take(watch.key);
+            watches_.take(watch.key.address());
         }
     }
 }
@@ -94,12 +94,12 @@ void ObservedObject::remove(Watch& watch) noexcept {
     const Ref<Object> object = object_.lock();
     std::shared_ptr<Audience> stale;
     const std::lock_guard guard(lock_);
-    WatchesOfKey& sameKey = *watches_.find(watch.key);
+    WatchesOfKey& sameKey = *watches_.find(watch.key.address());
     sameKey.list.erase(sameKey.list.iterator_to(watch));
     stale = sameKey.dismissAudience();
     links_ -= watch.role.isLink ? 1 : 0;
     if (sameKey.list.empty()) {
-        watches_.take(watch.key);
+        watches_.take(watch.key.address());
     }
     // If someone has put a class of their own on top of ours, both stay.
     Class present = realClass(toId(object));
@@ -110,7 +110,7 @@ void ObservedObject::remove(Watch& watch) noexcept {
 
 std::shared_ptr<Audience> ObservedObject::audienceOf(Key key) {
     const std::lock_guard guard(lock_);
-    WatchesOfKey* sameKey = watches_.find(key);
+    WatchesOfKey* sameKey = watches_.find(key.address());
     if (sameKey == nullptr || sameKey->audience != nullptr) [[likely]] {
         return sameKey != nullptr ? sameKey->audience : nullptr;
     }

@@ -102,7 +102,7 @@ private:
     std::atomic<bool> isDead_{false};
 
     Lock& lock_ = borrowedLock<LockRank::Observation>(this);
-    HashMap<Key, WatchesOfKey> watches_;
+    HashMap<const void*, WatchesOfKey> watches_;
     /// By Registration::observerKey.
     HashMap<std::uintptr_t, std::vector<std::shared_ptr<Registration>>> registrations_;
 };

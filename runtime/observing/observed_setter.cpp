@@ -42,7 +42,7 @@ struct KeptSetter {
         const ClassStamp stamp = ClassStamp::of(realClass(self));
         // Remembered by class too, or a loop over many objects would queue for one global lock.
         const auto [entry, original] = remembered<searchOverride>(stamp.cls, selector);
-        ObservedSetter setter{entry, original, hearersOf(self, entry->key, entry->kind)};
+        ObservedSetter setter{entry, original, hearersOf(self, entry->key)};
         Hearers& hearers = setter.hearers;
         if (hearers.audience != nullptr && !hearers.wantsPhases) {
             hearers.loneClosure = LoneClosure(self, hearers.key, *hearers.audience, stamp);

@@ -5,8 +5,8 @@
 #include "core/base/cleanup.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/notification.hpp"
-
 #include "observing/observed_class.hpp"
+#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -33,8 +33,8 @@ public:
         for (std::size_t next = 0; next < wanted_.size();
              ++next) {  // NOLINT(*-loop-convert): it grows.
             const Wanted item = wanted_[next];
-            for (const KeyPath& other :
-                 traitsOf(realClass(toId(item.object)), item.key).dependsOn) {
+            const KeyTraits traits = traitsOf(realClass(toId(item.object)), item.key);
+            for (const KeyPath& other : traits.dependsOn) {
                 follow(item.object, other, false);
             }
         }
@@ -56,7 +56,8 @@ private:
         for (std::size_t index = 0; index < path.size() && isObservable(object, path[index]);
              ++index) {
             const bool isLast = index + 1 == path.size();
-            if (!isTaggedPointer(toId(object))) {  // It cannot change.
+            // A tagged pointer or a box cannot change, and so needs no watch.
+            if (!isTaggedPointer(toId(object)) && !isInstance(toId(object), NSValueClass)) {
                 Role& role = roleOf(object, path[index]);
                 role.isLink |= !isLast;
                 role.isLeaf |= isLast && isRegisteredPath;
@@ -77,7 +78,8 @@ private:
     }
 
     Role& roleOf(const Ref<Object>& object, Key key) {
-        const auto [position, isNew] = positions_.try_emplace({toId(object), key}, wanted_.size());
+        const auto [position, isNew] =
+            positions_.try_emplace({toId(object), key.address()}, wanted_.size());
         if (isNew) {
             if (wanted_.size() == maxWatches) {
                 refuse(ErrorKind::Inconsistency, "the key '{}' depends on more than {} others",
@@ -90,7 +92,7 @@ private:
 
     bool isRegistering_;
     std::vector<Wanted> wanted_;
-    std::map<std::pair<id, Key>, std::size_t> positions_;
+    std::map<std::pair<id, const void*>, std::size_t> positions_;
 };
 
 }  // namespace

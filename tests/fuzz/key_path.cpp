@@ -1,6 +1,7 @@
 // Key paths: split, and then followed through nested dictionaries.
 #include <miniobjc/miniobjc.hpp>
 
+#include "core/classes/property.hpp"
 #include "fuzz.hpp"
 #include "observing/key_value_coding.hpp"
 #include "values/string.hpp"
@@ -12,8 +13,8 @@ namespace {
 
 void checkKeys(std::string_view text, const KeyPath& path) {
     std::string joined;
-    for (const Key key : path) {
-        const std::string name = nameOf(key);
+    for (const Key& key : path) {
+        const std::string& name = nameOf(key);
         expect(!name.empty() && name.find('.') == std::string::npos, "a key is one word");
         expect(nameFor("_<key>:<Key>", key) == "_" + name + ":" + capitalized(name),
                "a key is never taken for part of a pattern");

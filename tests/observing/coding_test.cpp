@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <Foundation/NSGeometry.h>
 
 #include "observing/fixtures.hpp"
@@ -20,6 +22,12 @@ Class classWithIvars(const Log& names, const char* type = "i", std::size_t size 
 int& intIvar(const Ref<Object>& object, const std::string& name) {
     Ivar ivar = class_getInstanceVariable(classOf(object).get(), name.c_str());
     return *reinterpret_cast<int*>(reinterpret_cast<char*>(object.get()) + ivar_getOffset(ivar));
+}
+
+template <class T>
+void setAsObjectiveC(const Ref<Object>& object, const char* key, const T& value) {
+    const AutoreleasePool pool;
+    msg(toId(object), "setValue:forKey:", toId(value), toId(String(key)));
 }
 
 }  // namespace
@@ -81,8 +89,8 @@ TEST_CASE("values of every kind are boxed, and numbers convert", "[KVC-5][KVC-6]
                                    .finish()
                                    .handle()
                                    .make();
-    setValueForKey(object, "count", 3.9);
-    setValueForKey(object, "flag", 2);
+    setAsObjectiveC(object, "count", Number(3.9));
+    setAsObjectiveC(object, "flag", Number(2));
     setValueForKey(object, "origin", CGPoint{1, 2});
     setValueForKey(object, "title", String("标题"));
     setValueForKey(object, "scores", std::vector<int>{4, 5});
@@ -94,7 +102,7 @@ TEST_CASE("values of every kind are boxed, and numbers convert", "[KVC-5][KVC-6]
     CHECK(valueForKey<std::vector<int>>(object, "scores") == std::vector<int>{4, 5});
 
     errorFrom(ErrorKind::UnrecognizedSelector,
-              [&] { setValueForKey(object, "count", make<Object>()); });
+              [&] { setAsObjectiveC(object, "count", make<Object>()); });
     errorFrom(ErrorKind::WrongType, [&] { setValueForKey(object, "scores", CGPoint{1, 2}); });
     CHECK(valueForKey<int>(object, "count") == 3);
 }
@@ -158,7 +166,8 @@ TEST_CASE("an undefined key is an error that lists the keys, unless the class ta
         CHECK(brief(userInfo.get(String("NSUnknownUserInfoKey"))) == "aeg");
     }
     errorFrom(ErrorKind::InvalidArgument, [&] { msg<id>(toId(person), "valueForKey:", id{}); });
-    for (const char* dangerous : {"release", "retain", "autorelease", "dealloc", "init"}) {
+    for (const char* dangerous : {"release", "retain", "autorelease", "dealloc", "init",
+                                  "tryRetain", "_tryRetain", "retainWeakReference"}) {
         errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(person, dangerous); });
     }
     CHECK(countOf(person) == 1);
@@ -187,16 +196,18 @@ TEST_CASE("a direct ivar write keeps the ivar's own ownership", "[KVC-10]") {
         .property<&Holder::fixed>("fixed");
     Log log;
     const Ref<Holder> holder = make<Holder>();
-    setValueForKey(holder, "strong", makeProbe("first", log));
-    setValueForKey(holder, "weak", holder->strong);
+    setAsObjectiveC(holder, "strong", makeProbe("first", log));
+    setAsObjectiveC(holder, "weak", holder->strong);
     CHECK(holder->weak.lock() == holder->strong);
-    setValueForKey(holder, "strong", makeProbe("second", log));
+    setAsObjectiveC(holder, "strong", makeProbe("second", log));
     CHECK(log == Log{"first"});
     CHECK_FALSE(valueForKey(holder, "weak"));
 
-    errorFrom(ErrorKind::WrongClass, [&] { setValueForKey(holder, "strong", String("no probe")); });
-    CHECK(contains(errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(holder, "fixed", 2); }),
-                   "read-only"));
+    errorFrom(ErrorKind::WrongClass,
+              [&] { setAsObjectiveC(holder, "strong", String("no probe")); });
+    CHECK(contains(
+        errorFrom(ErrorKind::UndefinedKey, [&] { setAsObjectiveC(holder, "fixed", Number(2)); }),
+        "read-only"));
 }
 
 TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
@@ -221,8 +232,8 @@ TEST_CASE("a key path is followed one key at a time", "[KVC-11]") {
     CHECK(
         contains(errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, "self." + path); }),
                  "100 keys"));
-    errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(other, std::string(4096, 'k')); });
-    errorFrom(ErrorKind::InvalidArgument, [&] { valueForKey(other, std::string(4097, 'k')); });
+    errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(other, std::string(100'000, 'k')); });
+    errorFrom(ErrorKind::UndefinedKey, [&] { valueForKey(other, std::string("age\0d", 5)); });
 }
 
 TEST_CASE("collections answer for their contents", "[KVC-11]") {
@@ -332,4 +343,140 @@ TEST_CASE("the array proxy of an undefined key is an error", "[KVC-4]") {
     errorFrom(ErrorKind::UndefinedKey, [] {
         msg(toId(mutableArrayForKey(newPerson(), "items")), "addObject:", toId(null()));
     });
+}
+
+TEST_CASE("the C++ door refuses a value that would change on the way", "[KVC-6]") {
+    const auto cls = draftClass(uniqueName("Exact"))
+                         .field<int>("whole", 1)
+                         .field<unsigned>("natural", 1)
+                         .field<bool>("flag", true)
+                         .field<int>("echo")
+                         .finish();
+    const Ref<Object> object = cls.handle().make();
+    const Dictionary nest{{"list", Array{object}}};
+    const auto refusal = [&](const std::string& key, auto value) {
+        errorFrom(ErrorKind::WrongType, [&] { setValueForKey(nest, "list." + key, value); });
+        return errorFrom(ErrorKind::WrongType, [&] { setValueForKey(object, key, value); });
+    };
+    CHECK(contains(refusal("whole", "abc"), "the key 'whole' of Exact"));
+    refusal("whole", 3.7);
+    refusal("whole", 5'000'000'000);
+    refusal("natural", -1);
+    refusal("flag", 7);
+    CHECK(valueForKey<int>(object, "whole") == 1);
+    CHECK(valueForKey<int>(object, "natural") == 1);
+
+    // What Objective-C does meanwhile, in a setter or an observer, it does in Apple's way.
+    const Observation watch =
+        observe<int>(object, "whole", [&] { setAsObjectiveC(object, "echo", String("12x")); });
+    setValueForKey(object, "whole", 2.0);
+    CHECK(valueForKey<int>(object, "whole") == 2);
+    CHECK(valueForKey<int>(object, "echo") == 12);
+}
+
+TEST_CASE("the C++ door holds a value to what its property declares", "[KVC-10]") {
+    struct Account : Object {
+        int balance = 5;
+    };
+    const ClassHandle cls =
+        defineClass<Account>("ReadOnlyAccount").readonlyProperty<&Account::balance>("balance");
+    const Ref<Account> account = make<Account>();
+    unsigned count = 0;
+    Ivar* ivars = class_copyIvarList(cls.get(), &count);
+    for (const char* key : {"balance", ivar_getName(ivars[0]), "isa"}) {
+        errorFrom(ErrorKind::UndefinedKey, [&] { setValueForKey(account, key, 9); });
+    }
+    std::free(static_cast<void*>(ivars));
+    CHECK(account->balance == 5);
+    CHECK(toId(valueForKey(account, "isa")) == asId(cls.get()));
+
+    Class labelled = classWithIvars({"_label"}, "@", sizeof(id));
+    const objc_property_attribute_t type{"T", "@\"NSString\""};
+    class_addProperty(labelled, "label", &type, 1);
+    const Ref<Object> object = ClassHandle(labelled).make();
+    setValueForKey(object, "label", "one");
+    errorFrom(ErrorKind::WrongClass, [&] { setValueForKey(object, "label", 1); });
+    CHECK(valueForKey<std::string>(object, "label") == "one");
+}
+
+TEST_CASE("a getter's name does not make its result ours, unless C++ made it", "[KVC-13]") {
+    Log log;
+    static id kept;
+    const Ref<Probe> price = makeProbe("price", log);
+    kept = toId(price);
+    Class cls = newClass("Offer");
+    for (const char* name : {"newPrice", "copyText", "initPrice"}) {
+        addMethod(cls, name, "@@:", [](id, SEL) { return kept; });
+    }
+    addMethod(cls, "countOfNewItems", "Q@:", [](id, SEL) { return std::size_t{1}; });
+    addMethod(cls, "objectInNewItemsAtIndex:", "@@:Q", [](id, SEL, std::size_t) { return kept; });
+    extendClass(cls).method(Selector<Ref<Probe>()>("newProbe"),
+                            [&](Object&) { return makeProbe("made", log); });
+    const Ref<Object> offer = ClassHandle(cls).make();
+    for (const char* key : {"newPrice", "copyText", "initPrice"}) {
+        CHECK(valueForKey(offer, key) == price);
+        const Observation watch = observeChanges(offer, key, Observe::New | Observe::Initial,
+                                                 [](const Change& /*change*/) {});
+    }
+    CHECK(valueForKey(offer, "newItems.@firstObject") == price);
+    CHECK(countOf(price) == 1);
+    CHECK(countOf(offer) == 1);
+    valueForKey(offer, "newProbe");
+    CHECK(log == Log{"made"});
+}
+
+TEST_CASE("keys that are data leave nothing behind", "[KVC-14]") {
+    const Ref<Object> model =
+        newPersonClass()
+            .method(Selector<void(id, id)>("setValue:forUndefinedKey:"), [](Object&, id, id) {})
+            .handle()
+            .make();
+    const MutableDictionary table = MutableDictionary::create();
+    int heard = 0;
+    const auto heapAfter = [&](int first, int last) {
+        for (int serial = first; serial < last; ++serial) {
+            const AutoreleasePool pool;
+            const std::string key = std::string(500, 'k') + std::to_string(serial);
+            const Observation watch = observe<Ref<Object>>(table, key, [&] { ++heard; });
+            setValueForKey(model, key, 1);
+            setValueForKey(table, key, model);
+            setValueForKey(table, key + ".age", serial);
+            mutableSetForKey(table, key + "s").add(1);
+            table.clear();
+        }
+        return mallinfo2().uordblks;
+    };
+    const std::size_t warm = heapAfter(0, 300);
+    CHECK(heapAfter(300, 600) < warm + 50'000);  // A third of one copy of each.
+    CHECK(heard == 600);
+    CHECK(send(model, age) == 599);
+}
+
+TEST_CASE("a resolver can supply an accessor", "[KVC-1]") {
+    Class cls = newClass("Lazy");
+    addMethod(metaclassOf(cls), "resolveInstanceMethod:", "B@::", [](Class self, SEL, SEL name) {
+        return std::string_view(sel_getName(name)).starts_with("lazily") &&
+               class_addMethod(self, name, impOf(give<8>), "i@:");
+    });
+    CHECK(valueForKey<int>(ClassHandle(cls).make(), uniqueName("lazily")) == 8);
+}
+
+TEST_CASE("an accessor may forward", "[KVC-1][KVC-2]") {
+    const Ref<Object> real = newPerson();
+    const Ref<Object> front = ClassHandle(newClass("Front", classOf(real).get())).make();
+    class_addMethod(classOf(front).get(), age.get(), _objc_msgForward, "i16@0:8");
+    class_addMethod(classOf(front).get(), setAge.get(), _objc_msgForward, "v20@0:8i16");
+    extendClass(classOf(real)).method(Selector<std::string()>("title"), [](Object&) {
+        return std::string(40, 't');
+    });
+    SEL title = sel_registerName("title");
+    class_addMethod(classOf(front).get(), title, _objc_msgForward,
+                    method_getTypeEncoding(class_getInstanceMethod(classOf(real).get(), title)));
+    extendClass(classOf(front))
+        .method(Selector<Object*(SEL)>("forwardingTargetForSelector:"),
+                [&](Object&, SEL) { return real.get(); });
+    setValueForKey(front, "age", 6);
+    CHECK(send(real, age) == 6);
+    CHECK(valueForKey<int>(front, "age") == 6);
+    CHECK(valueForKey<std::string>(front, "title") == std::string(40, 't'));
 }

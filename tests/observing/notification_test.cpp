@@ -82,7 +82,7 @@ TEST_CASE("setValue:forKey: notifies once for an automatic key, and a plain writ
     const Ref<Recorder> recorder = newRecorder(log);
     for (const char* key : {"viaSetter", "viaIvar", "manual"}) {
         recorder->watch(gauge, key, New);
-        setValueForKey(gauge, key, 1);
+        msg(toId(gauge), "setValue:forKey:", toId(Number(1)), toId(String(key)));
     }
     gauge->viaSetter = 2;
     CHECK(log == Log{"viaSetter new=1", "viaIvar new=1"});
