@@ -51,6 +51,7 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
     const auto key = [&] { return names.of("key", event.address); };
     const auto weak = [&] { return names.of("weak", event.address); };
     const auto pool = [&] { return names.of("pool", event.address); };
+    const auto box = [&] { return names.of("box", event.address); };
     using fmt::format;
     switch (event.kind) {
         case Trace::ClassRegistered:
@@ -63,6 +64,8 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("add method {} to {}{}", selector, cls, category);
         case Trace::MethodChanged:
             return format("change the IMP of {} in {}", selector, cls);
+        case Trace::Load:
+            return format("+load {}", cls);
         case Trace::Send:
             return format("send {} to {}{}", selector, object,
                           event.cls != realClass(event.object) ? ", starting at " + cls : "");
@@ -131,6 +134,16 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("autorelease {}", object);
         case Trace::TakenBack:
             return format("the caller takes {} back out of the pool", object);
+        case Trace::BlockCopied:
+            return format("copy a block from the stack to the heap: {}", object);
+        case Trace::BlockRetained:
+            return format("retain {}", object);
+        case Trace::BlockReleased:
+            return format("release {}", object);
+        case Trace::VariableMoved:
+            return format("move a __block variable to the heap: {}", box());
+        case Trace::VariableFreed:
+            return format("free {}", box());
         case Trace::WillChange:
             return format("{} of {} will change", selector, object);
         case Trace::DidChange:
@@ -155,6 +168,8 @@ std::string describe(const TraceEvent& event, ObjectNames& names) {
             return format("clearDeallocating {}", object);
         case Trace::Freed:
             return format("free {}", object);
+        case Trace::UsedAfterFree:
+            return format("send {} to {}, which has been freed", selector, object);
     }
     return {};
 }

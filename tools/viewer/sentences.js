@@ -11,6 +11,7 @@ const sentenceGroups = {
             ? `The category ${e.category} puts ${e.selector} at the front of ${e.class}'s methods, where it shadows any older one.`
             : `${e.class} gets the method ${e.selector}.`,
         methodChanged: (e) => `The method ${e.selector} of ${e.class} keeps its name but now runs ${e.code ? `the code of ${e.code}` : "other code"}: that is swizzling.`,
+        load: (e) => `A +load of ${e.class}, or of one of its categories, is called by its address: no message is sent.`,
         classChanged: (e) => e.newClass?.startsWith("NSKVONotifying_")
             ? `${e.object} is being observed, so its isa moves to ${e.newClass}, a subclass whose setters notify.`
             : `The isa of ${e.object} moves from ${e.class} to ${e.newClass}: the same memory, with other behaviour.`,
@@ -55,6 +56,13 @@ const sentenceGroups = {
         weakUnregistered: (e) => `The variable ${e.slot} lets go of ${e.object}, so the side table forgets it.`,
         weakZeroed: (e) => `The variable ${e.slot} is set to nil; reading it has given nil since the last release of ${e.object}.`,
     },
+    blocks: {
+        blockCopied: (e) => `A block must outlive its scope, so it is copied from the stack to the heap, as ${e.object}.`,
+        blockRetained: (e) => `${e.object} gains an owner. It is on the heap already, so to copy it is only to count.`,
+        blockReleased: (e) => `${e.object} loses an owner.`,
+        variableMoved: (e) => `A __block variable moves to the heap with its block. From now on, all who use it go to ${e.object}.`,
+        variableFreed: (e) => `The scope and the blocks that shared the __block variable in ${e.object} are gone, so it is freed.`,
+    },
     observing: {
         willChange: (e) => `${e.selector} of ${e.object} is about to change, so the old value is read for its observers.`,
         didChange: (e) => `${e.selector} of ${e.object} has changed, so its observers are told, newest first.`,
@@ -72,6 +80,7 @@ const sentenceGroups = {
         removeAssociations: (e) => `${e.object} has had associations, so they are taken out of the table and released.`,
         clearDeallocating: (e) => `Any weak variables that point to ${e.object} are zeroed, and its side-table entry is erased.`,
         freed: (e) => `The memory of ${e.object} is freed.`,
+        usedAfterFree: (e) => `${e.selector} is sent to ${e.object}, which has been freed. Untraced, this would crash or corrupt memory.`,
     },
 };
 
