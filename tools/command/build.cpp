@@ -37,7 +37,7 @@ void checkReplaceable(const Path& output) {
 void build(const BuildOptions& options, const Path& output) {
     checkReplaceable(output);
     const Workspace workspace(output.has_parent_path() ? output.parent_path() : ".");
-    std::filesystem::rename(compileProgram(options, workspace), output);
+    std::filesystem::rename(compileProgram(options, workspace).executable, output);
 }
 
 }  // namespace miniobjc::command

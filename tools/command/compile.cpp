@@ -147,11 +147,11 @@ bool isSourceName(const Path& file) {
     return kindOf(file) != nullptr;
 }
 
-std::string programName(const BuildOptions& options) {
-    return sourcesAmong(options.files).front().file.stem();
+bool isCompilable(const Path& file) {
+    return isSourceName(file) || is_directory(file);
 }
 
-Path compileProgram(const BuildOptions& options, const Workspace& workspace) {
+Program compileProgram(const BuildOptions& options, const Workspace& workspace) {
     const std::vector<Source> sources = sourcesAmong(options.files);
     const RuntimeFiles runtime = findRuntime();
     const Compilers compilers = findCompilers(std::any_of(
@@ -180,7 +180,7 @@ Path compileProgram(const BuildOptions& options, const Workspace& workspace) {
             "the program did not link. Is each of its source files named, and one main among "
             "them?");
     }
-    return executable;
+    return {executable, sources.front().file.stem()};
 }
 
 }  // namespace miniobjc::command

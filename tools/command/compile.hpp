@@ -17,10 +17,15 @@ struct BuildOptions {
 /// Whether the name is that of a source or a header.
 bool isSourceName(const Path& file);
 
-/// What the program is called: the name of its first source, without the extension.
-std::string programName(const BuildOptions& options);
+/// Whether this is for `compileProgram`: a source, a header, a folder or an Xcode project.
+bool isCompilable(const Path& file);
 
-/// Compiles and links, and returns the executable, which is in the workspace.
-Path compileProgram(const BuildOptions& options, const Workspace& workspace);
+struct Program {
+    Path executable;
+    std::string name;  ///< That of its target, its folder or its first source.
+};
+
+/// Compiles and links. The executable is in the workspace.
+Program compileProgram(const BuildOptions& options, const Workspace& workspace);
 
 }  // namespace miniobjc::command

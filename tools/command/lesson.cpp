@@ -3,8 +3,8 @@
 
 #include "core/base/spelling.hpp"
 #include "failure.hpp"
-#include "subcommands.hpp"
 #include "toolchain.hpp"
+#include "trace.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -52,10 +52,10 @@ void listLessons() {
 
 void runLesson(const std::string& name, const std::string& output) {
     TraceOptions options;
-    options.build.files = {programOf(name)};
+    options.run.build.files = {programOf(name)};
     options.output = output;
     if (output.empty()) {
-        run(options.build, {});
+        run(options.run, {});
     } else {
         trace(options, {});
     }

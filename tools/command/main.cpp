@@ -1,10 +1,10 @@
-// The command line of `miniobjc`. CLI11 is slow to compile, so only this file sees it: each
-// subcommand is declared here by one function, and does its work in a file of its own.
-#include <CLI/CLI.hpp>
+// The command line of `miniobjc`. Each subcommand is declared by one function, and does its work in
+// a file of its own.
 #include <algorithm>
 #include <cstdio>
 #include <memory>
 
+#include "command_line.hpp"
 #include "configuration.hpp"
 #include "subcommands.hpp"
 
@@ -14,34 +14,11 @@ namespace {
 constexpr int failureStatus = 1;
 constexpr int usageStatus = 2;
 
-void addBuildOptions(CLI::App& subcommand, BuildOptions& options) {
-    subcommand.add_option("FILE", options.files, "Sources: .m, .mm, .c, .cpp. Headers are skipped")
-        ->type_name("")
-        ->required();
-    subcommand.add_flag("--no-arc", options.manualCounting, "Count references by hand");
-    subcommand.add_option("-I", options.includeFolders, "Look for headers in this folder too")
-        ->type_name("FOLDER")
-        ->allow_extra_args(false);
-    subcommand.add_option("-D", options.definitions, "Define a macro")
-        ->type_name("NAME[=VALUE]")
-        ->allow_extra_args(false);
-    subcommand.add_option("-O", options.optimization, "Optimise: -O, -O2, -Os...")
-        ->type_name("")
-        ->take_last();
-    subcommand.add_option("-g", options.debugLevel, "Add debug information: -g, -g3...")
-        ->type_name("")
-        ->take_last();
-}
-
 void addRun(CLI::App& app, const Words& programArguments) {
-    const auto options = std::make_shared<BuildOptions>();
+    const auto options = std::make_shared<RunOptions>();
     CLI::App& subcommand = *app.add_subcommand("run", "Compile a program and run it");
-    addBuildOptions(subcommand, *options);
-    const auto reports = std::make_shared<ReportOptions>();
-    subcommand.add_flag("--leaks", reports->leaks, "At exit, list live objects and retain cycles");
-    subcommand.add_flag("--zombies", reports->zombies, "Catch messages to freed objects");
-    subcommand.footer("Whatever follows -- is given to the program as its arguments.");
-    subcommand.callback([=] { run(*options, programArguments, *reports); });
+    addRunOptions(subcommand, *options);
+    subcommand.callback([=] { run(*options, programArguments); });
 }
 
 void addBuild(CLI::App& app, const Words& programArguments) {
@@ -58,17 +35,6 @@ void addBuild(CLI::App& app, const Words& programArguments) {
     });
 }
 
-void addLesson(CLI::App& app) {
-    const auto name = std::make_shared<std::string>();
-    const auto output = std::make_shared<std::string>();
-    CLI::App& subcommand = *app.add_subcommand("lesson", "List the lessons, or run one");
-    CLI::Option* named = subcommand.add_option("NAME", *name, "The lesson to run")->type_name("");
-    subcommand.add_option("-o", *output, "Trace it into this file, as `miniobjc trace` does")
-        ->type_name("OUT")
-        ->needs(named);
-    subcommand.callback([=] { named->empty() ? listLessons() : runLesson(*name, *output); });
-}
-
 void addIsa(CLI::App& app) {
     const auto options = std::make_shared<IsaOptions>();
     CLI::App& subcommand = *app.add_subcommand("isa", "Decode an isa word from a debugger");
@@ -81,29 +47,6 @@ void addIsa(CLI::App& app) {
     subcommand.add_option("--objc4", options->version, "The version. By default, each that fits")
         ->check(CLI::IsMember(Words{"750", "current"}));
     subcommand.callback([=] { decodeIsa(*options); });
-}
-
-void addTrace(CLI::App& app, const Words& programArguments) {
-    const auto options = std::make_shared<TraceOptions>();
-    CLI::App& subcommand = *app.add_subcommand("trace", "Show what the runtime does for a program");
-    addBuildOptions(subcommand, options->build);
-    subcommand.get_option("FILE")->description("Sources, or one executable, or one recorded trace");
-    subcommand
-        .add_option("-o", options->output,
-                    "Write the viewer (.html), the class graph (.dot) or the trace (.jsonl)")
-        ->type_name("OUT");
-    subcommand
-        .add_option("--class", options->classes, "Only events about this class and its subclasses")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
-    subcommand.add_option("--kind", options->kinds, "Only events of this kind, such as send")
-        ->type_name("KIND")
-        ->allow_extra_args(false);
-    subcommand.add_option("--limit", options->limit, "Stop recording after this many events")
-        ->type_name("N");
-    subcommand.add_flag("--all", options->showsInternal, "Also tell what Foundation does inside");
-    subcommand.footer("Whatever follows -- is given to the program as its arguments.");
-    subcommand.callback([=] { trace(*options, programArguments); });
 }
 
 /// Respells the words that CLI11 would misread.
@@ -149,6 +92,33 @@ int perform(const Words& words) {
 }
 
 }  // namespace
+
+void addBuildOptions(CLI::App& subcommand, BuildOptions& options) {
+    subcommand.add_option("FILE", options.files, "Sources: .m, .mm, .c, .cpp. Headers are skipped")
+        ->type_name("")
+        ->required();
+    subcommand.add_flag("--no-arc", options.manualCounting, "Count references by hand");
+    subcommand.add_option("-I", options.includeFolders, "Look for headers in this folder too")
+        ->type_name("FOLDER")
+        ->allow_extra_args(false);
+    subcommand.add_option("-D", options.definitions, "Define a macro")
+        ->type_name("NAME[=VALUE]")
+        ->allow_extra_args(false);
+    subcommand.add_option("-O", options.optimization, "Optimise: -O, -O2, -Os...")
+        ->type_name("")
+        ->take_last();
+    subcommand.add_option("-g", options.debugLevel, "Add debug information: -g, -g3...")
+        ->type_name("")
+        ->take_last();
+}
+
+void addRunOptions(CLI::App& subcommand, RunOptions& options) {
+    addBuildOptions(subcommand, options.build);
+    subcommand.add_flag("--leaks", options.leaks, "At exit, list live objects and retain cycles");
+    subcommand.add_flag("--zombies", options.zombies, "Catch messages to freed objects");
+    subcommand.footer("Whatever follows -- is given to the program as its arguments.");
+}
+
 }  // namespace miniobjc::command
 
 int main(int argc, char** argv) {

@@ -7,6 +7,7 @@ command_sources = files(
   'process.cpp',
   'run.cpp',
   'toolchain.cpp',
+  'trace_options.cpp',
 )
 command_sources += files('../../runtime/core/base/spelling.cpp')  # It does not link the library.
 

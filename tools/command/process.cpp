@@ -161,8 +161,9 @@ OpenProgram::~OpenProgram() {
     close(descriptor_);
 }
 
-void OpenProgram::replaceThisProcess(const Words& arguments) const {
-    fexecve(descriptor_, nullTerminated(arguments).data(), environ);
+void OpenProgram::replaceThisProcess(const Words& arguments, const Words& variables) const {
+    const Words environment = environmentWith(variables);
+    fexecve(descriptor_, nullTerminated(arguments).data(), nullTerminated(environment).data());
     const int error = errno;
     fail("cannot start the program: {}{}", std::strerror(error),
          error == EACCES ? ". Set TMPDIR to a folder from which programs may run" : "");

@@ -57,7 +57,7 @@ public:
     OpenProgram& operator=(const OpenProgram&) = delete;
 
     /// Turns this process into the program. `arguments` begins with the program's name.
-    [[noreturn]] void replaceThisProcess(const Words& arguments) const;
+    [[noreturn]] void replaceThisProcess(const Words& arguments, const Words& variables) const;
 
 private:
     int descriptor_;

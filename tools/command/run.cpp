@@ -1,30 +1,35 @@
 // The program is opened, its file is removed, and only then does it start, in place of this
 // process. So it has our input, signals and exit status, and however it ends nothing is left.
-#include <cstdlib>
-
 #include "subcommands.hpp"
 
 namespace miniobjc::command {
 namespace {
 
-OpenProgram compileAndOpen(const BuildOptions& options) {
+OpenProgram compileAndOpen(const BuildOptions& options, std::string& name) {
     const Workspace workspace;
-    return OpenProgram(compileProgram(options, workspace));
+    const Program program = compileProgram(options, workspace);
+    name = program.name;
+    return OpenProgram(program.executable);
 }
 
 }  // namespace
 
-void run(const BuildOptions& options, const Words& arguments, ReportOptions reports) {
-    Words command{programName(options)};
+Words environmentFor(const RunOptions& options) {
+    Words variables;
+    if (options.leaks) {
+        variables.emplace_back("MINIOBJC_LEAKS=YES");
+    }
+    if (options.zombies) {
+        variables.emplace_back("MINIOBJC_ZOMBIES=YES");
+    }
+    return variables;
+}
+
+void run(const RunOptions& options, const Words& arguments) {
+    Words command(1);
+    const OpenProgram program = compileAndOpen(options.build, command.front());
     append(command, arguments);
-    const OpenProgram program = compileAndOpen(options);
-    if (reports.leaks) {
-        setenv("MINIOBJC_LEAKS", "YES", 1);
-    }
-    if (reports.zombies) {
-        setenv("MINIOBJC_ZOMBIES", "YES", 1);
-    }
-    program.replaceThisProcess(command);
+    program.replaceThisProcess(command, environmentFor(options));
 }
 
 }  // namespace miniobjc::command

@@ -5,22 +5,20 @@
 
 namespace miniobjc::command {
 
-struct ReportOptions {
+struct RunOptions {
+    BuildOptions build;
     bool leaks = false;
     bool zombies = false;
 };
 
+/// The variables, as NAME=value, through which these options reach the program.
+Words environmentFor(const RunOptions& options);
+
 /// `miniobjc run`: this process becomes the program.
-[[noreturn]] void run(const BuildOptions& options, const Words& arguments,
-                      ReportOptions reports = {});
+[[noreturn]] void run(const RunOptions& options, const Words& arguments);
 
 /// `miniobjc build`: `output` is replaced whole, or not at all.
 void build(const BuildOptions& options, const Path& output);
-
-/// `miniobjc lesson`, without a name and with one.
-void listLessons();
-/// Given an `output`, it traces the lesson into that file.
-void runLesson(const std::string& name, const std::string& output);
 
 struct IsaOptions {
     Words word;           ///< In hexadecimal. The shell may have split it.
@@ -32,17 +30,5 @@ Words isaArchitectures();
 
 /// `miniobjc isa`
 void decodeIsa(const IsaOptions& options);
-
-struct TraceOptions {
-    BuildOptions build;  ///< Its files may also be one executable, or one recorded trace.
-    std::string output;  ///< Empty for a story on stdout.
-    Words classes;
-    Words kinds;
-    std::string limit;
-    bool showsInternal = false;
-};
-
-/// `miniobjc trace`: it succeeds if it has a trace to show, however the program ended.
-void trace(const TraceOptions& options, const Words& arguments);
 
 }  // namespace miniobjc::command

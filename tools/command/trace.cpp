@@ -10,7 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "failure.hpp"
-#include "subcommands.hpp"
+#include "trace.hpp"
 #include "trace_views.hpp"
 #include "viewer_page.hpp"
 
@@ -37,19 +37,21 @@ Records readTraceFile(const Path& file) {
 
 Records record(const TraceOptions& options, const Words& arguments, bool isBuilt) {
     const Workspace workspace;
-    BuildOptions build = options.build;
+    BuildOptions build = options.run.build;
     build.debugLevel = "dwarf-4";  // The version that every compiler and reader agrees on.
-    Words command{isBuilt ? absolute(Path(build.files[0])) : compileProgram(build, workspace)};
+    const Program program =
+        isBuilt ? Program{absolute(Path(build.files[0])), {}} : compileProgram(build, workspace);
+    Words command{program.executable};
     append(command, arguments);
 
     const Path file = workspace.folder() / "trace.jsonl";
     const Path output = workspace.folder() / "output";
-    const int status = workspace.runProgram(
-        command, output,
-        {"MINIOBJC_TRACE=" + file.string(),
-         fmt::format("MINIOBJC_TRACE_CLASSES={}", fmt::join(options.classes, ",")),
-         fmt::format("MINIOBJC_TRACE_KINDS={}", fmt::join(options.kinds, ",")),
-         "MINIOBJC_TRACE_LIMIT=" + options.limit});
+    Words variables = environmentFor(options.run);
+    append(variables, {"MINIOBJC_TRACE=" + file.string(),
+                       fmt::format("MINIOBJC_TRACE_CLASSES={}", fmt::join(options.classes, ",")),
+                       fmt::format("MINIOBJC_TRACE_KINDS={}", fmt::join(options.kinds, ",")),
+                       "MINIOBJC_TRACE_LIMIT=" + options.limit});
+    const int status = workspace.runProgram(command, output, variables);
     constexpr std::size_t maxOutput = 1 << 20;
     const std::string printed = contentsOf(output, maxOutput);
     if (!exists(file)) {
@@ -58,7 +60,7 @@ Records record(const TraceOptions& options, const Words& arguments, bool isBuilt
     }
     Records records = readTraceFile(file);
     if (!isBuilt) {
-        records.front()["program"] = programName(build);
+        records.front()["program"] = program.name;
     }
     insertOutput(records, printed);
     if (status != 0) {
@@ -73,8 +75,8 @@ Records record(const TraceOptions& options, const Words& arguments, bool isBuilt
 }
 
 Records obtain(const TraceOptions& options, const Words& arguments) {
-    const Words& files = options.build.files;
-    if (files.size() > 1 || isSourceName(files[0])) {
+    const Words& files = options.run.build.files;
+    if (files.size() > 1 || isCompilable(files[0])) {
         return record(options, arguments, false);
     }
     if (contentsOf(files[0], SELFMAG) == ELFMAG) {

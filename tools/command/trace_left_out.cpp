@@ -1,6 +1,6 @@
 // `miniobjc trace` in a build with -Dinspect=false.
 #include "failure.hpp"
-#include "subcommands.hpp"
+#include "trace.hpp"
 
 namespace miniobjc::command {
 
