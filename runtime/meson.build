@@ -155,6 +155,7 @@ objc_flags = [
   '-fPIC',
   '-fobjc-runtime=macosx-10.15',
   '-fblocks',
+  '-Xclang', '-fencode-extended-block-signature',  # Class names and nested blocks, as on a Mac.
   '-fobjc-exceptions',
   '-fexceptions',
   '-fno-constant-cfstrings',
@@ -214,3 +215,5 @@ pkgconfig.generate(
   requires: 'miniobjc',
   unescaped_variables: {'objcflags': ' '.join(objc_flags)},
 )
+
+subdir('frameworks/UIKit')

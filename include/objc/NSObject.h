@@ -86,8 +86,9 @@ __attribute__((objc_root_class, visibility("default")))
             ".weak OBJC_CLASS_$_" #Name ", OBJC_METACLASS_$_" #Name "\n" \
             ".balign 8\n"                                                \
             "OBJC_CLASS_$_" #Name ":\n"                                  \
-            "OBJC_METACLASS_$_" #Name ":\n"                              \
             ".quad 0, 0, 0, 0, 1f\n"                                     \
+            "OBJC_METACLASS_$_" #Name ":\n"                              \
+            ".quad 0, OBJC_CLASS_$_" #Name ", 0, 0, 1f\n"                \
             "1: .asciz \"" #Name "\"\n"                                  \
             ".popsection")
 

@@ -33,3 +33,12 @@
 #ifndef OBJC_ARC_UNAVAILABLE
 #define OBJC_ARC_UNAVAILABLE
 #endif
+
+// Nothing refers to a file's lists of classes and categories, so a linker that collects unused
+// sections may drop them, as lld does. This refers to them from a section that is always kept.
+#if defined(__OBJC__) && defined(__ELF__)
+__asm__(
+    ".pushsection objc_classlist, \"aw\"\n1:\n.popsection\n"
+    ".pushsection objc_catlist, \"aw\"\n2:\n.popsection\n"
+    ".pushsection .rodata.miniobjc_lists, \"aR\"\n.balign 4\n.long 1b - ., 2b - .\n.popsection");
+#endif

@@ -14,6 +14,7 @@
 
 #include "compiled/startup.hpp"
 #include "core/base/cleanup.hpp"
+#include "core/base/trace.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 #include "core/lifetime/root_class.hpp"
@@ -36,19 +37,39 @@ std::size_t alignmentLike(const void* original, std::size_t size) noexcept {
     return std::min(std::size_t{1} << std::countr_zero(address), std::bit_floor(size - 1));
 }
 
+/// For the calls that clang itself writes. It takes it that they throw nothing, so an exception
+/// would skip its cleanups.
+[[noreturn]] void dieForWantOfMemory() {
+    fatalLine("out of memory while copying a block");
+}
+
 // ---- Blocks
 
+/// Beside the count in `references`: the block has had a weak reference or an association.
+constexpr std::uint32_t isInTables = 1U << 31;
+
+constexpr std::uint32_t countIn(std::uint32_t references) noexcept {
+    return references & ~isInTables;
+}
+
+/// Returns the count.
+std::uint32_t noteInTables(Block& block) noexcept {
+    return countIn(std::atomic_ref(block.references).fetch_or(isInTables));
+}
+
+/// Null if there is no memory for it.
 Block* copyToHeap(const Block& original) {
     const std::size_t size = original.descriptor->size;
     Block* copy = asBlock(
         allocateMemory.load()(size, alignmentLike(&original, size), &_NSConcreteMallocBlock));
     if (copy == nullptr) {
-        throw std::bad_alloc();
+        return nullptr;
     }
     std::memcpy(copy, &original, size);
     copy->isa = &_NSConcreteMallocBlock;
     copy->flags |= BlockFlag::OnHeap;
     copy->references = 1;
+    trace({.kind = Trace::BlockCopied, .object = reinterpret_cast<id>(copy), .address = &original});
     if (original.has(BlockFlag::HasHelpers)) {
         // A helper that throws has undone its own work.
         withRollback([&] { original.descriptor->copyCaptures(copy, &original); },
@@ -64,32 +85,69 @@ bool tryRetain(Block& block) noexcept {
     }
     const std::atomic_ref references(block.references);
     std::uint32_t seen = references.load();
-    while (seen != 0 && !references.compare_exchange_weak(seen, seen + 1)) {
+    while (countIn(seen) != 0) {
+        if (references.compare_exchange_weak(seen, seen + 1)) {
+            trace({.kind = Trace::BlockRetained, .object = reinterpret_cast<id>(&block)});
+            return true;
+        }
     }
-    return seen != 0;
+    return false;
+}
+
+template <class Fail>
+void* copyOrElse(const void* untyped, Fail fail) {
+    Block* block = asBlock(untyped);
+    if (block == nullptr || block->has(BlockFlag::IsGlobal)) {
+        return block;
+    }
+    if (block->has(BlockFlag::OnHeap)) {
+        tryRetain(*block);
+        return block;
+    }
+    Block* copy = copyToHeap(*block);
+    if (copy == nullptr) {
+        fail();
+    }
+    return copy;
 }
 
 bool releaseWasLast(Block& block) noexcept {
+    trace({.kind = Trace::BlockReleased, .object = reinterpret_cast<id>(&block)});
     const std::atomic_ref references(block.references);
     std::uint32_t seen = references.load();
-    while (seen != 0 && !references.compare_exchange_weak(seen, seen - 1)) {
+    if (seen == 1) {  // With no other owner and no weak reference, nobody can race us.
+        references.store(0, std::memory_order_relaxed);
+        return true;
     }
-    return seen == 1;
+    while (countIn(seen) != 0 && !references.compare_exchange_weak(seen, seen - 1)) {
+    }
+    return countIn(seen) == 1;
 }
 
 bool isDeallocating(Block& block) noexcept {
-    return block.has(BlockFlag::OnHeap) && std::atomic_ref(block.references).load() == 0;
+    return block.has(BlockFlag::OnHeap) && countIn(std::atomic_ref(block.references).load()) == 0;
+}
+
+/// Like any object, it may have associations and weak references. Most blocks have neither.
+void dispose(Block& block) {
+    id object = reinterpret_cast<id>(&block);
+    if (std::atomic_ref(block.references).load() == 0 && block.isa == &_NSConcreteMallocBlock &&
+        !isTracing() && !block.isa->hasAny(ClassFlag::Watched)) {
+        freeBareInstance(object);
+    } else {
+        object_dispose(object);
+    }
 }
 
 void destroy(Block& block) {
+    const TraceScope scope({.kind = Trace::Dealloc, .object = reinterpret_cast<id>(&block)});
     withCleanup(
         [&] {
             if (block.has(BlockFlag::HasHelpers)) {
                 block.descriptor->destroyCaptures(&block);
             }
         },
-        // Like any object, it may have associations and weak references.
-        [&] { object_dispose(reinterpret_cast<id>(&block)); });
+        [&] { dispose(block); });
 }
 
 // ---- __block variables
@@ -115,15 +173,15 @@ struct Byref {
 };
 
 void moveToHeap(Byref& original) {
-    void* memory = nullptr;
-    if (posix_memalign(&memory, alignmentLike(&original, original.size), original.size) != 0) {
-        throw std::bad_alloc();
+    auto* copy =
+        static_cast<Byref*>(mallocAligned(original.size, alignmentLike(&original, original.size)));
+    if (copy == nullptr) {
+        dieForWantOfMemory();
     }
-    auto* copy = static_cast<Byref*>(memory);
     constexpr std::size_t start = offsetof(Byref, flags);  // Other threads may be polling `mover`.
     std::memcpy(reinterpret_cast<char*>(copy) + start, reinterpret_cast<char*>(&original) + start,
                 original.size - start);
-    copy->references = 1;  // That of the scope which declared the variable.
+    copy->references = 2;  // The scope which declared the variable, and the block being copied.
     copy->forwarding = copy;
     copy->flags |= BlockFlag::OnHeap;
     original.forwarding = copy;  // First, since the value may be a block that captures this box.
@@ -134,40 +192,47 @@ void moveToHeap(Byref& original) {
                          std::free(copy);
                      });
     }
+    trace({.kind = Trace::VariableMoved, .address = copy, .number = copy->size});
 }
 
 /// Two threads may copy blocks that share a variable. Unless they take turns, each makes a box.
-void moveToHeapOnce(Byref& original) {
+/// False if the variable had been moved already.
+bool moveToHeapOnce(Byref& original) {
     const std::atomic_ref mover(original.mover);
     if (mover.load() == currentThread()) {
-        return;
+        return false;
     }
     for (ThreadId nobody = nullptr; !mover.compare_exchange_weak(nobody, currentThread());) {
         nobody = nullptr;
         std::this_thread::yield();
     }
+    const bool isOnStack = original.forwarding == &original;
     withCleanup(
         [&] {
-            if (original.forwarding == &original) {
+            if (isOnStack) {
                 moveToHeap(original);
             }
         },
-        [&] { mover = nullptr; });
+        [&] { mover.store(nullptr, std::memory_order_release); });  // Pairs with the loop above.
+    return isOnStack;
 }
 
 Byref* retainByref(Byref& box) {
-    if (!box.has(BlockFlag::OnHeap)) {
-        moveToHeapOnce(box);
+    if (box.has(BlockFlag::OnHeap) || !moveToHeapOnce(box)) {
+        ++std::atomic_ref(box.forwarding->references);
     }
-    ++std::atomic_ref(box.forwarding->references);
     return box.forwarding;
 }
 
 void releaseByref(const Byref& anyBox) {
     Byref* box = anyBox.forwarding;
-    if (!box->has(BlockFlag::OnHeap) || --std::atomic_ref(box->references) != 0) {
+    if (!box->has(BlockFlag::OnHeap)) {
         return;
     }
+    if (const std::atomic_ref references(box->references); references != 1 && --references != 0) {
+        return;
+    }
+    const TraceScope scope({.kind = Trace::VariableFreed, .address = box});
     withCleanup(
         [&] {
             if (box->has(BlockFlag::HasHelpers)) {
@@ -254,7 +319,11 @@ void installBlockClasses() {
         .method("_isDeallocating", [](id self, SEL) { return isDeallocating(*asBlock(self)); })
         // These two run under a side table's lock, so they send no further message.
         .method("retainWeakReference", [](id self, SEL) { return tryRetain(*asBlock(self)); })
-        .method("allowsWeakReference", [](id self, SEL) { return !isDeallocating(*asBlock(self)); })
+        .method("allowsWeakReference",
+                [](id self, SEL) {
+                    return !asBlock(self)->has(BlockFlag::OnHeap) ||
+                           noteInTables(*asBlock(self)) != 0;
+                })
         .method("invoke", [](id self, SEL) { callBlock(self); });
     class_addProtocol(&NSBlockClass, objc_getProtocol("NSCopying"));
 
@@ -262,6 +331,11 @@ void installBlockClasses() {
     BuiltinClass(_NSConcreteGlobalBlock, metaclasses[0], "__NSGlobalBlock__", &NSBlockClass);
     BuiltinClass(_NSConcreteStackBlock, metaclasses[1], "__NSStackBlock__", &NSBlockClass);
     BuiltinClass(_NSConcreteMallocBlock, metaclasses[2], "__NSMallocBlock__", &NSBlockClass);
+    hooks.didAssociateWithRawIsa = [](id object) noexcept {
+        if (object->getIsa()->isSubclassOf(&_NSConcreteMallocBlock)) {
+            noteInTables(*asBlock(object));
+        }
+    };
     declareHeldObjects(&_NSConcreteMallocBlock, listCaptures);
 }
 
@@ -270,15 +344,7 @@ void installBlockClasses() {
 using namespace miniobjc::runtime;
 
 void* _Block_copy(const void* untyped) {
-    Block* block = asBlock(untyped);
-    if (block == nullptr || block->has(BlockFlag::IsGlobal)) {
-        return block;
-    }
-    if (!block->has(BlockFlag::OnHeap)) {
-        return copyToHeap(*block);
-    }
-    tryRetain(*block);
-    return block;
+    return copyOrElse(untyped, [] { throw std::bad_alloc(); });
 }
 
 void _Block_release(const void* untyped) {
@@ -289,7 +355,7 @@ void _Block_release(const void* untyped) {
 }
 
 id objc_retainBlock(id block) {
-    return static_cast<id>(_Block_copy(block));
+    return static_cast<id>(copyOrElse(block, dieForWantOfMemory));
 }
 
 const char* _Block_signature(void* untyped) {
@@ -306,7 +372,7 @@ void _Block_object_assign(void* destination, const void* captured, int kind) {
     if (kind == CapturedObject) {
         objc_retain(static_cast<id>(value));
     } else if (kind == CapturedBlock) {
-        value = _Block_copy(value);
+        value = copyOrElse(value, dieForWantOfMemory);
     } else if (kind == CapturedByref || kind == WeakByref) {
         value = retainByref(*static_cast<Byref*>(value));
     }

@@ -7,6 +7,7 @@
 #include "core/classes/protocol.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
+#include "core/messaging/send_errors.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -23,7 +24,22 @@ const Signature& signatureOf(const compiled::Method& method) {
     }
 }
 
+/// Each list of methods as clang wrote it, which no swizzle changes.
+auto& compiledMethods() {
+    static auto& lists =
+        *new std::vector<std::pair<Class, const compiled::List<compiled::Method>*>>;
+    return lists;
+}
+
+std::vector<compiled::Category>& waitingCategories() {
+    static auto& categories = *new std::vector<compiled::Category>;
+    return categories;
+}
+
 void attachMethods(Class cls, const compiled::List<compiled::Method>* list, const char* category) {
+    if (list != nullptr) {
+        compiledMethods().emplace_back(cls, list);
+    }
     NewMethods methods(entriesOf(list).size());
     for (const compiled::Method& method : entriesOf(list)) {
         methods.add(internSelector(method.name), method.imp, signatureOf(method), category);
@@ -158,12 +174,18 @@ void loadClass(Class cls, Class superclass) {
         }
     }
     registerClass(cls);
-    attachCategory({"", cls, listOf<compiled::Method>(description.baseMethodList),
-                    listOf<compiled::Method>(metaDescription.baseMethodList),
-                    static_cast<const compiled::ProtocolList*>(description.baseProtocols),
-                    listOf<compiled::Property>(description.baseProperties),
-                    listOf<compiled::Property>(metaDescription.baseProperties)},
-                   cls);
+}
+
+compiled::Category ownMembersOf(Class cls) {
+    const class_ro_t& description = *cls->data()->ro;
+    const class_ro_t& metaDescription = *cls->metaclass()->data()->ro;
+    return {"",
+            cls,
+            listOf<compiled::Method>(description.baseMethodList),
+            listOf<compiled::Method>(metaDescription.baseMethodList),
+            static_cast<const compiled::ProtocolList*>(description.baseProtocols),
+            listOf<compiled::Property>(description.baseProperties),
+            listOf<compiled::Property>(metaDescription.baseProperties)};
 }
 
 void attachCategory(const compiled::Category& category, Class cls) {
@@ -174,6 +196,39 @@ void attachCategory(const compiled::Category& category, Class cls) {
     attachList(metaclass->data()->properties, propertiesIn(category.classProperties));
     attachList(cls->data()->protocols, protocolsIn(category.protocols));
     attachList(metaclass->data()->protocols, protocolsIn(category.protocols));
+}
+
+void attachWhenRealized(compiled::Category category, Class cls) {
+    category.cls = cls;
+    waitingCategories().push_back(category);
+    for (Class side : {cls, cls->metaclass()}) {
+        forEachInSubtree(side, [](Class each) { each->data()->flags &= ~RW_REALIZED; });
+    }
+}
+
+void realizeClass(Class eitherSide) noexcept try {
+    Class cls = eitherSide->data()->nonMetaClass;
+    cls->data()->flags |= RW_REALIZED;
+    cls->metaclass()->data()->flags |= RW_REALIZED;
+    realizeIfNeeded(cls->superclass);
+    for (compiled::Category& category : waitingCategories()) {
+        if (category.cls == cls) {
+            attachCategory(category, std::exchange(category.cls, Nil));
+        }
+    }
+} catch (const std::bad_alloc&) {
+    fatalLine("out of memory while loading Objective-C code");
+}
+
+std::string nameOfCompiledMethod(const void* function) {
+    for (const auto& [cls, list] : compiledMethods()) {
+        for (const compiled::Method& method : entriesOf(list)) {
+            if (reinterpret_cast<const void*>(method.imp) == function && isKnownClass(cls)) {
+                return methodName(cls, internSelector(method.name));
+            }
+        }
+    }
+    return {};
 }
 
 }  // namespace miniobjc::runtime

@@ -23,7 +23,15 @@ Protocol* loadProtocol(const compiled::Protocol& protocol);
 
 /// Makes `cls` a real class where it lies, beneath `superclass`, which is one already.
 void loadClass(Class cls, Class superclass);
+/// What it then still needs: the methods, properties and protocols of its @implementation.
+compiled::Category ownMembersOf(Class cls);
 
 void attachCategory(const compiled::Category& category, Class cls);
+/// For a class that nothing has used yet. See realizeIfNeeded.
+void attachWhenRealized(compiled::Category category, Class cls);
+void realizeClass(Class eitherSide) noexcept;
+
+/// "-[Dog speak]", as the source has it. Empty if `function` is not a compiled method.
+std::string nameOfCompiledMethod(const void* function);
 
 }  // namespace miniobjc::runtime

@@ -4,6 +4,7 @@
 #include <objc/objc-arc.h>
 
 #include "core/base/errors.hpp"
+#include "core/hooks.hpp"
 
 using namespace miniobjc::runtime;
 
@@ -28,4 +29,6 @@ void objc_enumerationMutation(id collection) {
 
 void objc_setEnumerationMutationHandler(void (*handler)(id collection)) {
     mutationHandler = handler;
+    hooks.didSetHandler("objc_setEnumerationMutationHandler", reinterpret_cast<void*>(handler),
+                        nullptr);
 }

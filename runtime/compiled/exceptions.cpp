@@ -10,17 +10,23 @@
 #include <unwind.h>
 
 #include <cstdio>
+#include <mutex>
 #include <typeinfo>
 
 #include <objc/objc-exception.h>
 #include <miniobjc/values.hpp>
 
 #include "compiled/startup.hpp"
+#include "compiled/throw_site.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/objc_class.hpp"
+#include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
+#include "core/cxx/builtin_class.hpp"
+#include "core/hooks.hpp"
 #include "core/messaging/lookup.hpp"
-#include "modules/backtrace.hpp"
+
+MINIOBJC_DECLARE_BUILTIN_CLASS(NSException);  // Its name may be a program's. See own_names.sh.
 
 namespace miniobjc::runtime {
 namespace {
@@ -41,7 +47,7 @@ std::string answerOf(id object, SEL selector) {
 
 /// "'name', reason: 'reason'" for an NSException; for any other object, its class.
 std::string summaryOf(id object) {
-    if (isOfClass(objc_getRequiredClass("NSException"), object) == 0) {
+    if (isOfClass(&NSExceptionClass, object) == 0) {
         return fmt::format("of class '{}'", object_getClassName(object));
     }
     return fmt::format("'{}', reason: '{}'", answerOf(object, "name"_sel),
@@ -50,14 +56,59 @@ std::string summaryOf(id object) {
 
 /// What @throw throws. To C++ it is a std::exception.
 struct ThrownObject : std::exception {
-    explicit ThrownObject(id object) : object(cast<Object>(object)) {}
+    ThrownObject(id object, Backtrace frames)
+        : object(cast<Object>(object)), frames(std::move(frames)) {}
 
-    const char* what() const noexcept override { return summary.c_str(); }
+    /// Few ever ask, so the text is made only then.
+    const char* what() const noexcept override {
+        try {
+            std::call_once(described,
+                           [&] { summary = "Objective-C exception " + summaryOf(toId(object)); });
+            return summary.c_str();
+        } catch (...) {
+            return "Objective-C exception";
+        }
+    }
 
     Ref<Object> object;
-    std::string summary = "Objective-C exception " + summaryOf(toId(object));
-    Backtrace frames = captureBacktrace();
+    Backtrace frames;
+    mutable std::once_flag described;
+    mutable std::string summary;
 };
+
+/// By the time that it proves to be uncaught, a @finally or a queue may have unwound the stack.
+struct ThrownError : Error {
+    explicit ThrownError(const Error& error) : Error(error) {}
+
+    Backtrace frames = captureThrowSite();
+};
+
+/// The stack at the first throw of `object`: this one, unless it is being handled just now.
+Backtrace firstThrowOf(id object) {
+    try {
+        if (abi::__cxa_current_exception_type() != nullptr) {
+            throw;
+        }
+    } catch (const ThrownObject& handled) {
+        if (toId(handled.object) == object) {
+            return handled.frames;
+        }
+    } catch (const ThrownError& handled) {
+        if (detail::exceptionSlot(handled) == object) {
+            return handled.frames;
+        }
+    } catch (...) {  // NOLINT(bugprone-empty-catch): its own handler still has it.
+    }
+    return captureThrowSite();
+}
+
+/// Apart from the throw itself, so that the unwinder finds no cleanups to look into there.
+[[gnu::noinline]] void* newThrownObject(id exception) {
+    id object = preprocessor.load()(exception);
+    Backtrace frames = firstThrowOf(object);
+    return new (abi::__cxa_allocate_exception(sizeof(ThrownObject)))
+        ThrownObject(object, std::move(frames));
+}
 
 /// `thrown` as a T, if a C++ `catch (T&)` would take it.
 template <class T>
@@ -69,7 +120,8 @@ const T* asCaught(const std::type_info* thrownType, void* thrown) {
 id exceptionFor(const Error& error) {
     id& cached = detail::exceptionSlot(error);
     if (cached == nil) {
-        cached = static_cast<id>(newExceptionFor(error));
+        Class cls = LockedClass(&NSExceptionClass)->cls;  // Which realizes it.
+        cached = static_cast<id>(newExceptionFor(error, cls));
     }
     return cached;
 }
@@ -88,11 +140,13 @@ id exceptionFor(const Error& error) {
 
 void onTerminate() {
     try {
-        if (const std::exception_ptr uncaught = std::current_exception()) {
-            std::rethrow_exception(uncaught);
+        if (abi::__cxa_current_exception_type() != nullptr) {
+            throw;  // Not through an exception_ptr: see core/base/held_exception.hpp.
         }
     } catch (const ThrownObject& thrown) {
         reportUncaught(toId(thrown.object), thrown.frames);
+    } catch (const ThrownError& error) {
+        reportUncaught(exceptionFor(error), error.frames);
     } catch (const Error& error) {
         // With no handler to unwind to, the stack is still as it was at the throw.
         reportUncaught(exceptionFor(error), captureBacktrace());
@@ -105,6 +159,7 @@ void onTerminate() {
 
 void installTerminateHandler() {
     formerTerminateHandler = std::set_terminate(onTerminate);
+    hooks.throwError = [](const Error& error) { throw ThrownError(error); };
 }
 
 struct MINIOBJC_EXPORT CatchClause : std::type_info {
@@ -112,7 +167,13 @@ struct MINIOBJC_EXPORT CatchClause : std::type_info {
 
     bool __do_catch(const std::type_info* thrownType, void** thrown, unsigned outer) const override;
 
-    Class cls = Nil;  // Null for `id`. May be a placeholder, so we go by the name.
+    /// Null if there is no such class.
+    Class loadedClass() const {
+        const std::lock_guard guard(runtimeLock);
+        return cls == Nil || isKnownClass(cls) ? cls : findClass(name());
+    }
+
+    Class cls = Nil;  // Null for `id`, or if weakly linked and missing. May be a placeholder.
 };
 
 bool CatchClause::__do_catch(const std::type_info* thrownType, void** thrown,
@@ -125,9 +186,10 @@ bool CatchClause::__do_catch(const std::type_info* thrownType, void** thrown,
     } else {
         return false;
     }
-    Class wanted = cls != Nil ? objc_lookUpClass(name()) : Nil;
-    if (cls != Nil && (wanted == Nil || matcher.load()(wanted, object) == 0)) {
-        return false;
+    if (std::string_view(name()) != "id") {
+        if (Class wanted = loadedClass(); wanted == Nil || matcher.load()(wanted, object) == 0) {
+            return false;
+        }
     }
     *thrown = object;  // This is what the handler receives.
     return true;
@@ -155,7 +217,8 @@ OBJC_EXPORT _Unwind_Reason_Code __objc_personality_v0(int version, _Unwind_Actio
 }
 
 void objc_exception_throw(id exception) {
-    throw ThrownObject(preprocessor.load()(exception));
+    abi::__cxa_throw(newThrownObject(exception), const_cast<std::type_info*>(&typeid(ThrownObject)),
+                     [](void* thrown) { static_cast<ThrownObject*>(thrown)->~ThrownObject(); });
 }
 
 void objc_exception_rethrow() {
@@ -175,14 +238,19 @@ void objc_terminate() {
 }
 
 objc_exception_preprocessor objc_setExceptionPreprocessor(objc_exception_preprocessor function) {
+    hooks.didSetHandler("objc_setExceptionPreprocessor", reinterpret_cast<void*>(function),
+                        nullptr);
     return preprocessor.exchange(function);
 }
 
 objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function) {
+    hooks.didSetHandler("objc_setExceptionMatcher", reinterpret_cast<void*>(function), nullptr);
     return matcher.exchange(function);
 }
 
 objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(
     objc_uncaught_exception_handler handler) {
+    hooks.didSetHandler("objc_setUncaughtExceptionHandler", reinterpret_cast<void*>(handler),
+                        nullptr);
     return uncaughtHandler.exchange(handler);
 }

@@ -1,6 +1,8 @@
-// The frameworks are compiled Objective-C, and are loaded as a program's is.
+// The frameworks are compiled Objective-C, and are loaded as a program's is, except that a
+// class's members and categories wait until it is realized. Only those on NSObject do not.
 #include <objc/objc-arc.h>
 
+#include "compiled/images.hpp"
 #include "compiled/sections.hpp"
 #include "compiled/startup.hpp"
 #include "core/classes/objc_class.hpp"
@@ -10,7 +12,7 @@
 #include "gcd/workers.hpp"
 #include "values/string.hpp"
 
-MINIOBJC_DEFINE_IMAGE(frameworksImage, miniobjc);  // See frameworks/sections.ld.
+MINIOBJC_DEFINE_IMAGE(miniobjc_frameworksImage, miniobjc);  // See frameworks/sections.ld.
 
 // What clang makes of @[] and @{}.
 extern "C" {
@@ -27,10 +29,7 @@ extern "C" MINIOBJC_HIDDEN id __wrap_objc_autoreleaseReturnValue(id object) {
 namespace miniobjc::runtime {
 
 void loadFrameworks() {
-    miniobjc_loadImage(&frameworksImage);
-    for (Class cls : frameworksImage.classes) {
-        cls->bits.set(ClassFlag::Builtin);
-    }
+    loadFramework(miniobjc_frameworksImage);
 }
 
 void makeEmptyLiterals() {

@@ -10,4 +10,5 @@ clang_sources += files(
   'instruments.cpp',
   'loader.cpp',
   'startup.cpp',
+  'throw_site.cpp',
 )

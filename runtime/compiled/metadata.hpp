@@ -92,12 +92,13 @@ struct Section {
 
 /// The sections of one executable or shared object, each in link order.
 struct Image {
-    const void* address;  // Any address in it.
+    void (*loader)(const Image* image);  // That of the copy of the runtime that it is linked to.
     Section<const char*> selectorReferences;
     Section<const Protocol*> protocols;
     Section<const void*> protocolReferences;
     Section<Class> classes;
     Section<Class> classReferences;
+    Section<Class> superReferences;  // For each send to super, the sender's class or metaclass.
     Section<const Category*> categories;
 };
 

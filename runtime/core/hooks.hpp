@@ -8,12 +8,14 @@
 
 #include <objc/runtime.h>
 #include <miniobjc/detail/visibility.hpp>
+#include <miniobjc/error.hpp>
 
 #include "core/lifetime/change_class.hpp"
 
 namespace miniobjc::runtime {
 
 struct Message;
+struct Signature;
 struct TraceEvent;
 
 /// Atomic, since a library may be loaded while other threads run.
@@ -47,6 +49,11 @@ struct Hooks {
     Hook<std::string_view(std::string_view name, std::size_t size)> encodingOfStruct =
         +[](std::string_view, std::size_t) { return std::string_view(); };
 
+    /// For a typed send whose signature is not the method's: an IMP that converts, or null. Called
+    /// under Runtime. runtime/scripts has methods that take any signature.
+    Hook<IMP(Method method, const Signature& senders)> adaptImp =
+        +[](Method, const Signature&) -> IMP { return {}; };
+
     // An observed object's class has to stay on top of one that extendObject makes:
     // runtime/observing.
 
@@ -54,10 +61,13 @@ struct Hooks {
     /// False, with nothing changed, if the object's class is no longer `present`.
     Hook<bool(id object, Class present, Class own)> moveToOwnClass = changeClassIfStill;
 
-    // Who registered what: runtime/modules. All but the first are called under Runtime.
+    // Who registered what: runtime/modules. All but the first two are called under Runtime.
 
     /// Whether the library that has this address may be unmapped one day.
     Hook<bool(const void* address)> isUnloadable = +[](const void*) { return false; };
+    /// `setter` has installed `handler`. `former` is the one that it chains to, if any.
+    Hook<void(const char* setter, void* handler, void* former) noexcept> didSetHandler =
+        +[](const char*, void*, void*) noexcept {};
     /// `thing` is a new class, property, protocol or adoption, and `origin` is in its maker.
     Hook<void(const void* thing, const void* origin) noexcept> didRegister =
         +[](const void*, const void*) noexcept {};
@@ -75,6 +85,12 @@ struct Hooks {
         +[](const Message&, Method) { return true; };
     /// Compiled classes may be waiting for one that C++ defines. Called with no lock held.
     Hook<void()> didDefineClass = +[] {};
+    /// Gives a class that is not RW_REALIZED the rest of its members. Called under Runtime.
+    Hook<void(Class cls) noexcept> realizeClass = +[](Class) noexcept {};
+    /// A raw isa has no bit to say so. A block keeps one of its own.
+    Hook<void(id object) noexcept> didAssociateWithRawIsa = +[](id) noexcept {};
+    /// The report of an uncaught error needs the stack as it was at the throw.
+    Hook<void(const Error& error)> throwError = +[](const Error& error) { throw Error(error); };
 };
 
 MINIOBJC_EXPORT extern Hooks hooks asm("miniobjc_hooks");

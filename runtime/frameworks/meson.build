@@ -1,7 +1,7 @@
 # Objective-C++, which clang compiles whatever compiles the rest.
 arc_sources = []
 manual_sources = []  # Each of these says why, with the words "without ARC" in its first line.
-foreach folder : ['Foundation', 'Foundation/threads', 'UIKit', 'XCTest']
+foreach folder : ['Foundation', 'Foundation/threads', 'XCTest']
   subdir(folder)
 endforeach
 
@@ -63,10 +63,15 @@ foreach source : arc_sources + manual_sources
 endforeach
 
 # compiled/frameworks_image.cpp is the other half of both of these options.
-frameworks_object = custom_target(
+joined = custom_target(
   input: objects,
-  output: 'frameworks.o',
+  output: 'joined.o',
   command: [prelink, '-T', files('sections.ld'), '-Wl,--wrap=objc_autoreleaseReturnValue'],
+)
+frameworks_object = custom_target(
+  input: joined,
+  output: 'frameworks.o',
+  command: [find_program('own_names.sh'), '@INPUT@', '@OUTPUT@', cpp.cmd_array()],
 )
 
 # For clang-tidy, as compile_commands.json leaves these files out. Add -fobjc-arc where it applies.

@@ -6,5 +6,6 @@ SECTIONS {
     miniobjc_protorefs 0 : { *(objc_protorefs) }
     miniobjc_classlist 0 : { *(objc_classlist) }
     miniobjc_classrefs 0 : { *(objc_classrefs) }
+    miniobjc_superrefs 0 : { *(objc_superrefs) }
     miniobjc_catlist 0 : { *(objc_catlist) }
 }

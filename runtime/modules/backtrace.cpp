@@ -13,20 +13,51 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// The runtime knows every method's address, so this works in a stripped program too.
+std::string (*compiledMethodAt)(const void* function) = nullptr;
+
+/// The runtime knows every method's address, so this works in a stripped program too. Classes may
+/// share a function, and the oldest is taken. One that serves two selectors has no name.
 std::string methodAt(const void* function) {
     const std::lock_guard guard(runtimeLock);
+    if (std::string name = compiledMethodAt ? compiledMethodAt(function) : ""; !name.empty()) {
+        return name;
+    }
+    const objc_method* found = nullptr;
     for (Class cls : allClasses()) {
         for (const objc_method& method : cls->data()->methods) {
-            if (reinterpret_cast<const void*>(method.imp.load()) == function) {
-                return methodName(cls, method.name());
+            if (reinterpret_cast<const void*>(method.imp.load()) != function) {
+                continue;
             }
+            if (found != nullptr && found->name() != method.name()) {
+                return {};
+            }
+            found = found != nullptr ? found : &method;
         }
     }
-    return {};
+    return found != nullptr ? methodName(found->owner, found->name()) : "";
 }
 
 }  // namespace
+
+void nameCompiledMethodsWith(std::string (*namer)(const void* function)) {
+    const std::lock_guard guard(runtimeLock);
+    compiledMethodAt = namer;
+}
+
+bool isRunningCodeIn(AddressRange range) noexcept {
+    struct Search {
+        AddressRange range;
+        bool isFound = false;
+    } search{range};
+    _Unwind_Backtrace(
+        [](_Unwind_Context* frame, void* context) {
+            auto& search = *static_cast<Search*>(context);
+            search.isFound |= search.range.contains(reinterpret_cast<void*>(_Unwind_GetIP(frame)));
+            return _URC_NO_REASON;
+        },
+        &search);
+    return search.isFound;
+}
 
 Backtrace captureBacktrace() {
     constexpr int maxFrames = 128;

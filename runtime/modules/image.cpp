@@ -7,19 +7,27 @@
 #include <span>
 
 #include "core/base/errors.hpp"
+#include "core/base/loaded_files.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-Image describe(const dl_phdr_info& info) {
-    Image image{info.dlpi_name, {UINTPTR_MAX, 0}, info.dlpi_addr};
-    for (const ElfW(Phdr) & segment : std::span(info.dlpi_phdr, info.dlpi_phnum)) {
-        const std::uintptr_t start = info.dlpi_addr + segment.p_vaddr;
+AddressRange rangeOf(const dl_phdr_info& file) noexcept {
+    AddressRange range{UINTPTR_MAX, 0};
+    for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
+        const std::uintptr_t start = file.dlpi_addr + segment.p_vaddr;
         if (segment.p_type == PT_LOAD) {
-            image.range = {std::min(image.range.begin, start),
-                           std::max(image.range.end, start + segment.p_memsz)};
-        } else if (segment.p_type == PT_DYNAMIC) {
-            image.dynamic = reinterpret_cast<const ElfW(Dyn)*>(start);
+            range = {std::min(range.begin, start), std::max(range.end, start + segment.p_memsz)};
+        }
+    }
+    return range;
+}
+
+Image describe(const dl_phdr_info& file) {
+    Image image{file.dlpi_name, rangeOf(file), file.dlpi_addr};
+    for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
+        if (segment.p_type == PT_DYNAMIC) {
+            image.dynamic = reinterpret_cast<const ElfW(Dyn)*>(file.dlpi_addr + segment.p_vaddr);
         }
     }
     return image;
@@ -83,25 +91,20 @@ bool needs(const Image& user, const Image& library) {
 
 std::vector<Image> loadedImages() {
     std::vector<Image> images;
-    dl_iterate_phdr(
-        [](dl_phdr_info* info, std::size_t, void* list) noexcept {
-            static_cast<std::vector<Image>*>(list)->push_back(describe(*info));
-            return 0;
-        },
-        &images);
+    forEachLoadedFile([&](const dl_phdr_info& file) { images.push_back(describe(file)); });
     return images;
 }
 
-std::optional<Image> findImage(const std::string& path) {
-    for (Image& image : loadedImages()) {
-        if (image.path == path) {
-            return std::move(image);
-        }
-    }
-    return std::nullopt;
+std::optional<AddressRange> findImage(std::string_view path) noexcept {
+    std::optional<AddressRange> range;
+    forEachLoadedFile(
+        [&](const dl_phdr_info& file) { range = file.dlpi_name == path ? rangeOf(file) : range; });
+    return range;
 }
 
-std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle) {
+std::vector<std::string> reasonsToStayMapped(std::string_view path, void* handle) {
+    const std::vector<Image> images = loadedImages();
+    const Image& image = *std::ranges::find(images, path, &Image::path);
     std::vector<std::string> reasons;
     for (const std::uintptr_t flags : dynamicEntries(image, DT_FLAGS_1)) {
         if ((flags & DF_1_NODELETE) != 0) {
@@ -124,7 +127,7 @@ std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle) {
             reasons.emplace_back("it has Objective-C in it, which is never unloaded");
         }
     }
-    for (const Image& other : loadedImages()) {
+    for (const Image& other : images) {
         if (needs(other, image)) {
             reasons.push_back(fmt::format("{} is linked against it",
                                           other.path.empty() ? "the program" : other.path));

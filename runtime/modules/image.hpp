@@ -19,9 +19,9 @@ struct Image {
 };
 
 std::vector<Image> loadedImages();
-std::optional<Image> findImage(const std::string& path);
+std::optional<AddressRange> findImage(std::string_view path) noexcept;
 
 /// Why dlclose would leave the library mapped, as far as that can be known beforehand.
-std::vector<std::string> reasonsToStayMapped(const Image& image, void* handle);
+std::vector<std::string> reasonsToStayMapped(std::string_view path, void* handle);
 
 }  // namespace miniobjc::runtime

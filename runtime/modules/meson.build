@@ -1,5 +1,6 @@
 miniobjc_sources += files(
   'backtrace.cpp',
+  'handlers.cpp',
   'image.cpp',
   'method_undo.cpp',
   'module.cpp',

@@ -96,7 +96,7 @@ private:
         }
     }
 
-    bool isOurs(IMP imp) const noexcept { return imp != nullptr && module_.contains(codeOf(imp)); }
+    bool isOurs(IMP imp) const noexcept { return imp != nullptr && module_.contains(makerOf(imp)); }
 
     bool isHeldByOthers(IMP imp) const noexcept {
         return std::any_of(heldByOthers_.begin(), heldByOthers_.end(),
@@ -203,7 +203,7 @@ private:
         }
         if (module_.contains(historyOf(*method).origin)) {
             editHistoryOf(*method).firstImp = imp;
-            editHistoryOf(*method).origin = codeOf(imp);
+            editHistoryOf(*method).origin = makerOf(imp);
         }
         setImplementation(method, imp, signatureOfImp(imp, *method->declaredSignature));
     }

@@ -27,7 +27,9 @@ using namespace runtime;
 struct detail::LoadedModule {
     std::string path;
     void* handle = nullptr;
-    std::optional<Image> image;
+    std::optional<AddressRange> range;
+    bool hasFailed =
+        false;  // To start. Nobody has a Module for it, and it is still to be unloaded.
 };
 
 namespace {
@@ -48,10 +50,10 @@ std::recursive_mutex& changeMutex() {
 bool isInAnyModule(const void* address) {
     const auto list = modules().lock();
     for (LoadedModule& module : *list) {
-        if (!module.image) {  // Its static initialisers run before dlopen returns.
-            module.image = findImage(module.path);
+        if (!module.range) {  // Its static initialisers run before dlopen returns.
+            module.range = findImage(module.path);
         }
-        if (module.image && module.image->range.contains(address)) {
+        if (module.range && module.range->contains(address)) {
             return true;
         }
     }
@@ -66,15 +68,11 @@ void forget(const LoadedModule& module) {
     refuse(ErrorKind::CannotLoad, "cannot load the module {}: {}", path, reason);
 }
 
-std::string pathOfUnloadedFile(const std::string& given) {
+std::string realPathOf(const std::string& given) {
     const std::unique_ptr<char, decltype(&std::free)> path(realpath(given.c_str(), nullptr),
                                                            &std::free);
     if (path == nullptr) {
         refuseLoad(given, std::strerror(errno));
-    }
-    if (void* handle = dlopen(path.get(), RTLD_LAZY | RTLD_NOLOAD)) {
-        dlclose(handle);
-        refuseLoad(given, "it is in this process already");
     }
     return path.get();
 }
@@ -90,8 +88,8 @@ void keepDependencies(const std::vector<Image>& before) {
 }
 
 std::vector<std::string> blockersOf(const LoadedModule& module) {
-    std::vector<std::string> blockers = listBlockers(module.image.value().range);
-    for (std::string& reason : reasonsToStayMapped(module.image.value(), module.handle)) {
+    std::vector<std::string> blockers = listBlockers(module.range.value());
+    for (std::string& reason : reasonsToStayMapped(module.path, module.handle)) {
         blockers.push_back(std::move(reason));
     }
     return blockers;
@@ -99,11 +97,29 @@ std::vector<std::string> blockersOf(const LoadedModule& module) {
 
 /// Returns false if the loader has kept the code all the same.
 bool undoAndClose(const LoadedModule& module) {
-    undoRegistrations(module.image.value().range);
+    try {
+        undoRegistrations(module.range.value());
+    } catch (const std::bad_alloc&) {  // Half of its methods and classes may be left.
+        fatalLine("out of memory while unloading a module");
+    }
     dlclose(module.handle);
     const bool isGone = !findImage(module.path);
     forget(module);
     return isGone;
+}
+
+/// What failed to start is unloaded when it can be, and at the latest when it is loaded again.
+void unloadIfFailed(const std::string& path) {
+    const LoadedModule* failed = nullptr;
+    {
+        const auto list = modules().lock();
+        for (const LoadedModule& module : *list) {
+            failed = module.hasFailed && module.path == path ? &module : failed;
+        }
+    }
+    if (failed != nullptr && blockersOf(*failed).empty()) {
+        undoAndClose(*failed);
+    }
 }
 
 void start(LoadedModule& module, const std::string& copiesBefore) {
@@ -111,7 +127,7 @@ void start(LoadedModule& module, const std::string& copiesBefore) {
         refuseLoad(module.path, copies);
     }
     void* entry = dlsym(module.handle, "miniobjc_moduleDidLoad");
-    if (module.image.value().range.contains(entry)) {
+    if (module.range.value().contains(entry)) {
         const AutoreleasePool pool;
         reinterpret_cast<void (*)()>(entry)();
     }
@@ -123,7 +139,12 @@ Module Module::load(std::string_view path) {
     Module result;
     result.loaded_ = reportingErrors([&] {
         const std::lock_guard changing(changeMutex());
-        const std::string file = pathOfUnloadedFile(std::string(path));
+        const std::string file = realPathOf(std::string(path));
+        unloadIfFailed(file);
+        if (void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
+            dlclose(handle);
+            refuseLoad(path, "it is in this process already");
+        }
         const std::vector<Image> before = loadedImages();
         const std::string copiesBefore = describeCopiesOfRuntime();
         startKeepingProvenance(isInAnyModule);
@@ -131,17 +152,19 @@ Module Module::load(std::string_view path) {
 
         module.handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
         if (module.handle == nullptr) {
-            const std::string reason = dlerror();
             forget(module);
-            refuseLoad(path, reason);
+            refuseLoad(path, dlerror());
         }
-        keepDependencies(before);  // Which also finds the module's image, if nothing has yet.
-        withRollback([&] { start(module, copiesBefore); },
-                     [&] {
-                         if (blockersOf(module).empty()) {
-                             undoAndClose(module);
-                         }
-                     });
+        isInAnyModule(nullptr);  // This finds its range, if nothing has yet.
+        withRollback(
+            [&] {
+                keepDependencies(before);
+                start(module, copiesBefore);
+            },
+            [&] {
+                module.hasFailed = true;
+                unloadIfFailed(file);
+            });
         return &module;
     });
     return result;

@@ -3,6 +3,7 @@
 #include "core/base/process.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/typed_imp.hpp"
+#include "modules/handlers.hpp"
 #include "modules/module_use.hpp"
 
 namespace miniobjc::runtime {
@@ -39,12 +40,12 @@ void noteOrigin(const void* thing, const void* origin) noexcept {
 
 void noteNewMethod(Method method) noexcept {
     noteOrGiveUp([&] {
-        editHistoryOf(*method) = {method->imp, codeOf(method->imp), classGeneration, {}};
+        editHistoryOf(*method) = {method->imp, makerOf(method->imp), classGeneration, {}};
     });
 }
 
 bool isModuleCode(IMP imp) noexcept {
-    return isInModule(codeOf(imp));
+    return isInModule(makerOf(imp));
 }
 
 void noteReplacement(Method method, IMP imp) {
@@ -83,6 +84,7 @@ void noteExchange(Method first, Method second) {
 
 void startKeepingProvenance(bool (*isInAnyModule)(const void* address)) {
     hooks.isUnloadable = isInAnyModule;
+    hooks.didSetHandler = noteHandler;
     hooks.didRegister = noteOrigin;
     hooks.didAddMethod = noteNewMethod;
     hooks.willReplaceImp = noteReplacement;

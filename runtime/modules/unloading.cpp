@@ -12,6 +12,8 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/waiting_work.hpp"
 #include "core/lifetime/associations.hpp"
+#include "modules/backtrace.hpp"
+#include "modules/handlers.hpp"
 #include "modules/method_undo.hpp"
 #include "modules/module_use.hpp"
 #include "modules/provenance.hpp"
@@ -122,6 +124,10 @@ std::vector<std::string> listBlockers(AddressRange module) {
     }
     if (module.contains(installedErrorHandler())) {
         blockers.emplace_back("its error handler is still installed");
+    }
+    listHandlerBlockers(module, blockers);
+    if (isRunningCodeIn(module)) {
+        blockers.emplace_back("this thread is running its code");
     }
     for (ModuleUseInfo& use : ModuleUse::allIn(module)) {
         if (use.undo == nullptr) {

@@ -52,6 +52,13 @@ if clangs.length() > 0
     suite: 'unit',
     timeout: 1200,
   )
+  test('linkers and libraries lose nothing', find_program('python3'),
+    args: [files('check_linking.py'), program_args],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
   test('Foundation implements what it declares', find_program('python3'),
     args: [files('declared_api.py'), program_args],
     depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],

@@ -1,7 +1,7 @@
 // Ways to leave nothing half done when a user's code throws.
 #pragma once
 
-#include <exception>
+#include "core/base/held_exception.hpp"
 
 namespace miniobjc::runtime {
 
@@ -37,18 +37,14 @@ public:
         try {
             step(arguments...);
         } catch (...) {
-            first_ = first_ != nullptr ? first_ : std::current_exception();
+            first_.holdIfFirst();
         }
     }
 
-    void rethrow() const {
-        if (first_ != nullptr) [[unlikely]] {
-            std::rethrow_exception(first_);
-        }
-    }
+    void rethrow() const { first_.rethrowIfAny(); }
 
 private:
-    std::exception_ptr first_;
+    HeldException first_;
 };
 
 }  // namespace miniobjc::runtime

@@ -1,15 +1,13 @@
 #include "core/base/copies.hpp"
 
-#include <link.h>
-
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "core/base/errors.hpp"
+#include "core/base/loaded_files.hpp"
 #include "core/startup.hpp"
 
-// Every copy of the runtime carries this note. Unlike a symbol, it cannot be hidden or interposed.
+// Every copy of the runtime carries this note.
 asm(".pushsection .note.miniobjc, \"a\", %note\n"
     ".balign 4\n"
     ".long 9, 0, 1\n"  // The sizes of the name and of the contents, and the type.
@@ -23,39 +21,14 @@ MINIOBJC_EXPORT constinit bool miniobjc_hasStarted = false;
 }
 
 namespace miniobjc::runtime {
-namespace {
-
-bool hasOurNote(const char* notes, const ElfW(Phdr) & segment) {
-    const auto padded = [alignment = std::max<std::size_t>(segment.p_align, 4)](std::size_t size) {
-        return (size + alignment - 1) / alignment * alignment;
-    };
-    for (std::size_t offset = 0; offset + sizeof(ElfW(Nhdr)) <= segment.p_memsz;) {
-        const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + offset);
-        if (std::string_view(reinterpret_cast<const char*>(note + 1), note->n_namesz) ==
-            std::string_view("miniobjc", sizeof "miniobjc")) {
-            return true;
-        }
-        offset = padded(padded(offset + sizeof *note + note->n_namesz) + note->n_descsz);
-    }
-    return false;
-}
-
-int addIfRuntime(dl_phdr_info* image, std::size_t /*size*/, void* paths) noexcept {
-    for (const ElfW(Phdr) & segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
-        const auto* start = reinterpret_cast<const char*>(image->dlpi_addr + segment.p_vaddr);
-        if (segment.p_type == PT_NOTE && hasOurNote(start, segment)) {
-            static_cast<std::vector<std::string>*>(paths)->emplace_back(
-                *image->dlpi_name != '\0' ? image->dlpi_name : "the program");
-        }
-    }
-    return 0;
-}
-
-}  // namespace
 
 std::string describeCopiesOfRuntime() {
     std::vector<std::string> paths;
-    dl_iterate_phdr(addIfRuntime, &paths);
+    forEachLoadedFile([&](const dl_phdr_info& file) {
+        if (findNote(file, "miniobjc") != nullptr) {
+            paths.emplace_back(nameOfFile(file));
+        }
+    });
     if (paths.size() < 2) {
         return "";
     }

@@ -9,6 +9,7 @@
 #include <objc/objc-arc.h>
 
 #include "core/base/lock.hpp"
+#include "core/hooks.hpp"
 
 namespace miniobjc {
 namespace {
@@ -51,10 +52,7 @@ ErrorHandler runtime::installedErrorHandler() noexcept {
 void runtime::report(const Error& error) {
     assertNoLocksHeld();
     const ErrorHandler handler = errorHandler.load();
-    if (handler == nullptr) {
-        throw Error(error);
-    }
-    handler(error);
+    handler != nullptr ? handler(error) : hooks.throwError(error);
 }
 
 void runtime::logLine(std::string_view text) noexcept {

@@ -3,6 +3,7 @@ core_sources += files(
   'encoding.cpp',
   'errors.cpp',
   'fresh_memory.cpp',
+  'held_exception.cpp',
   'lock.cpp',
   'lock_roster.cpp',
   'own_code.cpp',

@@ -48,7 +48,7 @@ struct class_ro_t {
 enum : std::uint32_t {
     RW_CONSTRUCTING = 1U << 26,
     RW_INITIALIZED = 1U << 29,
-    RW_REALIZED = 1U << 31,
+    RW_REALIZED = 1U << 31,  // But for this one: see realizeIfNeeded.
 };
 
 /// The progress of +initialize. Locking: Initialize.
@@ -84,6 +84,9 @@ struct class_rw_t {
     std::vector<CxxField> cxxFields;
     /// The same for two classes exactly when their instances have the same C++ members.
     const void* cxxMembers = nullptr;
+    bool yieldsName = false;    // A framework's class: a program may give its name to another.
+    Class displaced = nullptr;  // The one that has yielded its name to this class.
+    std::uint16_t tag = 0;      // If it is from defineTaggedClass.
 
     std::atomic<Method> cxxConstruct{nullptr};
     std::atomic<Method> cxxDestruct{nullptr};

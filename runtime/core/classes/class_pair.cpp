@@ -154,7 +154,7 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extraByt
             }
             requireOrdinaryClass("objc_allocateClassPair", superclass);
         }
-        if (findClass(name) != Nil) {
+        if (isClassNameTaken(name)) {
             return Nil;
         }
         Class cls = allocateDisposableClassPair(superclass, name, extraBytes);

@@ -5,7 +5,7 @@
 #include <objc/message.h>
 
 #include "core/base/trace.hpp"
-#include "core/classes/objc_class.hpp"
+#include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/messaging/cache.hpp"
@@ -84,6 +84,7 @@ void NewMethods::attachTo(Class cls) {
 
 Method findOwnMethod(Class cls, SEL name) noexcept {
     runtimeLock.assertHeld();
+    realizeIfNeeded(cls);
     const auto* entry = cls->data()->methodIndex.find(name);
     return entry != nullptr ? entry->value : nullptr;
 }

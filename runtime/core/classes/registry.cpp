@@ -76,6 +76,12 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
     requireKnownClass(cls);
 }
 
+void realizeIfNeeded(Class cls) noexcept {
+    if (cls != Nil && (cls->data()->flags & RW_REALIZED) == 0) [[unlikely]] {
+        hooks.realizeClass(cls);
+    }
+}
+
 bool isKnownClass(Class cls) noexcept {
     return registry().byAddress.find(cls) != nullptr;
 }
@@ -85,16 +91,25 @@ void requireKnownClass(Class cls) noexcept {
         fatal("Attempt to use unknown class {}. Was the object freed, or its class disposed of?",
               static_cast<void*>(cls));
     }
+    realizeIfNeeded(cls);
 }
 
 Class findClass(std::string_view name) noexcept {
     const auto* entry = registry().byName.find(name);
-    return entry != nullptr ? entry->value : nullptr;
+    Class cls = entry != nullptr ? entry->value : nullptr;
+    realizeIfNeeded(cls);
+    return cls;
+}
+
+bool isClassNameTaken(std::string_view name) noexcept {
+    const auto* entry = registry().byName.find(name);
+    return entry != nullptr && !entry->value->data()->yieldsName;
 }
 
 std::vector<Class> allClasses() {
     std::vector<Class> classes;
     for (const auto& entry : registry().byAddress) {
+        realizeIfNeeded(entry.key);
         classes.push_back(entry.key);
     }
     std::sort(classes.begin(), classes.end(),
@@ -162,6 +177,11 @@ void registerClass(Class cls) {
     cls->data()->nameEntry.key = cls->name();
     cls->data()->nameEntry.value = cls;
     trace({.kind = Trace::ClassRegistered, .cls = cls});
+    if (auto* holder = registry().byName.find(cls->name());
+        holder != nullptr && holder->value->data()->yieldsName) {
+        cls->data()->displaced = holder->value;
+        registry().byName.unlink(*holder);
+    }
     if (!registry().byName.link(cls->data()->nameEntry)) {
         log("Class {} is registered twice. A lookup by name finds the first.", cls->name());
     }
@@ -172,6 +192,9 @@ void unlinkClass(Class cls) noexcept {
     class_rw_t& data = *cls->data();
     if (findClass(data.name) == cls) {
         registry().byName.unlink(data.nameEntry);
+        if (data.displaced != Nil) {
+            registry().byName.link(data.displaced->data()->nameEntry);
+        }
     }
     registry().byAddress.unlink(data.addressEntry);
     if (Class superclass = cls->superclass) {
@@ -214,7 +237,7 @@ Class objc_getClass(const char* name) {
 }
 
 void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass* outFormer) {
-    chainHook(getClassHook, hook, outFormer);
+    chainHook("objc_setHook_getClass", getClassHook, hook, outFormer);
 }
 
 Class objc_getMetaClass(const char* name) {

@@ -35,10 +35,15 @@ private:
 
 // Locking: the caller of each function below holds Runtime.
 
+/// The frameworks' classes get their methods, properties and protocols only when they are first
+/// looked up, listed or searched, so that a program does not wait for those that it never uses.
+MINIOBJC_EXPORT void realizeIfNeeded(Class cls) noexcept;
+
 MINIOBJC_EXPORT bool isKnownClass(Class cls) noexcept;
 MINIOBJC_EXPORT void requireKnownClass(Class cls) noexcept;
 
 MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
+bool isClassNameTaken(std::string_view name) noexcept;
 /// Classes and metaclasses, registered or not, oldest first.
 MINIOBJC_EXPORT std::vector<Class> allClasses();
 

@@ -19,7 +19,7 @@ namespace {
 
 void requireFreeName(std::string_view name) {
     requireUsableName("class", name);
-    if (findClass(name) != Nil) {
+    if (isClassNameTaken(name)) {
         refuse(ErrorKind::AlreadyDefined, "there is a class named {} already", name);
     }
 }

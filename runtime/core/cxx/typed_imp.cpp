@@ -72,6 +72,12 @@ const void* codeOf(IMP imp) noexcept {
                                                                    : imp);
 }
 
+const void* makerOf(IMP imp) noexcept {
+    const detail::Closure* closure = closureOf(imp);
+    return closure != nullptr ? reinterpret_cast<const void*>(closure->destroy)
+                              : reinterpret_cast<const void*>(imp);
+}
+
 void forgetTypedImps(AddressRange module) {
     std::vector<IMP> gone;
     for (const auto& entry : typedImps()) {

@@ -21,7 +21,8 @@ struct DestroyClosure {
 using OwnedClosure = std::unique_ptr<detail::Closure, DestroyClosure>;
 
 /// Records `function` and returns the IMP that calls it. If there is a closure, `owner` takes it.
-IMP makeTypedImp(Class owner, IMP function, const Signature& signature, OwnedClosure& closure);
+MINIOBJC_EXPORT IMP makeTypedImp(Class owner, IMP function, const Signature& signature,
+                                 OwnedClosure& closure);
 
 /// The signature that `imp` was made with, or `otherwise` if it is not one of ours.
 MINIOBJC_EXPORT const Signature& signatureOfImp(IMP imp, const Signature& otherwise) noexcept;
@@ -36,6 +37,8 @@ MINIOBJC_EXPORT detail::Closure* closureOf(IMP imp) noexcept;
 MINIOBJC_EXPORT bool isSwizzle(IMP imp) noexcept;
 /// The function that `imp` is, or that its trampoline leads to.
 MINIOBJC_EXPORT const void* codeOf(IMP imp) noexcept;
+/// An address in the library that made `imp`. A script's method leads to a function of another's.
+MINIOBJC_EXPORT const void* makerOf(IMP imp) noexcept;
 
 /// Forgets a closure's IMP and frees its trampoline, or if someone may still call that, makes it
 /// lead to `bypass` for good.

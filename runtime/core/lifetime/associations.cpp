@@ -187,6 +187,9 @@ std::vector<AssociationEntry> findAssociations(
 using namespace miniobjc::runtime;
 
 void objc_object::setHasAssociatedObjects() noexcept {
+    if (!isa.load().nonpointer) {
+        hooks.didAssociateWithRawIsa(this);
+    }
     for (isa_t seen = isa.load(); seen.nonpointer && !seen.has_assoc;) {
         isa_t next = seen;
         next.has_assoc = 1;

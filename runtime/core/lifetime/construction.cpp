@@ -237,4 +237,5 @@ id objc_alloc_init(Class cls) {
 
 void _objc_setBadAllocHandler(id (*handler)(Class cls)) {
     badAllocHandler = handler;
+    hooks.didSetHandler("_objc_setBadAllocHandler", reinterpret_cast<void*>(handler), nullptr);
 }

@@ -10,6 +10,7 @@
 #include "core/base/process.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/hooks.hpp"
+#include "core/lifetime/instance_memory.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -39,9 +40,8 @@ bool takeStray(const void* memory) noexcept {
 }
 
 void* allocateFromMalloc(std::size_t size, std::size_t alignment, Class /*cls*/) {
-    return alignment <= alignof(std::max_align_t)
-               ? std::malloc(size)
-               : std::aligned_alloc(alignment, roundUp(size, alignment));
+    return alignment <= alignof(std::max_align_t) ? std::malloc(size)
+                                                  : mallocAligned(size, alignment);
 }
 
 void* allocateFromHost(std::size_t size, std::size_t alignment, Class cls) {
@@ -117,6 +117,23 @@ void* allocateFirst(std::size_t size, std::size_t alignment, Class cls) {
 constinit decltype(allocateMemory) allocateMemory{allocateFirst};
 constinit decltype(releaseMemory) releaseMemory{std::free};
 
+void* mallocAligned(std::size_t size, std::size_t alignment) noexcept {
+    // aligned_alloc is several times slower. And what malloc gives next is often what was last
+    // freed, which may well have come from here.
+    size = roundUp(size, alignment);
+    void* memory = std::malloc(size);
+    if ((reinterpret_cast<std::uintptr_t>(memory) & (alignment - 1)) == 0) {
+        return memory;
+    }
+    std::free(memory);
+    return std::aligned_alloc(alignment, size);
+}
+
+void freeBareInstance(id object) noexcept {
+    retireInstance(object, object->isa.load());
+    freeInstance(object);
+}
+
 id createPermanentInstance(Class cls) {
     isMakingPermanent = true;
     id object = class_createInstance(cls, 0);
@@ -162,6 +179,8 @@ bool miniobjc::setInstanceAllocator(const InstanceAllocator& allocator) {
         }
         host = allocator;
         settle();
+        hooks.didSetHandler("setInstanceAllocator", reinterpret_cast<void*>(host.allocate),
+                            nullptr);
         return true;
     });
 }

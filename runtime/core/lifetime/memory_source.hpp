@@ -16,6 +16,12 @@ MINIOBJC_EXPORT extern std::atomic<void* (*)(std::size_t size, std::size_t align
     allocateMemory;
 extern std::atomic<void (*)(void* memory)> releaseMemory;
 
+/// For free(). Null if there is no memory.
+MINIOBJC_EXPORT void* mallocAligned(std::size_t size, std::size_t alignment) noexcept;
+
+/// The end of an object that has no ivars to destroy and is known to be in none of the tables.
+MINIOBJC_EXPORT void freeBareInstance(id object) noexcept;
+
 /// An instance that the runtime makes at start-up and never frees. It comes from malloc, is in no
 /// report, and leaves the host free to choose an allocator.
 MINIOBJC_EXPORT id createPermanentInstance(Class cls);

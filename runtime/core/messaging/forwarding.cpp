@@ -94,4 +94,6 @@ extern "C" detail::Target miniobjc_forward(id receiver, SEL selector, bool retur
 void objc_setForwardHandler(void* handler, void* structHandler) {
     forwardHandler = reinterpret_cast<IMP>(handler);
     structForwardHandler = reinterpret_cast<IMP>(structHandler);
+    hooks.didSetHandler("objc_setForwardHandler", handler, nullptr);
+    hooks.didSetHandler("objc_setForwardHandler, for structs", structHandler, nullptr);
 }

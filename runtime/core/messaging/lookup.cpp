@@ -33,11 +33,13 @@ IMP searchAndCache(const Message& message, bool cachesMiss) {
     if (method == nullptr && !cachesMiss) {
         return nullptr;
     }
-    const IMP imp = method != nullptr ? method->imp.load() : _objc_msgForward;
+    IMP imp = method != nullptr ? method->imp.load() : _objc_msgForward;
     const bool isTyped = message.typedKey != nullptr && imp != _objc_msgForward;
     if (isTyped && !isCallableAs(*method->signature, *message.signature)) {
-        refuseSignature(method->owner, method->name(), *method->signature,
-                        *message.typedKey->signature);
+        const Signature& senders = *message.typedKey->signature;
+        if (imp = hooks.adaptImp(method, senders); imp == nullptr) {
+            refuseSignature(method->owner, method->name(), *method->signature, senders);
+        }
     }
     if (method == nullptr || hooks.didFindMethod(message, method)) {
         cacheFill(message.start, isTyped ? CacheKey(message.typedKey) : message.selector,

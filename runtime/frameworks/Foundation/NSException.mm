@@ -54,8 +54,8 @@ static NSExceptionName nameFor(ErrorKind kind) NS_RETURNS_RETAINED {
 }
 
 // The unwinder is looking for a handler, so this sends no message that a user could have replaced.
-void* miniobjc::runtime::newExceptionFor(const Error& error) {
-    NSException* exception = class_createInstance(objc_getRequiredClass("NSException"), 0);
+void* miniobjc::runtime::newExceptionFor(const Error& error, void* exceptionClass) {
+    NSException* exception = class_createInstance((__bridge Class)exceptionClass, 0);
     exception->_name = nameFor(error.kind());
     exception->_reason = stringOf(error.what());
     exception->_userInfo = (__bridge NSDictionary*)static_cast<void*>(error.userInfo());

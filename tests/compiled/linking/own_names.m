@@ -1,0 +1,35 @@
+// Classes of the program's own, with names that Foundation uses.
+#import <objc/NSObject.h>
+#import <objc/runtime.h>
+#import <stdio.h>
+
+@interface NSError : NSObject {
+    long slots_[40];
+}
+@end
+
+@implementation NSError
+- (int)answer {
+    return 42;
+}
+@end
+
+void useOwnNames(void) {
+    printf("own NSError: %zu bytes, answers %d, found by name: %d\n",
+           class_getInstanceSize([NSError class]), [[NSError new] answer],
+           objc_getClass("NSError") == [NSError class]);
+
+    Class foundations = objc_getClass("NSException");
+    Class made = objc_allocateClassPair([NSObject class], "NSException", 0);
+    objc_registerClassPair(made);
+    printf("a class made at run time takes the name: %d\n", objc_getClass("NSException") == made);
+    @try {
+        [[NSObject new] doesNotRecognizeSelector:@selector(answer)];
+    } @catch (id error) {
+        printf("an error is still Foundation's: %d\n", object_getClass(error) == foundations);
+    }
+    objc_disposeClassPair(made);
+    printf("and the name comes back: %d\n", objc_getClass("NSException") == foundations);
+    printf("the runtime's own names are taken: %d\n",
+           objc_allocateClassPair([NSObject class], "NSString", 0) == Nil);
+}
