@@ -191,7 +191,8 @@ def test_mistakes_on_the_command_line_are_named(desk: Desk) -> None:
     desk.write("sources/Dog.h", "")
     desk.refuses("cannot read 'gone.m': No such file", "run", "main.c", "gone.m")
     desk.refuses("cannot compile 'notes.txt'", "run", "notes.txt")
-    desk.refuses("'sources' is a folder", "run", "sources")
+    desk.refuses("'sources' is a folder", "run", "main.c", "sources")
+    desk.refuses("no .m, .mm, .c or .cpp file in 'sources'", "run", "sources")
     desk.refuses("only headers", "run", "sources/Dog.h")
     desk.refuses("FILE is required", "run", status=2)
     desk.refuses("-o is required", "build", "main.c", status=2)
@@ -300,9 +301,9 @@ def test_isa_refuses_what_is_no_isa(desk: Desk) -> None:
 def test_clang_is_found_by_its_version_or_by_a_variable(desk: Desk) -> None:
     desk.write("hello.m", HELLO)
     folder = desk.offer_only()
-    for name in ["clang-15", "clang-17", "mine"]:
+    for name in ["clang-13", "clang-15", "clang-23", "mine"]:
         desk.write(f"bin/{name}", f"#!/bin/sh\necho I am {name} >&2; exit 1").chmod(0o755)
-    desk.refuses("I am clang-17", "run", "hello.m")
+    desk.refuses("I am clang-23", "run", "hello.m")
     desk.environment["MINIOBJC_CLANG"] = str(folder / "mine")
     desk.refuses("I am mine", "run", "hello.m")
     desk.environment["MINIOBJC_CLANG"] = "clang-99"

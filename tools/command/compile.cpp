@@ -1,144 +1,45 @@
 #include "compile.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
+#include <numeric>
 
-#include "configuration.hpp"
+#include "compiler.hpp"
 #include "failure.hpp"
-#include "toolchain.hpp"
+#include "interface_files.hpp"
+#include "text.hpp"
 
 namespace miniobjc::command {
 namespace {
 
-struct FileKind {
-    const char* extension;
-    const char* language;  ///< As the compiler's -x calls it. Null for a header.
-    bool isObjC = false;
-    bool isCxx = false;
-};
+constexpr const char* testMain = R"(int XCTestMain(int argc, char** argv);
+int main(int argc, char** argv) { return XCTestMain(argc, argv); }
+)";
 
-constexpr FileKind fileKinds[] = {
-    {.extension = ".m", .language = "objective-c", .isObjC = true},
-    {.extension = ".mm", .language = "objective-c++", .isObjC = true, .isCxx = true},
-    {.extension = ".c", .language = "c"},
-    {.extension = ".cpp", .language = "c++", .isCxx = true},
-    {.extension = ".cc", .language = "c++", .isCxx = true},
-    {.extension = ".cxx", .language = "c++", .isCxx = true},
-    // In capitals, these two mean C++ to every compiler.
-    {.extension = ".M", .language = "objective-c++", .isObjC = true, .isCxx = true},
-    {.extension = ".C", .language = "c++", .isCxx = true},
-    {.extension = ".h", .language = nullptr},
-    {.extension = ".hh", .language = nullptr},
-    {.extension = ".hpp", .language = nullptr},
-};
-
-struct Source {
-    Path file;
-    FileKind kind;
-};
-
-const FileKind* kindOf(const Path& file) {
-    for (const FileKind& kind : fileKinds) {
-        if (file.extension() == kind.extension) {
-            return &kind;
-        }
-    }
-    return nullptr;
+Source generatedSource(const Path& file, std::string_view text) {
+    writeFile(file, text);
+    return {.file = file, .kind = kindOf(file)};
 }
 
-/// Checks every file before any is compiled. Leaves out headers, and a file named a second time.
-std::vector<Source> sourcesAmong(const Words& files) {
-    std::vector<Source> sources;
-    for (const std::string& file : files) {
-        if (access(file.c_str(), R_OK) != 0) {
-            fail("cannot read '{}': {}", file, std::strerror(errno));
+/// Compiles all at once, and then once more those that turn out to need other settings.
+std::vector<ToolResult> compileAll(std::vector<Source>& sources, const Words& objects,
+                                   const Compiler& compiler, const Workspace& workspace) {
+    std::vector<ToolResult> results(sources.size());
+    std::vector<std::size_t> waiting(sources.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    while (!waiting.empty()) {
+        std::vector<Words> commands;
+        for (const std::size_t index : waiting) {
+            commands.push_back(compiler.commandFor(sources[index], {"-c", "-o", objects[index]}));
         }
-        if (is_directory(Path(file))) {
-            fail("'{}' is a folder. Name the source files in it", file);
+        const std::vector<ToolResult> latest = workspace.runTools(commands);
+        for (std::size_t index = 0; index < latest.size(); ++index) {
+            results[waiting[index]] = latest[index];
         }
-        const FileKind* kind = kindOf(file);
-        if (kind == nullptr) {
-            fail("cannot compile '{}': a source's name ends in .m, .mm, .c or .cpp", file);
-        }
-        const auto isSame = [&](const Source& other) { return equivalent(other.file, file); };
-        if (kind->language != nullptr && std::none_of(sources.begin(), sources.end(), isSame)) {
-            sources.push_back({file, *kind});
-        }
+        std::erase_if(waiting, [&](std::size_t index) {
+            return !Compiler::adjust(sources[index], results[index]);
+        });
     }
-    if (sources.empty()) {
-        fail("there are only headers here. Name at least one .m, .mm, .c or .cpp file");
-    }
-    return sources;
-}
-
-/// To a compiler, -name is an option, @name a file of options, and =name is under the sysroot.
-std::string asOperand(const std::string& path) {
-    return path.empty() || path.find_first_of("-@=") == 0 ? "./" + path : path;
-}
-
-Words inputWords(const Source& source) {
-    // Compilers hand a source's base name to their own back end, where even that of ./@name is
-    // taken for a file of options. The name of an included file is not handed on.
-    if (source.file.filename().string().starts_with('@')) {
-        return {"-x", source.kind.language, "-include", asOperand(source.file), "/dev/null"};
-    }
-    return {"-x", source.kind.language, asOperand(source.file)};
-}
-
-Words userFlags(const BuildOptions& options) {
-    Words flags;
-    for (const std::string& folder : options.includeFolders) {
-        flags.push_back("-I" + asOperand(folder));
-    }
-    for (const std::string& definition : options.definitions) {
-        if (definition.empty()) {
-            fail("-D needs the name of a macro");
-        }
-        flags.push_back("-D" + definition);
-    }
-    if (!options.optimization.empty()) {
-        flags.push_back("-O" + options.optimization);
-    }
-    if (!options.debugLevel.empty()) {
-        flags.push_back("-g" + options.debugLevel);
-    }
-    return flags;
-}
-
-Words compilerFor(const FileKind& kind, const Compilers& compilers, bool manualCounting) {
-    Words command = kind.isCxx ? compilers.cxx : compilers.c;
-    append(command, {kind.isCxx ? "-std=gnu++20" : "-std=gnu17", "-pthread"});
-    append(command, {MINIOBJC_SANITIZER_FLAGS});
-    if (kind.isObjC) {
-        append(command, {MINIOBJC_OBJC_FLAGS});
-        command.emplace_back(manualCounting ? "-fobjc-weak" : "-fobjc-arc");
-        return command;
-    }
-    append(command, {"-fPIC", "-fexceptions"});  // An exception may cross a C function.
-    if (compilers.hasBlocks) {
-        command.emplace_back("-fblocks");
-    }
-    return command;
-}
-
-Words runtimeLinkFlags(const RuntimeFiles& runtime) {
-    Words flags{MINIOBJC_SANITIZER_FLAGS};
-    if (runtime.startLibrary.empty()) {
-        flags.emplace_back("-rdynamic");
-    } else {
-        append(flags, {MINIOBJC_LINK_FLAGS, runtime.startLibrary});
-    }
-    // Our search path serves only the libraries that the program itself lists, so it lists both.
-    flags.emplace_back("-Wl,--no-as-needed");
-    for (const Path& library : runtime.sharedLibraries) {
-        // Not -Wl, which would split the path at its commas.
-        append(flags, {library, "-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
-    }
-    append(flags, {"-pthread", "-ldl"});
-    return flags;
+    return results;
 }
 
 }  // namespace
@@ -152,35 +53,39 @@ bool isCompilable(const Path& file) {
 }
 
 Program compileProgram(const BuildOptions& options, const Workspace& workspace) {
-    const std::vector<Source> sources = sourcesAmong(options.files);
-    const RuntimeFiles runtime = findRuntime();
-    const Compilers compilers = findCompilers(std::any_of(
-        sources.begin(), sources.end(), [](const Source& source) { return source.kind.isObjC; }));
-
-    Words link = compilers.linker;
-    int number = 0;  // Two sources may have one name.
-    for (const Source& source : sources) {
-        const Path object =
-            workspace.folder() / fmt::format("{}-{:.40}.o", ++number, source.file.stem().string());
-        Words command = compilerFor(source.kind, compilers, options.manualCounting);
-        append(command, userFlags(options));
-        append(command, {"-isystem", runtime.headers, "-c", "-o", object});
-        append(command, inputWords(source));
-        if (!workspace.runTool(command)) {
-            fail("'{}' did not compile", source.file.string());
-        }
-        link.push_back(object);
+    Plan plan = planFor(options);
+    const Compiler compiler(plan, options, workspace);
+    std::vector<Source> sources = plan.sources;
+    if (options.isTest) {
+        sources.push_back(generatedSource(workspace.folder() / "test_main.c", testMain));
+    }
+    if (compiler.isApplication() && !plan.origin.empty()) {
+        sources.push_back(
+            generatedSource(workspace.folder() / "interfaces.c", interfaceTable(plan)));
     }
 
-    Path executable = workspace.folder() / "program";
-    append(link, runtimeLinkFlags(runtime));
-    append(link, {"-o", executable});
-    if (!workspace.runTool(link)) {
-        fail(
-            "the program did not link. Is each of its source files named, and one main among "
-            "them?");
+    Words objects;
+    for (const Source& source : sources) {  // Numbered, since two sources may have one name.
+        objects.push_back(workspace.folder() / fmt::format("{}-{:.40}.o", objects.size() + 1,
+                                                           source.file.stem().string()));
     }
-    return {executable, sources.front().file.stem()};
+    const std::vector<ToolResult> results = compileAll(sources, objects, compiler, workspace);
+    if (!plan.origin.empty()) {
+        std::copy_n(sources.begin(), plan.sources.size(), plan.sources.begin());
+        tell(summaryOf(plan));
+    }
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        Compiler::report(sources[index], results[index]);
+    }
+
+    const Path executable = workspace.folder() / "program";
+    const ToolResult linked = workspace.runTool(compiler.linkCommand(objects, executable));
+    std::fputs(linked.messages.c_str(), stderr);
+    if (!linked.succeeded) {
+        fail("the program did not link. Is each of its source files named, and {} among them?",
+             options.isTest ? "no main" : "one main");
+    }
+    return {executable, plan.name};
 }
 
 }  // namespace miniobjc::command

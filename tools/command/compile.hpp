@@ -1,17 +1,24 @@
 // From source files to an executable: the step that every subcommand with sources begins with.
 #pragma once
 
+#include <optional>
+
 #include "process.hpp"
 
 namespace miniobjc::command {
 
 struct BuildOptions {
-    Words files;
+    Words files;         ///< Sources, or one folder, or one Xcode project.
+    std::string target;  ///< Of a project that has several.
     Words includeFolders;
+    Words prefixHeaders;
     Words definitions;
+    Words compilerFlags;
+    Words linkerFlags;
     std::string optimization;  ///< What follows -O, if it was given.
     std::string debugLevel;    ///< What follows -g, if it was given.
-    bool manualCounting = false;
+    std::optional<bool> usesArc;
+    bool isTest = false;  ///< The program is the tests among the files.
 };
 
 /// Whether the name is that of a source or a header.

@@ -2,6 +2,7 @@
 // a file of its own.
 #include <algorithm>
 #include <cstdio>
+#include <map>
 #include <memory>
 
 #include "command_line.hpp"
@@ -21,17 +22,45 @@ void addRun(CLI::App& app, const Words& programArguments) {
     subcommand.callback([=] { run(*options, programArguments); });
 }
 
+void addTest(CLI::App& app, const Words& programArguments) {
+    const auto options = std::make_shared<RunOptions>();
+    options->build.isTest = true;
+    CLI::App& subcommand =
+        *app.add_subcommand("test", "Compile tests that use XCTest and run them");
+    addRunOptions(subcommand, *options);
+    subcommand.remove_option(subcommand.get_option("--taps"));
+    subcommand.remove_option(subcommand.get_option("--seconds"));
+    subcommand.footer("After --, Class or Class/testName runs only those tests.");
+    subcommand.callback([=] { run(*options, programArguments); });
+}
+
+void refuseArguments(const CLI::App& subcommand, const Words& programArguments) {
+    if (!programArguments.empty()) {
+        throw CLI::ValidationError(subcommand.get_name() +
+                                   " does not run the program, so nothing may follow --");
+    }
+}
+
 void addBuild(CLI::App& app, const Words& programArguments) {
     const auto options = std::make_shared<BuildOptions>();
     const auto output = std::make_shared<std::string>();
-    CLI::App& subcommand = *app.add_subcommand("build", "Compile a program and keep it");
-    addBuildOptions(subcommand, *options);
-    subcommand.add_option("-o", *output, "The executable to write")->type_name("OUT")->required();
-    subcommand.callback([=] {
-        if (!programArguments.empty()) {
-            throw CLI::ValidationError("build does not run the program, so nothing may follow --");
-        }
+    CLI::App* subcommand = app.add_subcommand("build", "Compile a program and keep it");
+    addBuildOptions(*subcommand, *options);
+    subcommand->add_option("-o", *output, "The executable to write")->type_name("OUT")->required();
+    subcommand->callback([=] {
+        refuseArguments(*subcommand, programArguments);
         build(*options, *output);
+    });
+}
+
+void addRewrite(CLI::App& app, const Words& programArguments) {
+    const auto options = std::make_shared<BuildOptions>();
+    CLI::App* subcommand =
+        app.add_subcommand("rewrite", "Show Objective-C as the C++ of clang's -rewrite-objc");
+    addBuildOptions(*subcommand, *options);
+    subcommand->callback([=] {
+        refuseArguments(*subcommand, programArguments);
+        rewrite(*options);
     });
 }
 
@@ -49,18 +78,39 @@ void addIsa(CLI::App& app) {
     subcommand.callback([=] { decodeIsa(*options); });
 }
 
-/// Respells the words that CLI11 would misread.
+/// Respells the words that CLI11 would misread. Most are a compiler's, with one dash before a word.
 std::string unambiguous(const std::string& word) {
-    // As for a compiler, a level is optional and is never a word of its own.
-    if (word == "-O") {
-        return "-O1";
-    }
-    if (word == "-g") {
-        return "-g2";
-    }
+    static const std::map<std::string, std::string> spellings{
+        {"-O", "-O1"},  // As for a compiler, a level is optional and is never a word of its own.
+        {"-g", "-g2"},
+        {"-fobjc-arc", "--arc"},
+        {"-fno-objc-arc", "--no-arc"},
+        {"-include", "--include"},
+        {"-w", "--compiler-flag=-w"},
+        {"-fobjc-arc-exceptions", "--compiler-flag=-fobjc-arc-exceptions"},
+        {"-framework", "--needless"},
+        {"-arch", "--needless"},
+        {"-isysroot", "--needless"},
+    };
+    const auto beginsAs = [&](const Words& starts) {
+        return std::any_of(starts.begin(), starts.end(),
+                           [&](const std::string& start) { return word.starts_with(start); });
+    };
     std::error_code ignored;
-    const bool isFile = isSourceName(word) && exists(Path(word), ignored);
-    return isFile && word.starts_with('-') ? "./" + word : word;  // As *.m can give.
+    if (word.starts_with('-') && isSourceName(word) && exists(Path(word), ignored)) {
+        return "./" + word;  // As *.m can give.
+    }
+    if (const auto known = spellings.find(word); known != spellings.end()) {
+        return known->second;
+    }
+    if (word == "-lobjc" || beginsAs({"-ObjC", "-fblocks", "-fmodules", "-fobjc-weak",
+                                      "-fobjc-runtime=", "-mmacos", "-mios"})) {
+        return "--needless=" + word;
+    }
+    if (beginsAs({"-Wl,", "-l", "-L"}) && word.size() > 2) {
+        return "--linker-flag=" + word;
+    }
+    return beginsAs({"-W", "-U", "-std="}) && word.size() > 2 ? "--compiler-flag=" + word : word;
 }
 
 int perform(const Words& words) {
@@ -75,6 +125,8 @@ int perform(const Words& words) {
     app.require_subcommand(0, 1);  // With a minimum, a misspelt one would not be named.
     addRun(app, programArguments);
     addBuild(app, programArguments);
+    addTest(app, programArguments);
+    addRewrite(app, programArguments);
     addLesson(app);
     addIsa(app);
     addTrace(app, programArguments);
@@ -94,10 +146,26 @@ int perform(const Words& words) {
 }  // namespace
 
 void addBuildOptions(CLI::App& subcommand, BuildOptions& options) {
-    subcommand.add_option("FILE", options.files, "Sources: .m, .mm, .c, .cpp. Headers are skipped")
+    subcommand
+        .add_option("FILE", options.files, "Sources (.m, .mm, .c, .cpp), a folder or an .xcodeproj")
         ->type_name("")
         ->required();
-    subcommand.add_flag("--no-arc", options.manualCounting, "Count references by hand");
+    subcommand.add_option("--target", options.target, "Which of a project's targets")
+        ->type_name("NAME");
+    subcommand
+        .add_flag_function(
+            "--arc,!--no-arc", [&options](std::int64_t count) { options.usesArc = count > 0; },
+            "Use ARC, or count by hand. Also -fobjc-arc, -fno-objc-arc")
+        ->take_last();
+    subcommand.add_option("--include", options.prefixHeaders, "A prefix header. Also -include")
+        ->type_name("HEADER")
+        ->allow_extra_args(false);
+    // `unambiguous` makes these three, which the help does not show.
+    subcommand.add_option("--compiler-flag", options.compilerFlags)
+        ->allow_extra_args(false)
+        ->group("");
+    subcommand.add_option("--linker-flag", options.linkerFlags)->allow_extra_args(false)->group("");
+    subcommand.add_option("--needless")->take_last()->group("");
     subcommand.add_option("-I", options.includeFolders, "Look for headers in this folder too")
         ->type_name("FOLDER")
         ->allow_extra_args(false);
@@ -116,6 +184,13 @@ void addRunOptions(CLI::App& subcommand, RunOptions& options) {
     addBuildOptions(subcommand, options.build);
     subcommand.add_flag("--leaks", options.leaks, "At exit, list live objects and retain cycles");
     subcommand.add_flag("--zombies", options.zombies, "Catch messages to freed objects");
+    subcommand
+        .add_option("--taps", options.taps, "How often to tap an iOS application. Default: 1")
+        ->type_name("N")
+        ->check(CLI::Range(0, 1'000'000).description(""));
+    subcommand.add_option("--seconds", options.seconds, "When to end it at the latest. Default: 5")
+        ->type_name("N")
+        ->check(CLI::Range(0.001, 1e6).description(""));
     subcommand.footer("Whatever follows -- is given to the program as its arguments.");
 }
 

@@ -1,18 +1,29 @@
 command_sources = files(
   'build.cpp',
   'compile.cpp',
+  'compiler.cpp',
+  'interface_files.cpp',
   'isa.cpp',
   'lesson.cpp',
+  'mac_view.cpp',
   'main.cpp',
+  'missing_api.cpp',
+  'plan.cpp',
   'process.cpp',
+  'property_list.cpp',
+  'rewrite.cpp',
   'run.cpp',
+  'source_text.cpp',
+  'text.cpp',
   'toolchain.cpp',
   'trace_options.cpp',
+  'xcode_project.cpp',
 )
 command_sources += files('../../runtime/core/base/spelling.cpp')  # It does not link the library.
 
 sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanitize')
 sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
+building_compiler = find_program(cpp.cmd_array()[-1], required: false)
 
 command_configuration = configuration_data({
   'has_objc': with_objc ? 'true' : 'false',
@@ -23,7 +34,7 @@ command_configuration = configuration_data({
 foreach name, text : {
   'version': meson.project_version(),
   'sanitizing_clang': cpp.get_id() == 'clang' ? sanitizing_compiler : '',
-  'sanitizing_gcc': cpp.get_id() == 'gcc' ? sanitizing_compiler : '',
+  'building_compiler': building_compiler.found() ? building_compiler.full_path() : '',
   'source_headers': meson.project_source_root() / 'include',
   'installed_command': get_option('prefix') / get_option('bindir'),
   'installed_headers': get_option('prefix') / get_option('includedir') / header_dir,
@@ -53,7 +64,12 @@ endif
 miniobjc_command = executable('miniobjc', command_sources,
   include_directories: [public_includes, runtime_includes],
   link_with: trace_command,
-  dependencies: [dependency('CLI11', version: '>=2.1', include_type: 'system'), fmt_dep],
+  dependencies: [
+    dependency('CLI11', version: '>=2.1', include_type: 'system'),
+    dependency('pugixml', include_type: 'system'),
+    boost_dep,
+    fmt_dep,
+  ],
   # Its time is spent waiting for the compiler, and optimising CLI11 takes long.
   override_options: ['optimization=0'],
   install: true,

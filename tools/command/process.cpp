@@ -9,9 +9,12 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <sstream>
+#include <thread>
 
 #include "failure.hpp"
+#include "text.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -57,6 +60,19 @@ sigset_t endingSignals() {
     return signals;
 }
 
+/// Those that are still running when this goes are stopped.
+struct RunningTools {
+    std::map<pid_t, std::size_t> indices;
+    int stopSignal = SIGTERM;
+
+    ~RunningTools() {
+        for (const auto& [child, index] : indices) {
+            kill(child, stopSignal);
+            waitpid(child, nullptr, 0);
+        }
+    }
+};
+
 }  // namespace
 
 Path findProgram(const std::string& name) {
@@ -97,16 +113,17 @@ Workspace::~Workspace() {
     sigprocmask(SIG_SETMASK, &originalMask_, nullptr);  // A signal that was held ends us here.
 }
 
-int Workspace::spawn(const Words& command, const Path& output, const Words& variables) const {
+pid_t Workspace::start(Child kind, const Words& command, const Path& output,
+                       const Words& variables) const {
     const Words environment = environmentWith(variables);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    if (output.empty()) {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, output.c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (kind == Child::Tool) {
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     } else {
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT,
-                                         0600);
-        posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+        posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -122,33 +139,50 @@ int Workspace::spawn(const Words& command, const Path& output, const Words& vari
     if (error != 0) {
         fail("cannot run '{}': {}", command[0], std::strerror(error));
     }
-    return waitFor(child);
+    return child;
 }
 
 int Workspace::runProgram(const Words& command, const Path& output, const Words& variables) const {
-    return spawn(command, output, variables);
-}
-
-bool Workspace::runTool(const Words& command) const {
-    const int status = spawn(command, {}, {"TMPDIR=" + folder_.string()});
-    if (WIFSIGNALED(status)) {
-        fail("'{}' was stopped: {}", command[0], strsignal(WTERMSIG(status)));
-    }
-    return WEXITSTATUS(status) == 0;
-}
-
-int Workspace::waitFor(pid_t child) const {
+    const pid_t child = start(Child::Program, command, output, variables);
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (bool wasAsked = false; waitpid(child, &status, WNOHANG) == 0;) {
         const int received = sigwaitinfo(&heldSignals_, nullptr);
         if (received > 0 && received != SIGCHLD) {
-            kill(child, received);
-            waitpid(child, nullptr, 0);
+            kill(child, std::exchange(wasAsked, true) ? SIGKILL : received);
+        }
+    }
+    // A terminal signals both of us at once, and the program may have ended before we looked.
+    for (const timespec now{}; sigtimedwait(&heldSignals_, nullptr, &now) > 0;) {
+    }
+    return status;
+}
+
+std::vector<ToolResult> Workspace::runTools(const std::vector<Words>& commands) const {
+    const std::size_t width = std::max(1U, std::thread::hardware_concurrency());
+    const auto logOf = [&](std::size_t index) { return folder_ / fmt::format("{}.log", index); };
+    std::vector<ToolResult> results(commands.size());
+    RunningTools running;
+    for (std::size_t next = 0; next < commands.size() || !running.indices.empty();) {
+        int status = 0;
+        if (next < commands.size() && running.indices.size() < width) {
+            const Words variables{"TMPDIR=" + folder_.string()};
+            running.indices.emplace(start(Child::Tool, commands[next], logOf(next), variables),
+                                    next);
+            ++next;
+        } else if (const auto ended = running.indices.extract(waitpid(-1, &status, WNOHANG))) {
+            const std::size_t index = ended.mapped();
+            if (WIFSIGNALED(status)) {
+                fail("'{}' was stopped: {}", commands[index][0], strsignal(WTERMSIG(status)));
+            }
+            results[index] = {WEXITSTATUS(status) == 0, readFile(logOf(index))};
+        } else if (const int received = sigwaitinfo(&heldSignals_, nullptr);
+                   received > 0 && received != SIGCHLD) {
+            running.stopSignal = received;
             raise(received);  // Held again, until the destructor has tidied up.
             fail("interrupted");
         }
     }
-    return status;
+    return results;
 }
 
 OpenProgram::OpenProgram(const Path& file) : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {

@@ -9,6 +9,7 @@
 namespace miniobjc::command {
 
 using Path = std::filesystem::path;
+using Paths = std::vector<Path>;
 using Words = std::vector<std::string>;
 
 inline void append(Words& words, const Words& more) {
@@ -17,6 +18,11 @@ inline void append(Words& words, const Words& more) {
 
 /// Where the shell would find the program `name`, or an empty path.
 Path findProgram(const std::string& name);
+
+struct ToolResult {
+    bool succeeded = false;
+    std::string messages;  ///< What it wrote to stderr.
+};
 
 /// A private folder that is removed with this object. Meanwhile Ctrl-C and its relatives are held
 /// back: they stop the tool that is running, and end this process only once the folder is gone.
@@ -29,19 +35,21 @@ public:
 
     const Path& folder() const { return folder_; }
 
-    /// Runs a compiler or the like, and tells whether it succeeded. The tool gets none of our
+    /// Runs compilers or the like, as many at once as there are processors. A tool gets none of our
     /// standard input, and keeps its temporary files in this folder.
-    bool runTool(const Words& command) const;
+    std::vector<ToolResult> runTools(const std::vector<Words>& commands) const;
+    ToolResult runTool(const Words& command) const { return runTools({command}).front(); }
 
     /// Runs the user's program with our standard input and with `variables` (NAME=value) set, and
-    /// returns its wait status. What it prints goes to the file `output`.
+    /// returns its wait status. What it prints goes to the file `output`. Ctrl-C and its relatives
+    /// are passed on to it, and end only it; a second one kills it.
     int runProgram(const Words& command, const Path& output, const Words& variables) const;
 
 private:
-    /// An empty `output` means a tool.
-    int spawn(const Words& command, const Path& output, const Words& variables) const;
+    enum class Child { Tool, Program };
+
+    pid_t start(Child kind, const Words& command, const Path& output, const Words& variables) const;
     static Path temporaryFolder();
-    int waitFor(pid_t child) const;
 
     Path folder_;
     sigset_t heldSignals_;

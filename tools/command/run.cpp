@@ -22,6 +22,12 @@ Words environmentFor(const RunOptions& options) {
     if (options.zombies) {
         variables.emplace_back("MINIOBJC_ZOMBIES=YES");
     }
+    if (!options.taps.empty()) {
+        variables.push_back("MINIOBJC_TAPS=" + options.taps);
+    }
+    if (!options.seconds.empty()) {
+        variables.push_back("MINIOBJC_SECONDS=" + options.seconds);
+    }
     return variables;
 }
 

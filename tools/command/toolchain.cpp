@@ -12,13 +12,14 @@ constexpr const char* howToGetClang =
     "Install clang 14 or later (Debian, Ubuntu: sudo apt install clang; Fedora: sudo dnf install "
     "clang; Arch: sudo pacman -S clang), or set MINIOBJC_CLANG to the path of one";
 
-RuntimeFiles runtimeIn(const Path& headers, const Path& libraries) {
+RuntimeFiles runtimeIn(const Path& headers, const Path& libraries, const Path& uikit) {
     if (!MINIOBJC_HAS_OBJC) {
         return {headers, {}, {libraries / "libminiobjc.so"}};
     }
     return {headers,
             libraries / "libminiobjc-start.a",
-            {libraries / "libminiobjc-clang.so", libraries / "libminiobjc.so"}};
+            {libraries / "libminiobjc-clang.so", libraries / "libminiobjc.so"},
+            uikit / "libminiobjc-uikit.so"};
 }
 
 Path commandFolder() {
@@ -39,10 +40,10 @@ Path relocated(const Path& folder) {
 RuntimeFiles expectedRuntime() {
     if (isInBuildTree()) {
         const Path runtime = commandFolder().parent_path().parent_path() / "runtime";
-        return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime);
+        return runtimeIn(MINIOBJC_SOURCE_HEADERS, runtime, runtime / "frameworks" / "UIKit");
     }
     const Path libraries = relocated(MINIOBJC_INSTALLED_LIBRARIES);
-    return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries);
+    return runtimeIn(relocated(MINIOBJC_INSTALLED_HEADERS), libraries, libraries);
 }
 
 Path findFirst(const Words& names) {
@@ -54,16 +55,9 @@ Path findFirst(const Words& names) {
     return {};
 }
 
-Path findClang() {
-    if (const char* chosen = std::getenv("MINIOBJC_CLANG"); chosen != nullptr && *chosen != '\0') {
-        Path found = findProgram(chosen);
-        if (found.empty()) {
-            fail("MINIOBJC_CLANG is '{}', but there is no such program", chosen);
-        }
-        return found;
-    }
-    return findFirst({MINIOBJC_SANITIZING_CLANG, "clang", "clang-19", "clang-18", "clang-17",
-                      "clang-16", "clang-15", "clang-14"});
+/// A conda environment has C and C++ libraries of its own, which are not those under the runtime.
+bool isFromConda(const Path& program) {
+    return !program.empty() && exists(canonical(program).parent_path() / ".." / "conda-meta");
 }
 
 }  // namespace
@@ -91,6 +85,26 @@ Path findLessons() {
     return isInBuildTree() ? MINIOBJC_SOURCE_LESSONS : relocated(MINIOBJC_INSTALLED_LESSONS);
 }
 
+Paths allClangs() {
+    Paths clangs;
+    if (const char* chosen = std::getenv("MINIOBJC_CLANG"); chosen != nullptr && *chosen != '\0') {
+        clangs.push_back(findProgram(chosen));
+        if (clangs.front().empty()) {
+            fail("MINIOBJC_CLANG is '{}', but there is no such program", chosen);
+        }
+    }
+    Words names{MINIOBJC_SANITIZING_CLANG, "clang"};
+    constexpr int oldest = 14;
+    for (int version = 40; version >= oldest; --version) {  // Two come out each year.
+        names.push_back(fmt::format("clang-{}", version));
+    }
+    for (const std::string& name : names) {
+        clangs.push_back(findProgram(name));
+    }
+    std::erase(clangs, Path());
+    return clangs;
+}
+
 Compilers findCompilers(bool needsClang) {
     if (needsClang && !MINIOBJC_HAS_OBJC) {
         fail(
@@ -98,10 +112,16 @@ Compilers findCompilers(bool needsClang) {
             "clang when miniobjc was built. Install clang 14 or later, and build miniobjc again");
     }
     Compilers compilers;
-    if (const Path clang = findClang(); !clang.empty()) {
-        compilers.c = {clang, "--driver-mode=gcc"};
-        compilers.cxx = {clang, "--driver-mode=g++"};
-        compilers.hasBlocks = MINIOBJC_HAS_OBJC;
+    // It knows the C++ library and the sanitizers that the runtime needs, where another may not.
+    const Path builder = findProgram(MINIOBJC_BUILDING_COMPILER);
+    if (const Paths clangs = allClangs(); !clangs.empty()) {
+        const Words system =
+            isFromConda(clangs[0]) && !isFromConda(builder) ? Words{"--sysroot=/"} : Words{};
+        compilers.c = {clangs[0], "--driver-mode=gcc"};
+        compilers.cxx = {clangs[0], "--driver-mode=g++"};
+        append(compilers.c, system);
+        append(compilers.cxx, system);
+        compilers.isClang = true;
     } else if (needsClang) {
         fail("Objective-C needs clang, and none was found. {}", howToGetClang);
     } else {
@@ -111,9 +131,7 @@ Compilers findCompilers(bool needsClang) {
             fail("no C and C++ compiler was found. {}", howToGetClang);
         }
     }
-    // A process can have only one sanitizer runtime, and that must be the library's.
-    const Path gcc = findProgram(MINIOBJC_SANITIZING_GCC);
-    compilers.linker = gcc.empty() ? compilers.cxx : Words{gcc};
+    compilers.linker = builder.empty() ? compilers.cxx : Words{builder};
     return compilers;
 }
 

@@ -9,7 +9,8 @@ namespace miniobjc::command {
 struct RuntimeFiles {
     Path headers;
     Path startLibrary;  ///< Empty if miniobjc was built without clang.
-    std::vector<Path> sharedLibraries;
+    Paths sharedLibraries;
+    Path uikitLibrary = {};  ///< Only for the programs that use it.
 };
 
 RuntimeFiles findRuntime();
@@ -22,8 +23,11 @@ struct Compilers {
     Words c;    ///< Also for Objective-C, if this is clang.
     Words cxx;  ///< Also for Objective-C++, if this is clang.
     Words linker;
-    bool hasBlocks = false;
+    bool isClang = false;
 };
+
+/// The one to use comes first, and then the others in PATH, from the newest down to 14.
+Paths allClangs();
 
 /// Prefers clang, which has blocks in C too. Without it, and unless `needsClang`, takes `cc` and
 /// `c++`.

@@ -1,0 +1,268 @@
+"""Gives the `miniobjc` command what a student downloads, and reports in TAP.
+
+Usage: project_test.py COMMAND [PART OF A TEST'S NAME]
+"""
+
+import json
+
+from desk import Desk, run_tests
+
+LOUD = """#import <objc/NSObject.h>
+#include <stdio.h>
+@interface %s : NSObject
+@end
+@implementation %s
++ (void)load { printf("%s:%%d ", __has_feature(objc_arc)); }
+@end
+"""
+EMPTY_MAIN = "int main(void) { return 0; }"
+
+
+def loud(name: str) -> str:
+    """A class that says, when it is loaded, whether it has ARC."""
+    return LOUD % (name, name, name)
+
+
+def old_form(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{key} /* {key} */ = {old_form(each)};\n" for key, each in value.items())
+        return "{\n" + "".join(pairs) + "}"
+    if isinstance(value, list):
+        return "(" + "".join(f"{old_form(each)}, " for each in value) + ")"
+    return str(value) if str(value).isalnum() else json.dumps(value, ensure_ascii=False)
+
+
+class Project:
+    """Writes a project.pbxproj, with every file in the group `源 码`."""
+
+    def __init__(self, **settings: object) -> None:
+        self.objects: dict[str, dict[str, object]] = {}
+        self.files: list[str] = []
+        self.targets: list[str] = []
+        self.settings = self.configurations(settings)
+
+    def add(self, isa: str, **fields: object) -> str:
+        self.objects[key := f"K{len(self.objects)}"] = {"isa": isa, **fields}
+        return key
+
+    def configurations(self, settings: dict[str, object]) -> str:
+        both = [
+            self.add("XCBuildConfiguration", name=name, buildSettings=values)
+            for name, values in {"Release": {}, "Debug": settings}.items()
+        ]
+        return self.add("XCConfigurationList", buildConfigurations=both)
+
+    def phase(self, isa: str, files: dict[str, str]) -> str:
+        entries = []
+        for name, flags in files.items():
+            known = name in self.objects
+            self.files.append(name if known else self.add("PBXFileReference", path=name))
+            settings = {"COMPILER_FLAGS": flags}
+            entries.append(self.add("PBXBuildFile", fileRef=self.files[-1], settings=settings))
+        return self.add(isa, files=entries)
+
+    def target(self, name: str, kind: str, phases: list[str], **settings: object) -> str:
+        self.targets.append(
+            self.add(
+                "PBXNativeTarget",
+                name=name,
+                productType=f"com.apple.product-type.{kind}",
+                productReference=self.add("PBXFileReference", path=name),
+                buildPhases=phases,
+                buildConfigurationList=self.configurations(settings),
+            )
+        )
+        return self.targets[-1]
+
+    def sources(self, *names: str) -> list[str]:
+        return [self.phase("PBXSourcesBuildPhase", dict.fromkeys(names, ""))]
+
+    def write(self, desk: Desk, bundle: str) -> None:
+        group = self.add("PBXGroup", path="源 码", sourceTree="<group>", children=self.files)
+        root = self.add(
+            "PBXProject",
+            mainGroup=self.add("PBXGroup", children=[group]),
+            targets=self.targets,
+            buildConfigurationList=self.settings,
+        )
+        text = "// !$*UTF8*$!\n" + old_form({"objects": self.objects, "rootObject": root})
+        desk.write(f"{bundle}/project.pbxproj", text.replace("\n", "\r\n"))
+
+
+def test_a_project_gives_the_sources_their_order_and_their_settings(desk: Desk) -> None:
+    project = Project(CLANG_ENABLE_OBJC_ARC="YES", GCC_PREPROCESSOR_DEFINITIONS=["ONE=1"])
+    library = project.target("Kit", "library.static", project.sources("kit/Kit.m"))
+    sources = {"Zebra.m": "", "old.m": "-fno-objc-arc -fplugin=x", "main.m": "-DTHREE=3", "c.c": ""}
+    product = str(project.objects[library]["productReference"])
+    project.target(
+        "狗",
+        "tool",
+        [
+            project.phase("PBXSourcesBuildPhase", sources),
+            project.phase("PBXFrameworksBuildPhase", {product: ""}),
+        ],
+        GCC_PREFIX_HEADER="$(SRCROOT)/源 码/${TARGET_NAME}.pch",
+        GCC_PREPROCESSOR_DEFINITIONS=["$(inherited)", "TWO=2"],
+    )
+    project.target("DogTests", "bundle.unit-test", project.sources("Tests.m"))
+    project.write(desk, "demo/Dog.xcodeproj")
+    for name, text in {
+        "Zebra.m": loud("Zebra"),
+        "Old.m": loud("Old"),  # The project has the name in another case.
+        "kit/Kit.m": loud("Kit"),
+        "kit/Kit.h": "#define FOUR 4",
+        "deep/er/Five.h": '#import "six.h"\n#define FIVE 5',
+        "deep/Six.h": "#define SIX 6",
+        "狗.pch": "@class Anything;\n#include <stdio.h>",
+        "c.c": "int fromC;",
+        "stray.m": "not in the target",
+        "main.m": '#import <Kit/Kit.h>\n#import "Five.h"\nint main(int count, char** words) {'
+        'printf("%s %d%d%d%d%d%d", *words, ONE, TWO, THREE, FOUR, FIVE, SIX); }',
+    }.items():
+        desk.write(f"demo/源 码/{name}", text)
+    for path in ["demo", "demo/Dog.xcodeproj/"]:
+        output, errors = desk.call("run", "-w", path)
+        assert output == "Zebra:1 Old:0 Kit:1 狗 123456", output
+        assert errors == (
+            "miniobjc: target '狗' of Dog.xcodeproj: 5 sources, ARC except in Old.m, "
+            "prefix header 狗.pch. Left out: DogTests\n"
+        ), errors
+
+
+def test_a_target_may_have_a_whole_folder(desk: Desk) -> None:
+    project = Project(CLANG_ENABLE_OBJC_ARC="YES")
+    target = project.target("New", "tool", [])
+    exceptions = project.add(
+        "PBXFileSystemSynchronizedBuildFileExceptionSet",
+        target=target,
+        membershipExceptions=["broken.m"],
+        additionalCompilerFlagsByRelativePath={"B.m": "-fno-objc-arc"},
+    )
+    project.files = [project.add("PBXFileSystemSynchronizedRootGroup", exceptions=[exceptions])]
+    project.objects[target]["fileSystemSynchronizedGroups"] = project.files
+    project.write(desk, "New.xcodeproj")
+    for name, text in {"A.m": loud("A"), "B.m": loud("B") + EMPTY_MAIN, "broken.m": "?"}.items():
+        desk.write(f"源 码/{name}", text)
+    assert desk.call("run", ".")[0] == "A:1 B:0 "
+
+
+def test_what_is_ambiguous_or_missing_in_a_project_is_named(desk: Desk) -> None:
+    project = Project()
+    for name in ["one.c", "two.c", "gone.c", "App.swift"]:
+        project.target(name.partition(".")[0], "tool", project.sources(name))
+    project.write(desk, "a/Many.xcodeproj")
+    desk.write("a/源 码/two.c", "int main(void) { return 2; }")
+    desk.refuses("Choose with --target:\n    one\n    two\n", "run", "a")
+    desk.refuses("no target 'three'", "run", "a", "--target", "three")
+    desk.call("run", "a", "--target", "two", status=2)
+    desk.refuses("needs 'a/源 码/gone.c', which is missing", "run", "a", "--target", "gone")
+    desk.refuses("is Swift, which is outside miniobjc", "run", "a", "--target", "App")
+    desk.refuses("no target that is unit tests", "test", "a")
+    desk.refuses("--target is for an Xcode project", "run", "a/源 码", "--target", "two")
+    for text, reason in {"{\na = b;\n<<<<<<< HEAD": "line 3", "(" * 1000 + "{": "nesting"}.items():
+        desk.write("b/Bad.xcodeproj/project.pbxproj", text)
+        desk.refuses(reason, "run", "b")
+    desk.refuses("2 projects here. Name one:\n    a/Many.xcodeproj\n    b/Bad", "run", ".")
+
+
+def test_a_folder_gives_what_can_be_part_of_the_program(desk: Desk) -> None:
+    for name, text in {
+        "main.m": '#import "Far.h"\nint main(void) { return FAR + PREFIX; }',
+        "main.cpp": "#ifndef __OBJC2__\n#endif\nstruct __rw_objc_super {};\n" + EMPTY_MAIN,
+        "._main.m": "\0what a Mac puts into an archive",
+        "App.pch": "#define PREFIX 2",
+        "lib/Far.h": "#define FAR 1",
+        "lib/Manual.m": loud("Manual") + "void drop(id object) { [object release]; }",
+        "lib/Modern.m": loud("Modern") + "// int main(void) {}",
+        "AppTests/Helper.m": "?",
+        "Check.m": "#import <XCTest/XCTest.h>",
+    }.items():
+        desk.write(f"app/{name}", text)
+    output, errors = desk.call("run", "app", status=3)
+    assert output == "Manual:0 Modern:1 ", output
+    assert errors == (
+        "miniobjc: folder 'app': 3 sources, ARC except in Manual.m, prefix header App.pch. "
+        "Left out: Helper.m, Check.m and main.cpp\n"
+    ), errors
+    desk.refuses("add --no-arc", "run", "app/lib/Manual.m")
+    desk.refuses("no source in 'app/lib' has a main", "run", "app/lib")
+    desk.write("app/other.c", EMPTY_MAIN)
+    desk.refuses("2 programs here", "run", "app")
+
+
+def test_the_flags_of_articles_are_taken(desk: Desk) -> None:
+    desk.write("first.h", "#define FIRST 10")
+    desk.write("m.m", "int main(void) { int idle; return FIRST + __has_feature(objc_arc); }")
+    words = ["-framework", "Foundation", "-framework", "UIKit", "-lobjc", "-lm", "-ObjC"]
+    words += ["-fmodules", "-arch", "arm64", "-std=c11", "-include", "first.h", "m.m"]
+    assert "unused" in desk.call("run", "-fobjc-arc", "-Wall", *words, status=11)[1]
+    assert desk.call("run", "--arc", "-fno-objc-arc", "-Wall", "-w", *words, status=10)[1] == ""
+    desk.refuses("did not compile", "run", "-Werror=unused-variable", *words)
+
+
+def test_a_program_is_read_as_on_a_mac(desk: Desk) -> None:
+    desk.write("Dog.h", "\ufeff@import ObjectiveC.message;\r\nvoid bark(id __nonnull dog);\r\n")
+    desk.write(
+        "a \"b\".m",
+        """@import Foundation; // Tom's
+        #import <Objc/Runtime.h>
+        #import "dog.h"
+        #include <regex.h>
+        static int kept __used;
+        int main(void) {
+            IMP length = [@"four" methodForSelector:@selector(length)];
+            long (*cast)(id, SEL) = (void*)length;
+            NSString* text = objc_msgSend(@[ @"@import A; __used" ], @selector(firstObject));
+            printf("%s %ld %d", text.UTF8String, cast(@"four", 0), __LINE__);
+        }""",
+    )
+    desk.prints("@import A; __used 4 10", "run", "-w", 'a "b".m')
+    desk.write("wrong.mm", "@import Foundation;\n\nint main() { return oops; }")
+    desk.refuses("wrong.mm:3:21: error", "run", "wrong.mm")
+
+
+def test_a_file_that_is_not_utf8_is_refused_by_name(desk: Desk) -> None:
+    text = '\n#define NAME "狗"\n'
+    main = desk.write("main.m", '#import "name.h"\n' + EMPTY_MAIN)
+    desk.write("name.h", "").write_bytes(text.encode("gbk"))
+    desk.refuses("name.h' is not UTF-8, from line 2", "run", "main.m")
+    for encoding in ["utf-16", "utf-16-le"]:
+        main.write_bytes(EMPTY_MAIN.encode(encoding))
+        desk.refuses("'main.m' is not UTF-8", "run", "main.m")
+
+
+def test_one_line_says_what_is_outside(desk: Desk) -> None:
+    def last_line(text: str) -> str:
+        desk.write("a.m", f"#import <Foundation/Foundation.h>\n{text}")
+        return desk.call("run", "a.m", status=1)[1].splitlines()[-1]
+
+    assert last_line("@import WebKit;") == (
+        "miniobjc: 'a.m' did not compile. It needs <WebKit/WebKit.h>, which is outside miniobjc"
+    )
+    assert last_line(
+        'void f(NSString* s) { NSURLSession* u; [s drawAtPoint:0]; CGContextFillPath(0); }'
+    ).endswith("NSURLSession, -[NSString drawAtPoint:] and CGContextFillPath, which are outside miniobjc")
+    for mistake in ["NSStrng* text;", '#import "Mine.h"', "int n = missing;"]:
+        assert last_line(mistake) == "miniobjc: 'a.m' did not compile"
+
+
+def test_rewrite_shows_only_the_users_code(desk: Desk) -> None:
+    desk.write("Dog.h", "@import Foundation;\n@interface Dog : NSObject { int _legs; }\n@end\n")
+    desk.write(
+        "Dog.m",
+        """#import "Dog.h"
+        @implementation Dog
+        - (void)age { __block int years = 3; ^{ NSLog(@"%d", ++years); }(); }
+        @end""",
+    )
+    output = desk.call("rewrite", "Dog.m")[0]
+    for part in ["struct Dog_IMPL {", "struct NSObject_IMPL {", "struct __block_impl {"]:
+        assert part in output, part
+    assert "years->__forwarding->years" in output and "_OBJC_CLASS_RO_$_Dog" in output
+    assert "NSArray" not in output and "miniobjc" not in output and len(output.splitlines()) < 300
+    desk.write("plain.c", EMPTY_MAIN)
+    desk.refuses("no .m or .mm file", "rewrite", "plain.c")
+
+
+if __name__ == "__main__":
+    run_tests(globals())
