@@ -1,6 +1,7 @@
 // The protocols that go with the root class, and counting by hand where ARC forbids -retain.
 #pragma once
 
+#include <CoreFoundation/CFBase.h>
 #include <Foundation/NSObjCRuntime.h>
 #include <objc/NSObject.h>
 
@@ -31,14 +32,6 @@ typedef struct {
 @interface NSEnumerator<ObjectType> : NSObject <NSFastEnumeration>
 - (nullable ObjectType)nextObject;
 @end
-
-/// Any object, as a pointer that ARC does not count.
-typedef const void* CFTypeRef;
-typedef long CFIndex;
-
-FOUNDATION_EXPORT CFTypeRef CFRetain(CFTypeRef object);
-FOUNDATION_EXPORT void CFRelease(CFTypeRef object);
-FOUNDATION_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
 
 /// The caller owns the result, until CFRelease or CFBridgingRelease.
 NS_INLINE CFTypeRef _Nullable CFBridgingRetain(id _Nullable object) {

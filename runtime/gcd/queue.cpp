@@ -1,325 +1,408 @@
+// Locking: a queue's mutex is held only within one function, and no other is taken under it.
+
 #include "gcd/queue.hpp"
 
-#include <atomic>
-#include <memory>
-#include <thread>
+#include <algorithm>
 
 #include <miniobjc/scopes.hpp>
 
-#include "compiled/startup.hpp"
-#include "values/string.hpp"
-
-MINIOBJC_BUILTIN_CLASS(OS_dispatch_object);
+#include "gcd/workers.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// A task that is under way. Through dispatch_sync, one task can be inside others, none of which
-/// can end before it does. So the chain from `innermost` is what this thread must not wait for.
-struct Turn {
-    const Queue* queue;
-    bool isAlone;
-    const Turn* outer;
+/// A caller of dispatch_sync, standing in line.
+struct Waiter : Task {
+    using Task::Task;
+
+    Turn* turn = nullptr;
+    Semaphore isOver;
+    bool hasRunOnMainThread = false;
 };
-thread_local constinit const Turn* innermost = nullptr;
 
-void runWithin(const Turn* turn, const Job& job) {
-    const Turn* former = std::exchange(innermost, turn);
-    withCleanup(job, [&] { innermost = former; });
-}
+/// Unlike withCleanup it catches nothing, so an uncaught exception is reported from where it arose.
+template <class Step>
+struct AtScopeEnd {
+    ~AtScopeEnd() { step(); }
 
-const Turn* turnOn(const Queue& queue) noexcept {
-    const Turn* turn = innermost;
-    while (turn != nullptr && turn->queue != &queue) {
-        turn = turn->outer;
+    Step step;
+};
+template <class Step>
+AtScopeEnd(Step) -> AtScopeEnd<Step>;
+
+// The main queue is serial, so the main thread is given one task at a time.
+constinit std::atomic<Task*> mainTask{nullptr};
+constinit std::atomic<void (*)()> mainQueueListener{nullptr};
+constinit Semaphore mainTaskGiven;
+constinit bool isServingMainQueue = false;
+
+void giveToMainThread(Task& task) noexcept {
+    mainTask = &task;
+    if (!isMainThread()) {  // The main thread looks before it sleeps.
+        mainTaskGiven.signal();
+        if (const auto listener = mainQueueListener.load()) {
+            listener();
+        }
     }
-    return turn;
 }
 
 }  // namespace
 
-bool Queue::runsAlone(TaskKind task) const noexcept {
-    return isSerial() || (task == TaskKind::Barrier && kind == QueueKind::Concurrent);
+Queue::Queue(QueueKind kind, std::string label, Pool* pool)
+    : kind(kind),
+      label(std::move(label)),
+      pool_(pool),
+      suspensions_(kind == QueueKind::Source ? 1 : 0),
+      state_(kind == QueueKind::Serial || kind == QueueKind::Concurrent ? unused : askTheMutex),
+      isInactive_(kind == QueueKind::Source) {}
+
+Queue::~Queue() {
+    // dispatch_sync does not retain a queue that nobody waits for, which would double its cost.
+    for (Turn* turn = WithinTurn::innermost; turn != nullptr; turn = turn->outer) {
+        turn->queue = turn->queue != this ? turn->queue : nullptr;
+    }
+    for (Specific& each : specifics_) {
+        if (each.destructor != nullptr) {
+            defaultQueue().async(std::move(each.destructor));
+        }
+    }
 }
 
-void Queue::async(Job job, TaskKind task) {
-    const bool isAlone = runsAlone(task);
-    Job run = [self = Ref<Queue>(this), isAlone, job = std::move(job)]() mutable {
-        const Turn turn{self.get(), isAlone, nullptr};
-        runWithin(&turn, [&] {
-            // What the task autoreleased or captured goes before the next task starts.
-            const AutoreleasePool pool;
-            std::exchange(job, nullptr)();
-        });
-        self->finish();
-    };
-    const auto handOver = kind == QueueKind::Main ? runOnMainThread : runOnWorker;
+// ---- The line
+
+bool Queue::runsAlone(const Task& task) const noexcept {
+    return isSerial() || (task.isBarrier && task.queue == this);
+}
+
+/// Null unless a worker is to run `task` once this queue lets it start.
+Pool* Queue::poolFor(const Task& task) const noexcept {
+    if (task.isWaiter || target_ || kind == QueueKind::Main) {
+        return nullptr;
+    }
+    const bool isAlone = runsAlone(task) || task.queue->runsAlone(task);
+    return isAlone ? &Pool::ofSerialQueues() : &Pool::ofConcurrentQueues();
+}
+
+/// Makes a change under the mutex, and gives the tasks that may then start. If there are none, the
+/// queue may be gone.
+template <class Change>
+TaskList Queue::update(Change change) noexcept {
+    Ref<Queue> self;  // These two are released after the mutex.
+    Ref<Queue> formerTarget;
     const std::lock_guard guard(mutex_);
-    line_.push_back(
-        {isAlone, [handOver, run = std::move(run)]() mutable { handOver(std::move(run)); }});
-    startWhatMay();
-}
-
-void Queue::sync(std::string_view caller, const Job& job, TaskKind task) {
-    const Turn turn{this, runsAlone(task), innermost};
-    const Turn* held = turnOn(*this);
-    if ((held != nullptr && (held->isAlone || turn.isAlone)) ||
-        (kind == QueueKind::Main && isMainThread())) {
-        fatal(
-            "{} called on queue \"{}\", which the caller is already on. This is a deadlock: the "
-            "block cannot start until the caller ends, and the caller is waiting for the block. "
-            "Call the block directly, or use dispatch_async.",
-            caller, label);
+    if (state_.load(std::memory_order_relaxed) != askTheMutex) {
+        const int holders = state_.exchange(askTheMutex);
+        isRunningAlone_ = holders == heldAlone;
+        running_ = std::abs(holders);
     }
-    if (held != nullptr) {  // Joining the line could put it behind a barrier that waits for us.
-        runWithin(&turn, job);
-    } else if (kind == QueueKind::Main) {
-        syncOnMainThread(job);
-    } else {
-        const Ref<Queue> keptAlive(this);
-        bool isOurTurn = false;
-        std::unique_lock lock(mutex_);
-        line_.push_back({turn.isAlone, [&] {
-                             isOurTurn = true;
-                             turnGiven_.notify_all();
-                         }});
-        startWhatMay();
-        turnGiven_.wait(lock, [&] { return isOurTurn; });
-        lock.unlock();
-        withCleanup([&] { runWithin(&turn, job); }, [&] { finish(); });
+    change();
+    if (running_ == 0 && nextTarget_) {
+        formerTarget = std::exchange(target_, std::move(*nextTarget_));
+        nextTarget_.reset();
     }
-}
 
-void Queue::syncOnMainThread(const Job& job) {
-    const Turn turn{this, true, innermost};
-    bool isDone = false;
-    async([&] {
-        runWithin(&turn, job);
-        const std::lock_guard guard(mutex_);
-        isDone = true;
-        turnGiven_.notify_all();
-    });
-    std::unique_lock lock(mutex_);
-    turnGiven_.wait(lock, [&] { return isDone; });
-}
-
-// Locking: the caller holds mutex_.
-void Queue::startWhatMay() {
-    while (!line_.empty() && !isBarrierRunning_ && (running_ == 0 || !line_.front().isAlone)) {
+    TaskList started;
+    while (!isRunningAlone_ && suspensions_ == 0) {
+        if (front_.isEmpty()) {
+            std::swap(front_, back_);
+        }
+        if (front_.isEmpty() || (running_ > 0 && runsAlone(*front_.first()))) {
+            break;
+        }
         ++running_;
-        isBarrierRunning_ = line_.front().isAlone;
-        line_.front().start();
-        line_.pop_front();
+        isRunningAlone_ = runsAlone(*front_.first());
+        started.push(*front_.pop());
+    }
+
+    if (running_ == 0 && front_.isEmpty() && back_.isEmpty()) {
+        self = std::move(whileBusy_);
+        if (!target_ && suspensions_ == 0 && kind != QueueKind::Main) {
+            state_.store(unused, std::memory_order_release);
+        }
+    } else if (!whileBusy_ && kind != QueueKind::Main) {
+        whileBusy_ = this;
+    }
+    return started;
+}
+
+void Queue::async(OwnedTask task) noexcept {
+    task->queue = this;
+    if (kind == QueueKind::Global) {
+        pool_->add(*task.release());
+    } else {
+        join(*task.release());
     }
 }
 
-void Queue::finish() {
-    const std::lock_guard guard(mutex_);
-    --running_;
-    isBarrierRunning_ = false;
-    startWhatMay();
+void Queue::join(Task& task) noexcept {
+    passOn(update([&] { back_.push(task); }));
 }
 
-Job borrowBlock(std::string_view caller, dispatch_block_t block) {
-    return [&block = objectArgument<Block>(caller, "block", asBlock(block))] { callBlock(&block); };
+// Once the last of them has been passed on, the queue may be gone.
+void Queue::passOn(TaskList started) noexcept {
+    while (Task* task = started.pop()) {
+        if (target_) {
+            target_->join(*task);
+        } else if (kind == QueueKind::Main) {
+            giveToMainThread(*task);
+        } else if (task->isWaiter) {
+            static_cast<Waiter*>(task)->isOver.signal();
+        } else {
+            poolFor(*task)->add(*task);
+        }
+    }
 }
 
-Job keepBlock(std::string_view caller, dispatch_block_t block) {
-    void* copy = _Block_copy(&objectArgument<Block>(caller, "block", asBlock(block)));
-    return [copy = detail::adoptId(static_cast<id>(copy))] { callBlock(copy.get()); };
+TaskList Queue::finish() noexcept {
+    if (isSerial() && !front_.isEmpty() && suspensions_ == 0) {
+        TaskList next;  // It takes over the turn, and whoever is adding tasks is not disturbed.
+        next.push(*front_.pop());
+        return next;
+    }
+    return update([&] {
+        --running_;
+        isRunningAlone_ = false;
+    });
 }
 
-namespace {
-
-// ---- The classes. There is one for each QueueKind, in its order, to print as a Mac does.
-
-constinit objc_class queueClass{};
-constinit objc_class queueMetaclass{};
-constinit objc_class kindClasses[4]{};
-constinit objc_class kindMetaclasses[4]{};
-
-Queue* newQueue(QueueKind kind, std::string label) {
-    Ref<Queue> queue = make<Queue>(kind, std::move(label));
-    object_setClass(toId(queue), &kindClasses[static_cast<std::size_t>(kind)]);
-    return queue.detach();
-}
-
-Queue& queueArgument(std::string_view caller, dispatch_queue_t queue) {
-    return objectArgument<Queue>(caller, "queue", queue);
-}
-
-/// The caller does iterations too, so the loop ends even if no helper ever starts.
-void applyInParallel(std::size_t iterations, dispatch_apply_block_t block) {
-    struct Progress {  // Shared, since a helper may start when the loop is long over.
-        std::atomic<std::size_t> next = 0;
-        std::atomic<std::size_t> done = 0;
-    };
-    static const std::size_t processors = std::thread::hardware_concurrency();
-    const auto progress = std::make_shared<Progress>();
-    const Job work = [=, turn = innermost] {
-        std::size_t done = 0;
-        runWithin(turn, [&]() noexcept {
-            for (std::size_t index = 0; (index = progress->next++) < iterations; ++done) {
-                callBlock(block, index);
+/// Ends a task's turn on `queue` and on its targets. A task for `pool` is given back instead.
+Task* Queue::finishAll(Queue* queue, const Pool* pool) noexcept {
+    Task* kept = nullptr;
+    while (queue != nullptr && queue->kind != QueueKind::Global) {
+        Queue* below = queue->target_.get();
+        TaskList started = queue->finish();
+        if (!started.isEmpty()) {
+            if (below == nullptr && pool != nullptr && queue->poolFor(*started.first()) == pool) {
+                kept = started.pop();
             }
-        });
-        progress->done += done;
-        progress->done.notify_one();
-    };
-    const std::size_t threads = std::min(iterations, processors);
-    for (std::size_t helper = 1; helper < threads; ++helper) {
-        runOnWorker(work);
+            queue->passOn(started);
+        }
+        queue = below;
     }
-    work();
-    for (std::size_t seen = 0; (seen = progress->done) != iterations;) {
-        progress->done.wait(seen);
+    return kept;
+}
+
+Task* performTask(Task& task, const Pool* pool) {
+    Turn turn{task.queue, task.isBarrier, nullptr};
+    Task* next = nullptr;
+    if (task.isWaiter) {  // Only the main thread is given one.
+        Waiter& waiter = static_cast<Waiter&>(task);
+        const AtScopeEnd end{[&] {
+            Queue::finishAll(turn.queue, nullptr);
+            waiter.hasRunOnMainThread = true;
+            waiter.isOver.signal();
+        }};
+        const WithinTurn within(waiter.turn);
+        const AutoreleasePool autoreleased;
+        task.work();
+    } else {
+        const AtScopeEnd end{[&, group = task.group] {
+            if (group != nullptr) {
+                leaveGroup(*group);
+            }
+            next = Queue::finishAll(turn.queue, pool);
+        }};
+        // What the task autoreleased or captured goes before anyone learns that it has ended.
+        const WithinTurn within(&turn);
+        const AutoreleasePool autoreleased;
+        const OwnedTask owned(&task);
+        task.work();
+    }
+    return next;
+}
+
+// ---- Waiting in line
+
+void Queue::sync(const char* caller, Work work, bool isBarrier) {
+    Turn turn{this, isBarrier, WithinTurn::innermost};
+    if (tryEnter(isBarrier || isSerial())) [[likely]] {
+        const AtScopeEnd end{[&] {
+            if (turn.queue != nullptr) {
+                leave();
+            }
+        }};
+        const WithinTurn within(&turn);
+        work();
+    } else if (kind == QueueKind::Global || isEnteredAlready(caller, isBarrier)) {
+        // Joining the line again could put it behind a barrier that waits for us.
+        const WithinTurn within(&turn);
+        work();
+    } else {
+        waitAndRun(work, turn);
     }
 }
 
-}  // namespace
+bool Queue::tryEnter(bool isAlone) noexcept {
+    int seen = unused;
+    while (!state_.compare_exchange_weak(seen, isAlone ? heldAlone : seen + 1)) {
+        if (seen < unused || (isAlone && seen != unused)) {
+            return false;
+        }
+    }
+    return true;
+}
 
-void installQueueClasses() {
-    BuiltinClass(OS_dispatch_objectClass, OS_dispatch_objectMetaclass, "OS_dispatch_object",
-                 &NSObjectClass);
-    BuiltinClass(queueClass, queueMetaclass, "OS_dispatch_queue", &OS_dispatch_objectClass)
-        .instancesAre(detail::describeClass<Queue, Object>())
-        .method("description", [](id self, SEL) {
-            return autoreleased(makeString(fmt::format("<{}: {}>", object_getClassName(self),
-                                                       reinterpret_cast<Queue*>(self)->label)));
-        });
-    const auto addKind = [](QueueKind kind, std::string_view name) {
-        const auto index = static_cast<std::size_t>(kind);
-        return BuiltinClass(kindClasses[index], kindMetaclasses[index], name, &queueClass);
-    };
-    addKind(QueueKind::Serial, "OS_dispatch_queue_serial");
-    addKind(QueueKind::Concurrent, "OS_dispatch_queue_concurrent");
-    for (BuiltinClass undying : {addKind(QueueKind::Global, "OS_dispatch_queue_global"),
-                                 addKind(QueueKind::Main, "OS_dispatch_queue_main")}) {
-        undying.method("retain", [](id self, SEL) { return self; }).method("release", [](id, SEL) {
-        });
+void Queue::leave() noexcept {
+    for (int seen = state_; seen != askTheMutex;) {
+        if (state_.compare_exchange_weak(seen, seen == heldAlone ? unused : seen - 1)) {
+            return;
+        }
+    }
+    finishAll(this, nullptr);
+}
+
+/// Fatal if the caller would wait for itself, here or at a target.
+bool Queue::isEnteredAlready(const char* caller, bool isBarrier) {
+    for (Ref<Queue> queue(this); queue; queue = queue->target()) {
+        const Turn* held = queue->turnOfThisThread();
+        const bool isEitherAlone =
+            held != nullptr && (queue->isSerial() || (isBarrier && queue.get() == this) ||
+                                (held->isBarrier && held->queue == queue.get()));
+        if (isEitherAlone || (queue->kind == QueueKind::Main && isMainThread())) {
+            fatal(
+                "{} called on queue \"{}\", which the caller is already on. This is a deadlock: "
+                "the block cannot start until the caller ends, and the caller is waiting for the "
+                "block. Call the block directly, or use dispatch_async.",
+                caller, queue->label);
+        }
+    }
+    return turnOfThisThread() != nullptr;
+}
+
+void Queue::waitAndRun(Work work, Turn& turn) {
+    Waiter waiter(work);
+    waiter.queue = this;
+    waiter.isBarrier = turn.isBarrier;
+    waiter.isWaiter = true;
+    waiter.turn = &turn;
+    join(waiter);
+    waiter.isOver.wait();
+    if (!waiter.hasRunOnMainThread) {
+        const AtScopeEnd end{[&] { finishAll(this, nullptr); }};
+        const WithinTurn within(&turn);
+        work();
     }
 }
 
-}  // namespace miniobjc::runtime
-
-using namespace miniobjc;
-using namespace miniobjc::runtime;
-
-void dispatch_retain(dispatch_object_t object) {
-    objc_retain(static_cast<id>(object));
-}
-
-void dispatch_release(dispatch_object_t object) {
-    objc_release(static_cast<id>(object));
-}
-
-dispatch_queue_t dispatch_queue_create(const char* label, dispatch_queue_attr_t attribute) {
-    const QueueKind kind =
-        attribute == DISPATCH_QUEUE_CONCURRENT ? QueueKind::Concurrent : QueueKind::Serial;
-    return reinterpret_cast<dispatch_queue_t>(newQueue(kind, label != nullptr ? label : ""));
-}
-
-dispatch_queue_t dispatch_get_global_queue(intptr_t identifier, uintptr_t flags) {
-    struct Global {
-        intptr_t qos;
-        intptr_t priority;
-        Queue* queue;
-    };
-    const auto named = [](const std::string& name) {
-        return newQueue(QueueKind::Global, "com.apple.root." + name + "-qos");
-    };
-    static const Global globals[] = {
-        {QOS_CLASS_USER_INTERACTIVE, QOS_CLASS_USER_INTERACTIVE, named("user-interactive")},
-        {QOS_CLASS_USER_INITIATED, DISPATCH_QUEUE_PRIORITY_HIGH, named("user-initiated")},
-        {QOS_CLASS_DEFAULT, DISPATCH_QUEUE_PRIORITY_DEFAULT, named("default")},
-        {QOS_CLASS_UTILITY, DISPATCH_QUEUE_PRIORITY_LOW, named("utility")},
-        {QOS_CLASS_BACKGROUND, DISPATCH_QUEUE_PRIORITY_BACKGROUND, named("background")},
-    };
-    for (const Global& global : globals) {
-        if (flags == 0 && (identifier == global.qos || identifier == global.priority)) {
-            return reinterpret_cast<dispatch_queue_t>(global.queue);
+const Turn* Queue::turnOfThisThread() const noexcept {
+    for (const Turn* turn = WithinTurn::innermost; turn != nullptr; turn = turn->outer) {
+        for (const Queue* held = turn->queue; held != nullptr; held = held->target_.get()) {
+            if (held == this) {
+                return turn;
+            }
         }
     }
     return nullptr;
 }
 
-dispatch_queue_t dispatch_get_main_queue() {
-    static Queue* const queue = newQueue(QueueKind::Main, "com.apple.main-thread");
-    return reinterpret_cast<dispatch_queue_t>(queue);
-}
+// ---- Settings
 
-void dispatch_main() {
-    if (!isMainThread() || innermost != nullptr) {
-        fatal("dispatch_main must be called on the main thread, and not from a queue's task");
+void Queue::suspend() noexcept {
+    if (!isFixed()) {
+        passOn(update([&] { ++suspensions_; }));
     }
-    serveMainThread();
 }
 
-const char* dispatch_queue_get_label(dispatch_queue_t queue) {
-    if (queue != DISPATCH_CURRENT_QUEUE_LABEL) {
-        return reinterpret_cast<Queue*>(queue)->label.c_str();
-    }
-    if (innermost != nullptr) {
-        return innermost->queue->label.c_str();
-    }
-    return dispatch_queue_get_label(isMainThread() ? dispatch_get_main_queue()
-                                                   : dispatch_get_global_queue(0, 0));
-}
-
-void dispatch_async(dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors([&] { queueArgument(caller, queue).async(keepBlock(caller, block)); });
-}
-
-void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors(
-        [&] { queueArgument(caller, queue).async(keepBlock(caller, block), TaskKind::Barrier); });
-}
-
-void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors([&] { queueArgument(caller, queue).sync(caller, borrowBlock(caller, block)); });
-}
-
-void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors([&] {
-        queueArgument(caller, queue).sync(caller, borrowBlock(caller, block), TaskKind::Barrier);
-    });
-}
-
-void dispatch_after(dispatch_time_t when, dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors([&] {
-        const Ref<Queue> target(&queueArgument(caller, queue));
-        Job job = keepBlock(caller, block);
-        if (when == DISPATCH_TIME_NOW) {
-            target->async(std::move(job));
-        } else if (when != DISPATCH_TIME_FOREVER) {
-            runAt(when,
-                  [target, job = std::move(job)]() mutable { target->async(std::move(job)); });
-        }
-    });
-}
-
-void dispatch_apply(size_t iterations, dispatch_queue_t queue, dispatch_apply_block_t block) {
-    const std::string_view caller = __func__;
-    reportingErrors([&] {
-        requireNonNull(block, "dispatch_apply: the block");
-        Queue& target = queueArgument(
-            caller, queue != DISPATCH_APPLY_AUTO ? queue : dispatch_get_global_queue(0, 0));
-        if (iterations == 0) {
-            return;
-        }
-        target.sync(caller, [&] {
-            if (!target.isSerial()) {
-                applyInParallel(iterations, block);
-                return;
+void Queue::resume() {
+    bool isBalanced = true;
+    if (!isFixed()) {
+        passOn(update([&] {
+            isBalanced = suspensions_ > 0;
+            if (isBalanced && --suspensions_ == 0) {
+                isInactive_ = false;
             }
-            for (std::size_t index = 0; index < iterations; ++index) {
-                callBlock(block, index);
-            }
-        });
-    });
+        }));
+    }
+    if (!isBalanced) {
+        refuse(ErrorKind::InvalidArgument, "dispatch_resume: the object is not suspended");
+    }
 }
+
+void Queue::activate() {
+    if (isInactive_.exchange(false)) {
+        resume();
+    }
+}
+
+void Queue::setTarget(Queue* target) {
+    for (Ref<Queue> below(target); below && !isFixed(); below = below->target()) {
+        if (below.get() == this) {
+            refuse(ErrorKind::InvalidArgument,
+                   "dispatch_set_target_queue: queue \"{}\" would become its own target", label);
+        }
+    }
+    const bool needsLine = target != nullptr && target->kind != QueueKind::Global;
+    std::optional next(Ref<Queue>(needsLine ? target : nullptr));
+    if (!isFixed()) {
+        passOn(update([&] { nextTarget_.swap(next); }));
+    }
+}
+
+Ref<Queue> Queue::target() const {
+    const std::lock_guard guard(mutex_);
+    return nextTarget_.value_or(target_);
+}
+
+void Queue::setSpecific(const void* key, void* value, dispatch_function_t destructor) {
+    Specific given{key, value, nullptr};
+    if (value != nullptr && destructor != nullptr) {
+        given.destructor = std::make_unique<Task>(Work{destructor, value});
+    }
+    Queue& destroyer = defaultQueue();
+    std::unique_lock lock(mutex_);
+    const auto found = std::find_if(specifics_.begin(), specifics_.end(),
+                                    [&](const Specific& each) { return each.key == key; });
+    std::swap(given, found != specifics_.end() ? *found : specifics_.emplace_back());
+    lock.unlock();
+    if (given.destructor != nullptr) {
+        destroyer.async(std::move(given.destructor));
+    }
+}
+
+void* Queue::specific(const void* key) const {
+    const std::lock_guard guard(mutex_);
+    const auto found = std::find_if(specifics_.begin(), specifics_.end(),
+                                    [&](const Specific& each) { return each.key == key; });
+    return found != specifics_.end() ? found->value : nullptr;
+}
+
+// ---- The main thread
+
+void listenToMainQueue(void (*listener)()) noexcept {
+    mainQueueListener = listener;
+}
+
+bool hasMainQueueTask() noexcept {
+    return mainTask != nullptr;
+}
+
+bool isInMainQueueTask() noexcept {
+    return isServingMainQueue;
+}
+
+bool serveMainQueue() {
+    if (!hasMainQueueTask()) {
+        return false;
+    }
+    Queue& queue = mainQueue();
+    std::unique_lock lock(queue.mutex_);
+    const Task* last = queue.back_.isEmpty() ? queue.front_.last() : queue.back_.last();
+    lock.unlock();
+
+    isServingMainQueue = true;
+    const AtScopeEnd end{[] { isServingMainQueue = false; }};
+    for (bool isLast = false; !isLast;) {
+        Task& task = *mainTask.exchange(nullptr);
+        isLast = last == nullptr || last == &task;
+        performTask(task, nullptr);
+    }
+    return true;
+}
+
+void serveMainQueueForEver() {
+    while (serveMainQueue() || mainTaskGiven.wait()) {
+    }
+    __builtin_unreachable();
+}
+
+}  // namespace miniobjc::runtime

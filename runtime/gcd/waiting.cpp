@@ -1,20 +1,19 @@
 // Dispatch's ways to wait for another thread: groups, semaphores and dispatch_once.
 
 #include <atomic>
-
-#include <miniobjc/scopes.hpp>
+#include <mutex>
 
 #include "compiled/startup.hpp"
 #include "gcd/queue.hpp"
 
 namespace miniobjc::runtime {
-namespace {
 
-constexpr intptr_t timedOut = 49;  // Mach's KERN_OPERATION_TIMED_OUT, which a Mac returns.
-
-class Group : public Object {
+class Group : public DispatchObject {
 public:
-    void enter() {
+    void enter() noexcept {
+        if (tryCount(+1)) {
+            return;
+        }
         const std::lock_guard guard(mutex_);
         if (members_++ == 0) {
             whileOccupied_ = this;
@@ -22,8 +21,11 @@ public:
     }
 
     void leave() {
+        if (tryCount(-1)) {
+            return;
+        }
         Ref<Object> self;  // Released after the mutex, which may go with it.
-        const std::lock_guard guard(mutex_);
+        std::unique_lock lock(mutex_);
         if (members_ == 0) {
             refuse(ErrorKind::InvalidArgument,
                    "dispatch_group_leave: unbalanced call; nothing has entered the group");
@@ -31,75 +33,77 @@ public:
         if (--members_ == 0) {
             self = std::move(whileOccupied_);
             ++timesEmptied_;
-            emptied_.notify_all();
-            submitNotifications();
+            emptied_.notifyAll();
+            submitNotifications(lock);
         }
     }
 
-    void notify(Queue& queue, Job job) {
-        const std::lock_guard guard(mutex_);
-        notifications_.push_back({&queue, std::move(job)});
-        if (members_ == 0) {
-            submitNotifications();
-        }
-    }
-
-    bool wait(dispatch_time_t deadline) {
+    void notify(Queue& queue, OwnedTask task) noexcept {
+        task->queue = Ref<Queue>(&queue).detach();
         std::unique_lock lock(mutex_);
+        notifications_.push(*task.release());
+        if (members_ == 0) {
+            submitNotifications(lock);
+        }
+    }
+
+    bool wait(dispatch_time_t deadline) noexcept {
+        const std::lock_guard guard(mutex_);
         // By the time that we wake, the group may have filled again.
-        return waitUntil(emptied_, lock, deadline, [&, before = timesEmptied_] {
+        const auto isOver = [&, before = timesEmptied_] {
             return members_ == 0 || timesEmptied_ != before;
-        });
+        };
+        while (!isOver() && emptied_.wait(mutex_, deadline)) {
+        }
+        return isOver();
     }
 
 private:
-    struct Notification {
-        Ref<Queue> queue;
-        Job job;
-    };
-
-    void submitNotifications() {
-        for (Notification& notification : notifications_) {
-            notification.queue->async(std::move(notification.job));
+    /// Only a change to or from empty needs the mutex.
+    bool tryCount(long change) noexcept {
+        for (long seen = members_; seen > 0 && seen + change > 0;) {
+            if (members_.compare_exchange_weak(seen, seen + change)) {
+                return true;
+            }
         }
-        notifications_.clear();
+        return false;
     }
 
-    std::mutex mutex_;
-    std::condition_variable emptied_;
-    std::size_t members_ = 0;
+    void submitNotifications(std::unique_lock<Mutex>& lock) noexcept {
+        TaskList due = std::exchange(notifications_, {});
+        lock.unlock();
+        while (Task* task = due.pop()) {
+            Ref<Queue>::adopt(task->queue)->async(OwnedTask(task));
+        }
+    }
+
+    Mutex mutex_;
+    Condition emptied_;
+    std::atomic<long> members_ = 0;
     std::size_t timesEmptied_ = 0;
-    std::vector<Notification> notifications_;
+    TaskList notifications_;     // Each has retained its queue.
     Ref<Object> whileOccupied_;  // Itself: its owner may let go before the work is done.
 };
 
-class Semaphore : public Object {
-public:
-    explicit Semaphore(std::size_t value) : value_(value) {}
+void leaveGroup(Group& group) {
+    reportingErrors([&] { group.leave(); });
+}
 
-    bool wait(dispatch_time_t deadline) {
-        std::unique_lock lock(mutex_);
-        ++waiters_;
-        const bool isTaken = waitUntil(signalled_, lock, deadline, [&] { return value_ > 0; });
-        --waiters_;
-        value_ -= isTaken ? 1 : 0;
-        return isTaken;
-    }
+namespace {
 
-    bool signal() {
-        const std::lock_guard guard(mutex_);
-        signalled_.notify_one();
-        return ++value_ <= waiters_;
-    }
+constexpr intptr_t timedOut = 49;  // Mach's KERN_OPERATION_TIMED_OUT, which a Mac returns.
 
-private:
-    std::mutex mutex_;
-    std::condition_variable signalled_;
-    std::size_t value_;
-    std::size_t waiters_ = 0;
+struct SemaphoreObject : DispatchObject {
+    explicit SemaphoreObject(intptr_t value) : semaphore(value) {}
+
+    Semaphore semaphore;
 };
 
-Group& groupArgument(std::string_view caller, dispatch_group_t group) {
+Semaphore& semaphoreArgument(const char* caller, dispatch_semaphore_t semaphore) {
+    return objectArgument<SemaphoreObject>(caller, "semaphore", semaphore).semaphore;
+}
+
+Group& groupArgument(const char* caller, dispatch_group_t group) {
     return objectArgument<Group>(caller, "group", group);
 }
 
@@ -107,7 +111,7 @@ Group& groupArgument(std::string_view caller, dispatch_group_t group) {
 constexpr dispatch_once_t notBegun = 0;
 constexpr dispatch_once_t done = -1;
 
-void runOnce(std::atomic_ref<dispatch_once_t> state, const Job& job) {
+void runOnce(std::atomic_ref<dispatch_once_t> state, Work work) {
     const auto thisThread = reinterpret_cast<dispatch_once_t>(currentThread());
     for (dispatch_once_t seen = notBegun; !state.compare_exchange_strong(seen, thisThread);
          seen = notBegun) {
@@ -125,7 +129,7 @@ void runOnce(std::atomic_ref<dispatch_once_t> state, const Job& job) {
         state = next;
         state.notify_all();
     };
-    withRollback(job, [&] { become(notBegun); });
+    withRollback(work, [&] { become(notBegun); });
     become(done);
 }
 
@@ -135,12 +139,12 @@ void installWaitingClasses() {
     static constinit objc_class group{};
     static constinit objc_class groupMetaclass{};
     BuiltinClass(group, groupMetaclass, "OS_dispatch_group", &OS_dispatch_objectClass)
-        .instancesAre(detail::describeClass<Group, Object>());
+        .instancesAre(detail::describeClass<Group, DispatchObject>());
 
     static constinit objc_class semaphore{};
     static constinit objc_class semaphoreMetaclass{};
     BuiltinClass(semaphore, semaphoreMetaclass, "OS_dispatch_semaphore", &OS_dispatch_objectClass)
-        .instancesAre(detail::describeClass<Semaphore, Object>());
+        .instancesAre(detail::describeClass<SemaphoreObject, DispatchObject>());
 }
 
 }  // namespace miniobjc::runtime
@@ -152,7 +156,16 @@ void dispatch_once(dispatch_once_t* predicate, dispatch_block_t block) {
     reportingErrors([&] {
         requireNonNull(predicate, "dispatch_once: the predicate");
         if (const std::atomic_ref state(*predicate); state.load() != done) {
-            runOnce(state, borrowBlock("dispatch_once", block));
+            runOnce(state, workOf("dispatch_once", block));
+        }
+    });
+}
+
+void dispatch_once_f(dispatch_once_t* predicate, void* context, dispatch_function_t function) {
+    reportingErrors([&] {
+        requireNonNull(predicate, "dispatch_once_f: the predicate");
+        if (const std::atomic_ref state(*predicate); state.load() != done) {
+            runOnce(state, workOf("dispatch_once_f", context, function));
         }
     });
 }
@@ -170,27 +183,21 @@ void dispatch_group_leave(dispatch_group_t group) {
 }
 
 void dispatch_group_async(dispatch_group_t group, dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
+    const char* caller = __func__;
     reportingErrors([&] {
         Group& joined = groupArgument(caller, group);
-        Queue& target = objectArgument<Queue>(caller, "queue", queue);
-        Job job = keepBlock(caller, block);
+        Queue& target = queueArgument(caller, queue);
+        OwnedTask task = makeTask(caller, block);
+        task->group = &joined;
         joined.enter();
-        target.async([group, job = std::move(job)]() mutable {
-            {  // Whoever waits for the group finds the task's objects gone.
-                const AutoreleasePool pool;
-                std::exchange(job, nullptr)();
-            }
-            dispatch_group_leave(group);
-        });
+        target.async(std::move(task));
     });
 }
 
 void dispatch_group_notify(dispatch_group_t group, dispatch_queue_t queue, dispatch_block_t block) {
-    const std::string_view caller = __func__;
+    const char* caller = __func__;
     reportingErrors([&] {
-        groupArgument(caller, group)
-            .notify(objectArgument<Queue>(caller, "queue", queue), keepBlock(caller, block));
+        groupArgument(caller, group).notify(queueArgument(caller, queue), makeTask(caller, block));
     });
 }
 
@@ -200,20 +207,21 @@ intptr_t dispatch_group_wait(dispatch_group_t group, dispatch_time_t timeout) {
 }
 
 dispatch_semaphore_t dispatch_semaphore_create(intptr_t value) {
-    return value >= 0 ? reinterpret_cast<dispatch_semaphore_t>(make<Semaphore>(value).detach())
-                      : nullptr;
+    return value >= 0
+               ? reinterpret_cast<dispatch_semaphore_t>(make<SemaphoreObject>(value).detach())
+               : nullptr;
 }
 
 intptr_t dispatch_semaphore_wait(dispatch_semaphore_t semaphore, dispatch_time_t timeout) {
     return reportingErrors([&] {
-        auto& gate = objectArgument<Semaphore>("dispatch_semaphore_wait", "semaphore", semaphore);
+        auto& gate = semaphoreArgument("dispatch_semaphore_wait", semaphore);
         return gate.wait(timeout) ? 0 : timedOut;
     });
 }
 
 intptr_t dispatch_semaphore_signal(dispatch_semaphore_t semaphore) {
     return reportingErrors([&] {
-        auto& gate = objectArgument<Semaphore>("dispatch_semaphore_signal", "semaphore", semaphore);
+        auto& gate = semaphoreArgument("dispatch_semaphore_signal", semaphore);
         return gate.signal() ? 1 : 0;
     });
 }

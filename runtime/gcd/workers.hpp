@@ -1,40 +1,77 @@
-// The threads beneath the dispatch queues, and their clock.
+// The threads beneath the dispatch queues.
 //
-// Dispatch waits for long, so it uses std::mutex and not the runtime's Lock. A group's mutex comes
-// before a queue's, and a queue's before the workers'. No user code runs under any of them.
+// A pool keeps about one worker running for each processor. When tasks wait all the same, the
+// clock's thread asks the kernel which workers are blocked, and the pool makes up for those:
+//
+//     workers awake  <=  width + blocked  <=  64
+//
+// Past that, only a pool that has stood still for a while gets one more, up to 256. Serial queues
+// have a pool to themselves, so one that is used as a lock never waits behind those who wait for
+// it.
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
-#include <functional>
+#include <sys/types.h>
+
+#include <array>
 #include <mutex>
 
-#include <dispatch/dispatch.h>
+#include "gcd/futex.hpp"
+#include "gcd/run_loop_support.hpp"
+#include "gcd/task.hpp"
 
 namespace miniobjc::runtime {
 
-using Job = std::function<void()>;
+constexpr std::size_t globalQueueCount = 5;
 
-/// Runs `job` on another thread, however many other jobs are blocked.
-void runOnWorker(Job job);
-/// Jobs that are due together run in order, on one thread, so they must be brief.
-void runAt(dispatch_time_t when, Job job);
+class alignas(64) Pool {
+public:
+    static Pool& ofSerialQueues() noexcept;
+    static Pool& ofConcurrentQueues() noexcept;
+    static Pool& ofGlobalQueue(std::size_t index) noexcept;
 
-/// Keeps `job` for serveMainThread.
-void runOnMainThread(Job job);
-[[noreturn]] void serveMainThread();
-bool isMainThread() noexcept;
+    void add(Task& task) noexcept;
 
-/// False if `deadline` came before `isReady()`.
-template <class Predicate>
-bool waitUntil(std::condition_variable& change, std::unique_lock<std::mutex>& lock,
-               dispatch_time_t deadline, Predicate isReady) {
-    if (deadline > INT64_MAX) {
-        change.wait(lock, isReady);
-        return true;
-    }
-    const std::chrono::steady_clock::time_point end{std::chrono::nanoseconds(deadline)};
-    return change.wait_until(lock, end, isReady);
-}
+    enum class Need { None, LookAgain, LookSoon };
+    /// For the clock's thread, once watchPools has been called.
+    static Need lookAtAll() noexcept;
+
+private:
+    friend long countDispatchWork() noexcept;
+
+    static constexpr int usualLimit = 64;
+    static constexpr int limit = 256;
+
+    int width() const noexcept;
+    void summonAndUnlock(std::unique_lock<Mutex>& lock) noexcept;
+    void work();
+    bool sleepUntilSummoned(std::unique_lock<Mutex>& lock) noexcept;
+    Need look() noexcept;
+
+    Mutex mutex_;
+    TaskList line_;
+    std::size_t added_ = 0;
+    std::size_t taken_ = 0;
+    int awake_ = 0;
+    int asleep_ = 0;
+    int extra_ = 0;  // How many more than the width may be awake.
+    bool isOneComing_ = false;
+    bool isWatched_ = false;
+
+    alignas(64) Semaphore summons_;
+    std::size_t takenAtLook_ = 0;
+    dispatch_time_t lastLook_ = 0;
+    dispatch_time_t lastProgress_ = 0;
+    std::array<pid_t, limit> workers_{};  // A thread's id; negative while it sleeps; 0 for none.
+};
+
+int processorCount() noexcept;
+
+/// Starts a detached thread. Gives 0, or the reason why it cannot.
+int startThread(void* (*body)(void*), void* argument) noexcept;
+/// Fatal in the child of a fork whose parent had called it.
+void requireThreads() noexcept;
+
+/// How long a thread with nothing to do stays.
+constexpr std::int64_t retireAfter = 5 * NSEC_PER_SEC;
 
 }  // namespace miniobjc::runtime

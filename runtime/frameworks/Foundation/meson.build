@@ -14,5 +14,4 @@ arc_sources += [
 ]
 manual_sources += [
   'Foundation/NSAutoreleasePool.mm',
-  'Foundation/NSObject.mm',
 ]

@@ -1,9 +1,11 @@
 // Core Foundation's counting. Compiled without ARC, whose own retains would show in the count.
-#import <Foundation/NSObject.h>
+#import <CoreFoundation/CFBase.h>
 
 #import <objc/objc-arc.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cstdio>
 
 #include "frameworks/Foundation/support.hpp"
 
@@ -28,4 +30,28 @@ void CFRelease(CFTypeRef object) {
 
 CFIndex CFGetRetainCount(CFTypeRef object) {
     return std::min<NSUInteger>([objectFor(__func__, object) retainCount], LONG_MAX);
+}
+
+CFTypeRef CFAutorelease(CFTypeRef object) {
+    return objc_autorelease(objectFor(__func__, object));
+}
+
+Boolean CFEqual(CFTypeRef one, CFTypeRef other) {
+    return [objectFor(__func__, one) isEqual:objectFor(__func__, other)];
+}
+
+CFHashCode CFHash(CFTypeRef object) {
+    return [objectFor(__func__, object) hash];
+}
+
+void CFShow(CFTypeRef object) {
+    @autoreleasepool {
+        std::fprintf(stderr, "%s\n", [NSString stringWithFormat:@"%@", object].UTF8String);
+    }
+}
+
+CFAbsoluteTime CFAbsoluteTimeGetCurrent() {
+    const std::chrono::duration<double> since1970 =
+        std::chrono::system_clock::now().time_since_epoch();
+    return since1970.count() - kCFAbsoluteTimeIntervalSince1970;
 }

@@ -1,0 +1,24 @@
+// What the run loops need of dispatch. Objective-C++ can read this header.
+#pragma once
+
+#include <cstddef>
+
+namespace miniobjc::runtime {
+
+bool isMainThread() noexcept;
+bool isWorkerThread() noexcept;
+
+/// `listener` is called, with no lock held, when another thread gives the main thread a task.
+void listenToMainQueue(void (*listener)()) noexcept;
+bool hasMainQueueTask() noexcept;
+
+// These two are for the main thread.
+bool isInMainQueueTask() noexcept;
+/// Runs the tasks that are there now, and none that they add. False if there were none.
+bool serveMainQueue();
+
+/// At one moment, the workers that were awake and the timers and tasks that waited for one. If
+/// things changed too fast to tell, a very large number.
+long countDispatchWork() noexcept;
+
+}  // namespace miniobjc::runtime
