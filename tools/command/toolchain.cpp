@@ -131,7 +131,10 @@ Compilers findCompilers(bool needsClang) {
             fail("no C and C++ compiler was found. {}", howToGetClang);
         }
     }
-    compilers.linker = builder.empty() ? compilers.cxx : Words{builder};
+    compilers.linker = compilers.cxx;
+    if (!builder.empty()) {  // With the ld beside it, whichever comes first in PATH.
+        compilers.linker = {builder, "-B" + canonical(builder).parent_path().string()};
+    }
     return compilers;
 }
 
