@@ -144,15 +144,14 @@ namespace detail {
 
 /// Unlike sizeof, leaves out the padding at the end, where a derived type may put a member.
 template <class T>
-constexpr std::size_t dataSize() noexcept {
+std::size_t dataSize() noexcept {
     struct Followed {
         [[no_unique_address]] T value;
         char next;
     };
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Winvalid-offsetof"
-    return offsetof(Followed, next);
-#pragma GCC diagnostic pop
+    // offsetof draws a warning, and g++ forgets a pragma against that in a precompiled header.
+    constexpr std::size_t anywhere = alignof(Followed) * 4096;  // Never read.
+    return reinterpret_cast<std::size_t>(&reinterpret_cast<Followed*>(anywhere)->next) - anywhere;
 }
 
 #ifdef __clang__

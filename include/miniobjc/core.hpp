@@ -1,6 +1,6 @@
 // The typed C++ API of the core: classes, sends, ownership and associations. A program that
 // includes only this needs only the package miniobjc-core. docs/cxx-guide.md is the tour.
-#pragma once
+// There is no `#pragma once`, which draws a warning if this is the header to be precompiled.
 
 #include <miniobjc/association_key.hpp>
 #include <miniobjc/class_builder.hpp>

@@ -1,5 +1,5 @@
 // The typed C++ API, all of it: the core, with values, calls by name, observing and modules.
-#pragma once
+// There is no `#pragma once`, which draws a warning if this is the header to be precompiled.
 
 #include <miniobjc/boxing.hpp>
 #include <miniobjc/collections.hpp>

@@ -11,9 +11,8 @@
 #include <miniobjc/selector.hpp>
 
 // An argument converts as it would in a direct call, where `3` for a size_t draws no warning.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
+// A narrower pragma will not do, since g++ forgets those in a precompiled header.
+#pragma GCC system_header
 
 namespace miniobjc {
 
@@ -191,5 +190,3 @@ private:
 };
 
 }  // namespace miniobjc
-
-#pragma GCC diagnostic pop

@@ -24,5 +24,6 @@ int main() {
     nickname.set(rex, "Rexy");
     const bool answered = send(rex, speak) == "Rex says woof" && nickname.get(rex) == "Rexy";
     rex = nullptr;
+    send(rex, Selector<void(std::size_t)>("setAge:"), 3);  // An int, and no warning.
     return answered && !weak.lock() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
