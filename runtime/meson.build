@@ -1,6 +1,5 @@
 boost_dep = dependency('boost', version: '>=1.74', include_type: 'system')
 fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
-ffi_dep = dependency('libffi', include_type: 'system')
 threads_dep = dependency('threads')
 
 runtime_includes = include_directories('.')
@@ -89,8 +88,8 @@ pkgconfig.generate(
 # ---- miniobjc
 
 miniobjc_sources = files('startup.cpp')
-runtime_deps = core_deps + [ffi_dep]
-static_needs = ['-Wl,-u,miniobjc_isLinked', '-lffi'] + core_static_needs
+runtime_deps = core_deps
+static_needs = ['-Wl,-u,miniobjc_isLinked'] + core_static_needs
 foreach folder : ['values', 'calls', 'observing', 'modules', 'inspect']
   subdir(folder)
 endforeach

@@ -14,6 +14,9 @@ NS_ASSUME_NONNULL_BEGIN
 - (const char*)getArgumentTypeAtIndex:(NSUInteger)index NS_RETURNS_INNER_POINTER;
 @property (readonly) const char* methodReturnType NS_RETURNS_INNER_POINTER;
 @property (readonly) NSUInteger methodReturnLength;
+/// Room enough for all the arguments.
+@property (readonly) NSUInteger frameLength;
+- (BOOL)isOneway;
 
 @end
 
@@ -32,9 +35,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)getReturnValue:(void*)buffer;
 - (void)setReturnValue:(void*)buffer;
 
+/// Retains objects, the result included, and copies blocks and C strings, from now on.
 - (void)retainArguments;
 @property (readonly) BOOL argumentsRetained;
 
+/// With a block's signature, these call the block that is the target. For nil the result is zero.
 - (void)invoke;
 - (void)invokeWithTarget:(id)target;
 

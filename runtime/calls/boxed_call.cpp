@@ -19,16 +19,14 @@ namespace {
 
 constexpr std::size_t maxArguments = 16;
 
-bool isStringView(const ValueType& type) {
-    return type.cxxType() != nullptr && type.is(detail::typeInfo<std::string_view>);
-}
-
 class UnboxedArguments {
 public:
     void add(id boxed, const ValueType& declared, Conversion conversion) {
         const ValueType type = declared.referent();
         values_[count_].emplace(type).fill([&](void* memory) {
-            if (!unboxText(boxed, type, memory)) {
+            if (takesText(type, boxed)) {  // The text is kept for the length of the call.
+                pointAtText(type, texts_.emplace_front(Text(boxed).bytes()), memory);
+            } else {
                 unbox(boxed, type, memory, conversion);
             }
             addresses_[count_] = memory;
@@ -40,23 +38,6 @@ public:
     void* const* data() const noexcept { return passed_.data(); }
 
 private:
-    /// These types only point at their text, which we keep for the length of the call.
-    bool unboxText(id boxed, const ValueType& type, void* memory) {
-        if (!isInstance(boxed, NSStringClass) ||
-            (type.code() != '*' && type.code() != ':' && !isStringView(type))) {
-            return false;
-        }
-        std::string& text = texts_.emplace_front(Text(boxed).bytes());
-        if (type.code() == '*') {
-            new (memory) char*(text.data());
-        } else if (type.code() == ':') {
-            new (memory) SEL(internSelector(text));
-        } else {
-            new (memory) std::string_view(text);
-        }
-        return true;
-    }
-
     std::forward_list<std::string> texts_;
     std::array<std::optional<ValueBuffer>, maxArguments> values_;
     std::array<void*, maxArguments> addresses_;
@@ -64,26 +45,46 @@ private:
     std::size_t count_ = 0;
 };
 
-Ref<Object> boxResult(const ValueType& type, const void* value) {
-    if (type.code() == '*' || type.code() == ':') {
-        return String(*static_cast<const char* const*>(value));
-    }
-    if (isStringView(type)) {
-        return String(*static_cast<const std::string_view*>(value));
-    }
-    return type.isBoxable() ? box(type, value) : nullptr;
-}
-
 bool upsetsLifetime(SEL selector) {
     return selector == "retain"_sel || selector == "release"_sel || selector == "autorelease"_sel ||
-           selector == "dealloc"_sel || nameOf(selector)[0] == '.';
+           selector == "dealloc"_sel || selector == "_tryRetain"_sel ||
+           selector == "retainWeakReference"_sel || nameOf(selector)[0] == '.';
+}
+
+/// A pool releases what it is given.
+bool isPool(Class cls) noexcept {
+    while (cls != Nil && cls->data()->name != "NSAutoreleasePool") {
+        cls = cls->superclass;
+    }
+    return cls != Nil;
+}
+
+bool isPerform(SEL selector) {
+    return selector == "performSelector:"_sel || selector == "performSelector:withObject:"_sel ||
+           selector == "performSelector:withObject:withObject:"_sel;
+}
+
+/// A method that is given a selector will probably send it, and check nothing.
+void checkSelectorArgument(SEL selector, SEL argument) {
+    const bool onlyAsks = selector == "respondsToSelector:"_sel ||
+                          selector == "instancesRespondToSelector:"_sel ||
+                          selector == "methodSignatureForSelector:"_sel;
+    if (argument == nullptr || onlyAsks) {
+        return;
+    }
+    const std::string_view name = nameOf(argument);
+    if (upsetsLifetime(argument) || consumesReceiver(argument) ||
+        name.find("erformSelector") != name.npos) {
+        refuse(ErrorKind::InvalidArgument,
+               "'{}' could upset an object's lifetime, and cannot be passed by name", name);
+    }
 }
 
 void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::size_t given) {
     const auto fail = [&](ErrorKind kind, std::string_view reason) {
         refuse(kind, "{}: {}", methodName(realClass(receiver), selector), reason);
     };
-    if (upsetsLifetime(selector)) {
+    if (upsetsLifetime(selector) || isPool(realClass(receiver))) {
         fail(ErrorKind::InvalidArgument,
              "it would upset the object's lifetime, and cannot be called by name");
     }
@@ -92,10 +93,13 @@ void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::s
              fmt::format("it takes {} argument{}, not {}", shape.arguments().size(),
                          shape.arguments().size() == 1 ? "" : "s", given));
     }
-    const ValueType result = shape.result().referent();
-    if (!result.isBoxable() &&
-        std::string_view("v*:").find(result.code()) == std::string_view::npos) {
-        fail(ErrorKind::WrongType, fmt::format("its result, {}, cannot be boxed", result.name()));
+    if (const ValueType& result = shape.result(); result.code() != 'v' && !canBoxResult(result)) {
+        fail(ErrorKind::WrongType,
+             fmt::format("its result, {}, cannot be boxed", nameOfValue(result)));
+    }
+    if (!shape.isCallable()) {
+        shape.requireCallable();
+        fail(ErrorKind::BadEncoding, "it has the signature of a block");
     }
 }
 
@@ -127,7 +131,7 @@ SimpleMethod searchSimpleMethod(Class cls, SEL selector) {
     const bool qualifies =
         (found.shape->result().isNumber() || found.shape->result().code() == 'v') &&
         arguments.size() <= maxArguments && std::ranges::all_of(arguments, isSimple) &&
-        !upsetsLifetime(selector);
+        found.shape->isCallable() && !upsetsLifetime(selector) && !isPool(cls);
     return qualifies ? found : SimpleMethod{};
 }
 
@@ -170,6 +174,9 @@ Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         try {
             unboxed.add(arguments[index], shape.arguments()[index], conversion);
+            if (shape.arguments()[index].code() == ':') {
+                checkSelectorArgument(selector, *static_cast<SEL*>(unboxed.data()[index]));
+            }
         } catch (const Refusal& refusal) {
             refuse(refusal.kind(), "{}, argument {}: {}", methodName(realClass(self), selector),
                    index + 1, refusal.what());
@@ -186,9 +193,11 @@ Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
     if (declared.isObject() && returnsRetained(selector)) {
         return detail::adoptId(*static_cast<id*>(result.data()));
     }
-    return boxResult(declared.referent(), declared.isReferenceToValue()
-                                              ? *static_cast<void**>(result.data())
-                                              : result.data());
+    return canBoxResult(declared)
+               ? boxResult(declared.referent(), declared.isReferenceToValue()
+                                                    ? *static_cast<void**>(result.data())
+                                                    : result.data())
+               : nullptr;
 }
 
 }  // namespace miniobjc::runtime
@@ -201,8 +210,15 @@ Ref<Object> callByName(objc_object* receiver, objc_selector* selector,
                        objc_object* const* arguments, std::size_t count) {
     return reportingErrors([&]() -> Ref<Object> {
         requireNonNull(selector, "callByName: the selector");
+        requireSettled(receiver, selector);
         if (Ref<Object> result; tryCallSimply(receiver, selector, {arguments, count}, result)) {
             return result;
+        }
+        // performSelector: takes whatever it sends for a method of objects, and would pass over
+        // every check.
+        if (isPerform(selector) && count != 0 && isInstance(arguments[0], NSStringClass)) {
+            return callByName(receiver, internSelector(Text(arguments[0]).bytes()), arguments + 1,
+                              count - 1);
         }
         const Callee callee = findCallee(receiver, selector, nullptr);
         if (callee.imp == nullptr) {

@@ -5,6 +5,7 @@
 
 #include "calls/boxing.hpp"
 #include "calls/method_shape.hpp"
+#include "calls/views.hpp"
 
 namespace miniobjc::runtime {
 

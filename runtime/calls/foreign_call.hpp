@@ -1,31 +1,33 @@
-// The libffi half of MethodShape: calls whose types are known only by their encodings.
+// Calls whose types are known only by their encodings. As in Apple's NSInvocation, the arguments
+// are laid out in a frame, as a compiler would have left them, and assembly does the rest.
 #pragma once
 
-#include <ffi.h>
-
-#include <deque>
-
+#include "calls/calling_convention.hpp"
 #include "calls/method_shape.hpp"
 
 namespace miniobjc::runtime {
 
 class ForeignCall {
 public:
-    /// `types` is the result, then the arguments. Null if libffi cannot describe one of them.
-    static std::unique_ptr<ForeignCall> describe(std::span<const ValueType> types);
+    /// `plan` begins with self, and then _cmd unless it is a block's.
+    ForeignCall(CallPlan plan, bool hasSelector);
 
-    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments);
-    /// It is never freed, and `receiver` must not be.
-    IMP makeImp(detail::PackedCallReceiver& receiver);
+    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+
+    /// A function of any signature. The current closure must be a CallReceiver.
+    static IMP entry() noexcept;
+    /// What that function does with its frame.
+    void receive(std::byte* frame, CallHandler handler) const;
 
 private:
-    ffi_type* typeFor(std::string_view encoding);
-    bool addField(std::vector<ffi_type*>& fields, std::string_view encoding);
+    std::span<const Passing> ownArguments() const noexcept {
+        return std::span(plan_.arguments).subspan(hasSelector_ ? 2 : 1);
+    }
 
-    ffi_cif interface_{};
-    std::vector<ffi_type*> arguments_;
-    std::deque<ffi_type> structs_;
-    std::deque<std::vector<ffi_type*>> fieldLists_;
+    CallPlan plan_;
+    bool hasSelector_;
+    std::size_t copiesStart_;  // After the stack come the arguments that are passed by address.
+    std::size_t frameSize_;
 };
 
 }  // namespace miniobjc::runtime

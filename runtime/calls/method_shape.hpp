@@ -1,13 +1,14 @@
 // Calling a method, and being called as one, when its signature is known only at run time.
 //
-// For a signature from C++ the compiler has written both halves; for an encoding, libffi does it.
-// Either way the arguments are an array of pointers, one to each argument after self and _cmd. For
-// a reference, that is a pointer to a pointer.
+// For a signature from C++ the compiler has written both halves; for an encoding, ForeignCall does
+// it. Either way the arguments are an array of pointers, one to each argument after self and _cmd.
+// For a reference, that is a pointer to a pointer.
 #pragma once
 
 #include <atomic>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "calls/value_type.hpp"
@@ -21,6 +22,11 @@ namespace miniobjc::runtime {
 using CallHandler = void (*)(id self, SEL selector, void* result, void* const* arguments);
 
 class ForeignCall;
+
+/// The closure of an IMP that hands its arguments to `handler`.
+struct CallReceiver : detail::PackedCallReceiver {
+    const ForeignCall* foreign = nullptr;
+};
 
 /// Interned, like the Signature that it is made from.
 class MethodShape {
@@ -38,39 +44,54 @@ public:
 
     const Signature& signature() const noexcept { return signature_; }
     const ValueType& result() const noexcept { return types_.front(); }
-    std::span<const ValueType> arguments() const noexcept { return std::span(types_).subspan(1); }
+    /// Those after self and _cmd; for a block, those after the block itself.
+    std::span<const ValueType> arguments() const noexcept {
+        return allArguments().subspan(hiddenCount_);
+    }
+    std::span<const ValueType> allArguments() const noexcept {
+        return std::span(types_).subspan(1);
+    }
+    /// The result and then all the arguments, each as the encoding spells it.
+    std::span<const std::string> spellings() const noexcept { return spellings_; }
 
-    /// False if the encoding does not tell how its values are passed. The two below then refuse.
-    bool isCallable() const noexcept;
+    bool hasSelector() const noexcept { return hiddenCount_ == 2; }
+    bool isOfBlock() const noexcept { return types_.size() > 1 && types_[1].encoding() == "@?"; }
+    /// Whether a sender must use the _stret forms. Never so on AArch64.
+    bool usesStret() const noexcept { return usesStret_; }
+
+    /// False if it is no method's, or if the encoding does not tell how its values are passed.
+    bool isCallable() const noexcept { return hasSelector() && obstacle_.empty(); }
+    /// The same, but it refuses and says why. A block's shape passes too.
+    void requireCallable() const;
 
     /// Exceptions pass through. Objects are neither retained nor released.
-    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const {
-        if (const detail::SignatureInfo* info = signature_.cxxInfo;
-            info != nullptr && foreign_ == nullptr) {
-            info->call(reinterpret_cast<detail::Imp>(imp), self, selector, result, arguments);
-        } else {
-            callForeign(imp, self, selector, result, arguments);
-        }
-    }
+    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
 
     /// An IMP of this shape that hands its arguments to `handler`. It is made once for each
     /// handler. Locking: the caller holds no lock.
     IMP impFor(CallHandler handler) const;
+    /// For a closure trampoline of one's own: fills in `receiver`, and returns the function.
+    IMP entryFor(CallReceiver& receiver) const;
 
 private:
     explicit MethodShape(const Signature& signature);
     static const MethodShape& make(const Signature& signature);
-    void requireCallable() const;
-    void callForeign(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+    void readEncoding();
+    std::string prepareForeignCall();
 
-    struct Receiver : detail::PackedCallReceiver {
+    struct Receiver : CallReceiver {
         IMP imp = nullptr;
     };
 
     const Signature& signature_;
-    std::vector<ValueType> types_;          // The result, then the arguments.
-    std::unique_ptr<ForeignCall> foreign_;  // For an encoding that libffi can describe.
+    std::vector<ValueType> types_;  // The result, then all the arguments.
+    std::vector<std::string> spellings_;
+    std::size_t hiddenCount_ = 2;
+    bool usesStret_ = false;
+    std::string obstacle_;                  // Why it cannot be called.
+    std::unique_ptr<ForeignCall> foreign_;  // For an encoding that can.
     mutable GuardedMember<std::vector<std::unique_ptr<Receiver>>, LockRank::Runtime> receivers_;
+    mutable std::atomic<const Receiver*> lastUsed_{nullptr};
 };
 
 }  // namespace miniobjc::runtime

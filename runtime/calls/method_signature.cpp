@@ -2,12 +2,18 @@
 
 #include <miniobjc/scopes.hpp>
 
+#include "calls/call_frame.h"
 #include "calls/class_memo.hpp"
+#include "calls/encoding_limits.hpp"
 #include "core/base/encoding.hpp"
+#include "core/classes/protocol.hpp"
+#include "core/classes/registry.hpp"
+#include "core/cxx/unsettled.hpp"
 #include "core/hooks.hpp"
 #include "core/messaging/forwarding.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "startup.hpp"
+#include "values/string.hpp"
 #include "values/value_class.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSMethodSignature);
@@ -24,11 +30,38 @@ struct Accepted {
 constinit thread_local Accepted lastAccepted{};
 
 void requireAgreement(id receiver, SEL selector, const Signature& callee, const Signature& caller) {
+    struct Agreed {
+        const Signature* callee = nullptr;
+        const Signature* caller = nullptr;
+    };
+    if (&callee == &caller) {
+        return;
+    }
+    Agreed& last = memoFor<Agreed>(&callee, &caller);
+    if (last.callee == &callee && last.caller == &caller) {
+        return;
+    }
     const bool agree = caller.cxxInfo != nullptr   ? isCallableAs(callee, *caller.cxxInfo)
                        : callee.cxxInfo != nullptr ? isCallableAs(caller, *callee.cxxInfo)
                                                    : true;
     if (!agree) {
         refuseSignature(realClass(receiver), selector, callee, caller);
+    }
+    last = {&callee, &caller};
+}
+
+bool isResultBelied(Class cls, SEL selector) {
+    Method method = class_getInstanceMethod(cls, selector);
+    return !checkResultAgainstClass(method, MethodShape::of(*method->signature).result()).empty();
+}
+
+/// Refuses a method that would not return its struct in the way that the encoding says.
+void requireTrueResult(id receiver, Method method) {
+    const ValueType& result = MethodShape::of(*method->signature).result();
+    if ((result.code() == '{' || result.code() == '(') && result.cxxType() == nullptr &&
+        remembered<isResultBelied>(realClass(receiver), method->name())) {
+        refuse(ErrorKind::BadEncoding, "{}: {}", methodName(realClass(receiver), method->name()),
+               checkResultAgainstClass(method, result));
     }
 }
 
@@ -43,14 +76,60 @@ IMP acceptAsInvocation(const Message& message) {
         signature =
             message.typedKey->signature;  // It knows the C++ types, which an encoding may not.
     }
-    const IMP imp = MethodShape::of(*signature).impFor(forwardAsInvocation);
-    lastAccepted = {message.receiver, message.selector, signature};
+    const MethodShape& shape = MethodShape::of(*signature);
+    const IMP imp = shape.impFor(forwardAsInvocation);
+    // A block that is made to forward has its first argument in place of a selector.
+    lastAccepted = {message.receiver, shape.hasSelector() ? message.selector : nullptr, signature};
     return imp;
 }
 
+const Signature* declaredIn(Protocol* protocol, SEL selector, bool isInstanceMethod) noexcept {
+    for (const ProtocolMethod& method : asProtocol(protocol).methods) {
+        if (method.name == selector && method.isInstanceMethod == isInstanceMethod) {
+            return method.signature;
+        }
+    }
+    for (Protocol* inherited : asProtocol(protocol).inherited) {
+        if (const Signature* signature = declaredIn(inherited, selector, isInstanceMethod)) {
+            return signature;
+        }
+    }
+    return nullptr;
+}
+
+/// A method that the class lacks still has a signature if one of its protocols declares it.
 id signatureOfMethod(Class cls, SEL selector) {
-    Method method = class_getInstanceMethod(cls, selector);
-    return method != nullptr ? autoreleased(make<SignatureObject>(*method->signature.load())) : nil;
+    if (selector == nullptr) {
+        return nil;
+    }
+    if (Method method = remembered<class_getInstanceMethod>(cls, selector)) {
+        return signatureObjectFor(*method->signature.load());
+    }
+    const Signature* declared = nullptr;
+    {
+        const LockedClass locked(cls);
+        for (Class each = locked->nonMetaClass; each != Nil; each = each->superclass) {
+            for (Protocol* protocol : each->data()->protocols) {
+                declared =
+                    declared != nullptr ? declared : declaredIn(protocol, selector, !cls->isMeta());
+            }
+        }
+    }
+    return declared != nullptr ? signatureObjectFor(*declared) : nil;
+}
+
+/// Hooking libraries look here for the phrase about structs, having no other way to ask.
+std::string debugDescriptionOf(SignatureObject* self) {
+    const auto spellings = self->shape.spellings();
+    std::string text = fmt::format(
+        "<NSMethodSignature: {}>\n    number of arguments = {}\n"
+        "    is special struct return? {}\n    return value: type encoding '{}'",
+        static_cast<void*>(self), spellings.size() - 1, self->shape.usesStret() ? "YES" : "NO",
+        spellings[0]);
+    for (std::size_t index = 1; index < spellings.size(); ++index) {
+        text += fmt::format("\n    argument {}: type encoding '{}'", index - 1, spellings[index]);
+    }
+    return text;
 }
 
 }  // namespace
@@ -63,20 +142,41 @@ void installMethodSignature() {
         .classMethod("signatureWithObjCTypes:",
                      [](Class, SEL, const char* types) {
                          requireNonNull(types, "signatureWithObjCTypes: the string");
-                         return autoreleased(make<SignatureObject>(internSignature(types)));
+                         return signatureObjectFor(internSignature(types));
                      })
-        .method("numberOfArguments", [](Self self, SEL) { return self->types.size() - 1; })
+        .method("numberOfArguments",
+                [](Self self, SEL) { return self->shape.allArguments().size(); })
         .method("getArgumentTypeAtIndex:",
                 [](Self self, SEL cmd, NSUInteger index) {
-                    MethodCall{toId(self), cmd}.requireIndex(index, self->types.size() - 1);
-                    return self->types[index + 1].c_str();
+                    const auto types = self->shape.spellings().subspan(1);
+                    if (index >= types.size()) {
+                        MethodCall{toId(self), cmd}.fail(
+                            ErrorKind::InvalidArgument,
+                            fmt::format("index ({}) out of bounds [0, {}]", index,
+                                        std::ssize(types) - 1));
+                    }
+                    return types[index].c_str();
                 })
-        .method("methodReturnType", [](Self self, SEL) { return self->types[0].c_str(); })
+        .method("methodReturnType",
+                [](Self self, SEL) { return self->shape.spellings()[0].c_str(); })
         .method("methodReturnLength", [](Self self, SEL) { return self->shape.result().size(); })
-        .method("hash", [](Self self, SEL) { return self->types.size(); })
+        .method("frameLength",
+                [](Self self, SEL) {
+                    std::size_t length = FRAME_STACK;
+                    for (const ValueType& type : self->shape.allArguments()) {
+                        length += roundUp(type.size(), sizeof(id));
+                    }
+                    return length;
+                })
+        .method("isOneway",
+                [](Self self, SEL) { return self->shape.spellings()[0].starts_with('V'); })
+        .method("debugDescription",
+                [](Self self, SEL) { return autoreleased(makeString(debugDescriptionOf(self))); })
+        .method("hash", [](Self self, SEL) { return self->shape.spellings().size(); })
         .method("isEqual:", [](Self self, SEL, id other) {
             return isInstance(other, NSMethodSignatureClass) &&
-                   self->types == reinterpret_cast<Self>(other)->types;
+                   std::ranges::equal(self->shape.spellings(),
+                                      reinterpret_cast<Self>(other)->shape.spellings());
         });
     cxxTypeOf(detail::typeName<foundation::NSMethodSignature>).cls = &NSMethodSignatureClass;
 
@@ -94,17 +194,27 @@ void installMethodSignature() {
     hooks.invocationImp = acceptAsInvocation;
 }
 
-SignatureObject::SignatureObject(const Signature& signature) : shape(MethodShape::of(signature)) {
-    for (const std::string_view type : splitMethodTypes(signature.encoding)) {
-        types.emplace_back(type);
+std::unique_ptr<ModuleUse> useModuleOf(const Signature& signature) {
+    if (signature.cxxInfo == nullptr || !isInModule(signature.cxxInfo)) {
+        return nullptr;
     }
-    use.begin(signature.cxxInfo, [&] {
+    auto use = std::make_unique<ModuleUse>();
+    use->begin(signature.cxxInfo, [&] {
         return "an invocation or method signature of " + describe(signature) + " is alive";
     });
-    if (types.empty()) {
+    return use;
+}
+
+SignatureObject::SignatureObject(const Signature& signature)
+    : shape(MethodShape::of(signature)), use(useModuleOf(signature)) {
+    if (shape.spellings().empty()) {
         refuse(ErrorKind::BadEncoding,
                "a method signature cannot be made from an empty type string");
     }
+}
+
+id signatureObjectFor(const Signature& signature) {
+    return autoreleased(make<SignatureObject>(signature));
 }
 
 const Signature* askForSignature(id receiver, SEL selector) {
@@ -112,15 +222,22 @@ const Signature* askForSignature(id receiver, SEL selector) {
         return nullptr;
     }
     const AutoreleasePool pool;
-    const auto answer = cast<SignatureObject>(
-        sendMessage<id>(receiver, "methodSignatureForSelector:"_sel, selector));
-    return answer ? &answer->shape.signature() : nullptr;
+    id answer = sendMessage<id>(receiver, "methodSignatureForSelector:"_sel, selector);
+    return isInstance(answer, NSMethodSignatureClass)
+               ? &reinterpret_cast<SignatureObject*>(answer)->shape.signature()
+               : nullptr;
 }
 
 const Signature* forwardedSignature(id receiver, SEL selector) {
     // Converting an argument may have forwarded another message in between. Then we ask again.
     const bool isLast = lastAccepted.receiver == receiver && lastAccepted.selector == selector;
     return isLast ? lastAccepted.signature : askForSignature(receiver, selector);
+}
+
+void requireSettled(id receiver, SEL selector) {
+    if (isUnsettled(receiver)) [[unlikely]] {
+        startForUnsettled(receiver, selector, nullptr);
+    }
 }
 
 Callee findCallee(id receiver, SEL selector, const Signature* callers) {
@@ -136,6 +253,9 @@ Callee findCallee(id receiver, SEL selector, const Signature* callers) {
         return {};
     }
     Method method = remembered<class_getInstanceMethod>(realClass(target.receiver), selector);
+    if (method != nullptr && (callers == nullptr || callers->cxxInfo == nullptr)) {
+        requireTrueResult(target.receiver, method);
+    }
     const Signature* signature = method != nullptr && method->imp != _objc_msgForward
                                      ? method->signature.load()
                                      : forwardedSignature(target.receiver, selector);

@@ -1,8 +1,7 @@
 // NSMethodSignature, and how a caller that has no signature of its own finds out the callee's.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <memory>
 
 #include <miniobjc/invocation.hpp>
 
@@ -11,13 +10,18 @@
 
 namespace miniobjc::runtime {
 
+/// Null unless the signature was described by a module, which must then stay loaded.
+std::unique_ptr<ModuleUse> useModuleOf(const Signature& signature);
+
 struct SignatureObject : foundation::NSMethodSignature {
     explicit SignatureObject(const Signature& signature);
 
     const MethodShape& shape;
-    std::vector<std::string> types;  // The result, self, _cmd and the other arguments.
-    ModuleUse use;
+    std::unique_ptr<ModuleUse> use;
 };
+
+/// An autoreleased NSMethodSignature.
+id signatureObjectFor(const Signature& signature);
 
 /// What `receiver` answers to methodSignatureForSelector:, or null.
 const Signature* askForSignature(id receiver, SEL selector);
@@ -27,10 +31,17 @@ struct Callee {
     id receiver = nil;
     IMP imp = nullptr;
     const Signature* signature = nullptr;
+
+    bool givesObject() const {
+        return signature != nullptr && MethodShape::of(*signature).result().isObject();
+    }
 };
 
 /// If the caller has a signature and either side's is from C++, they must agree.
 Callee findCallee(id receiver, SEL selector, const Signature* callers);
+
+/// Refuses a message that may meet C++ members which are not built yet, or are gone already.
+void requireSettled(id receiver, SEL selector);
 
 /// The signature under which the invocation step has just accepted this message.
 const Signature* forwardedSignature(id receiver, SEL selector);

@@ -2,6 +2,7 @@
 // isKindOfClass: and respondsToSelector:, is forwarded.
 #include <miniobjc/invocation.hpp>
 
+#include "calls/invocation_object.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "modules/module_use.hpp"
@@ -48,8 +49,13 @@ void installProxy() {
                   "debugDescription", "performSelector:", "performSelector:withObject:",
                   "performSelector:withObject:withObject:", "doesNotRecognizeSelector:"});
     shareMethods(&NSProxyMetaclass, &NSObjectMetaclass,
-                 {"class", "superclass", "description", "respondsToSelector:", "isKindOfClass:",
-                  "isMemberOfClass:", "conformsToProtocol:", "methodSignatureForSelector:"});
+                 {"self", "class", "superclass", "hash", "isEqual:", "isProxy", "description",
+                  "debugDescription", "copyWithZone:", "isKindOfClass:", "isMemberOfClass:",
+                  "isSubclassOfClass:", "conformsToProtocol:"});
+    shareMethods(&NSProxyMetaclass, &NSObjectMetaclass,
+                 {"respondsToSelector:", "instancesRespondToSelector:", "methodForSelector:",
+                  "instanceMethodForSelector:", "methodSignatureForSelector:",
+                  "instanceMethodSignatureForSelector:", "forwardInvocation:"});
     allowShortcuts(&NSProxyClass);
 
     static constinit objc_class interceptorClass{};
@@ -67,10 +73,10 @@ void installProxy() {
                 })
         .method("forwardInvocation:", [](Interceptor* self, SEL, id invocation) {
             const Ref<Interceptor> alive = self;
-            sendMessage(invocation, "setTarget:"_sel, toId(self->target));
-            sendMessage(invocation, "retainArguments"_sel);
+            const Invocation handle = Invocation::from(invocation);
+            redirect(handle, toId(self->target));
             auto* handler = static_cast<detail::InvocationHandler*>(self->handler.get());
-            handler->handle(handler, Invocation::from(invocation));
+            handler->handle(handler, handle);
         });
 }
 

@@ -1,5 +1,6 @@
 #include <limits>
 #include <memory>
+#include <span>
 
 #include <Foundation/NSGeometry.h>
 
@@ -76,6 +77,24 @@ Ref<Object> proxyFor(id target) {
     objc_setAssociatedObject(proxy, nullptr, target, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
     return Ref<Object>::adopt(reinterpret_cast<Object*>(proxy));
 }
+
+/// Nothing tells the compiler that copying one would compile.
+class Secret {
+public:
+    explicit Secret(std::string text) : text_(std::move(text)) {}
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+struct Recorder {
+    explicit Recorder(const Ref<Object>& target)
+        : proxy(intercept(target, [this](const Invocation& call) { kept.push_back(call); })) {}
+
+    std::vector<Invocation> kept;
+    Ref<Object> proxy;
+};
 
 /// A method of whole numbers is called by a short cut, which must refuse what the long way does.
 template <class T>
@@ -309,8 +328,179 @@ TEST_CASE("structs and exceptions cross an invocation that only an encoding desc
     Wide result{};
     msg(invocation, "getReturnValue:", &result);
     CHECK(result.tag == 11);
-    errorFrom(ErrorKind::OutOfRange, [&] { msg(invocation, "setArgument:atIndex:", &tag, 4L); });
+    errorFrom(ErrorKind::InvalidArgument,
+              [&] { msg(invocation, "setArgument:atIndex:", &tag, 4L); });
     CHECK(countOf(target.get()) == 2);
     msg(invocation, "retainArguments");
     CHECK(countOf(target.get()) == 3);
+}
+
+TEST_CASE("a kept invocation owns the text of a view, and gives up any other", "[values][MSG-6]") {
+    const Selector<void(std::string_view, const std::string_view&, const char*)> note("note:::");
+    const Selector<void(std::span<const int>)> sum("sum:");
+    const Selector<void(std::vector<std::string_view>)> join("join:");
+    const Selector<void(std::string &&)> take("take:");
+    const Ref<Object> object = make<Object>();
+    Log log;
+    extendObject(object)
+        .method(note,
+                [&](Object&, std::string_view one, const std::string_view& two, const char* three) {
+                    log = {std::string(one), std::string(two), three};
+                })
+        .method(sum, [](Object&, std::span<const int>) {})
+        .method(join, [](Object&, const std::vector<std::string_view>&) {})
+        .method(take, [&](Object&, std::string&& text) { log.push_back(std::move(text)); });
+    Recorder recorder(object);
+    const std::string original(40, 'a');
+    std::string text = original;
+    send(recorder.proxy, note, text, text, text.c_str());
+    send(recorder.proxy, sum, std::vector{1, 2});
+    send(recorder.proxy, join, std::vector<std::string_view>{text});
+    send(recorder.proxy, take, std::string(original));
+    text.replace(0, 1, "b");
+
+    recorder.kept[0].invoke();
+    CHECK(log == Log(3, original));
+    const Ref<Object> first = recorder.kept[0].argument(0);
+    recorder.kept[0].setArgument(0, "one");
+    recorder.kept[0].setArgument(1, "two");
+    recorder.kept[0].setArgument(2, "three");
+    recorder.kept[0].invoke();
+    CHECK(std::exchange(log, {}) == Log{"one", "two", "three"});
+    CHECK(unbox<std::string>(first) == original);
+
+    for (const Invocation& call : {recorder.kept[1], recorder.kept[2]}) {
+        CHECK_FALSE(call.argument(0));
+        CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { call.invoke(); }), "is gone"));
+    }
+    recorder.kept[3].invoke();
+    recorder.kept[3].invoke();
+    CHECK(log == Log(2, original));
+}
+
+TEST_CASE("a result that points into something outlives the proxy's call", "[values][MSG-6]") {
+    const Selector<const std::string&(const std::string&)> same("same:");
+    const Selector<void(char*)> stamp("stamp:");
+    const Ref<Editor> editor = newEditor();
+    extendObject(editor)
+        .method(same, [](Editor&, const std::string& text) -> const std::string& { return text; })
+        .method(stamp, [](Editor&, char* buffer) { buffer[0] = '!'; })
+        .method(Selector<std::span<const char>(const std::string&)>("bytesOf:"),
+                [](Editor&, const std::string& text) { return std::span<const char>(text); });
+    std::vector<Invocation> kept;
+    const Ref<Object> proxy = intercept(editor, [&](const Invocation& call) {
+        call.invoke();
+        kept.push_back(call);
+    });
+    std::string text(40, 'a');
+    CHECK(&send(proxy, same, text) == &text);
+    CHECK(send(proxy, Selector<std::string_view(std::string_view)>("tail:"), text).data() ==
+          &text[1]);
+    send(proxy, stamp, text.data());
+    CHECK(text[0] == '!');
+    text.replace(1, 1, "!");
+    CHECK(unbox<std::string>(kept[0].result()) == std::string(40, 'a'));
+    CHECK(unbox<std::string>(kept[1].result()) == std::string(39, 'a'));
+    errorFrom(ErrorKind::WrongType, [&] { kept[1].setResult("text"); });
+    errorFrom(ErrorKind::WrongType, [&] { callByName(editor, "bytesOf:", {"text"}); });
+}
+
+TEST_CASE("what is kept does not depend on what has been boxed", "[values][MSG-6]") {
+    const Selector<void(const Secret&)> hide("hide:");
+    const Ref<Object> object = make<Object>();
+    Secret secret("old");
+    extendObject(object)
+        .method(hide, [&](Object&, const Secret& given) { secret = given; })
+        .method(Selector<const Secret&()>("secret"),
+                [&](Object&) -> const Secret& { return secret; });
+    Recorder recorder(object);
+    for (int round = 0; round < 2; ++round) {
+        send(recorder.proxy, hide, Secret("new"));
+        CHECK(
+            contains(errorFrom(ErrorKind::InvalidArgument, [&] { recorder.kept.back().invoke(); }),
+                     "Secret"));
+        errorFrom(ErrorKind::WrongType, [&] { callByName(object, "secret"); });
+        callByName(object, "hide:", {box(Secret("boxed"))});
+        CHECK(secret.text() == "boxed");
+    }
+}
+
+TEST_CASE("a handler in C++ need not count", "[values][MSG-6]") {
+    Log log;
+    std::vector<Invocation> kept;
+    Ref<Object> object = make<Object>();
+    const Selector<Ref<Object>()> copyThing("copyThing");
+    const Selector<Ref<Object>(Ref<Object>)> initWith("initWith:");
+    extendObject(object)
+        .method(Selector<id(SEL)>("methodSignatureForSelector:"),
+                [&](Object&, SEL selector) {
+                    return msg<id>(objc_getClass("NSMethodSignature"), "signatureWithObjCTypes:",
+                                   selector == copyThing.get() ? "@@:" : "@@:@");
+                })
+        .method(Selector<void(Invocation)>("forwardInvocation:"), [&](Object&, Invocation call) {
+            if (call.argumentCount() == 0) {
+                call.setResult(makeProbe("copy", log));
+            } else {
+                kept.push_back(call);
+            }
+        });
+    CHECK(countOf(send(object, copyThing)) == 1);
+    CHECK_FALSE(send(object, initWith, makeProbe("argument", log)));
+    CHECK(countOf(object) == 1);
+    CHECK(log == Log{"copy"});
+
+    object.reset();
+    kept[0].invoke();  // Its receiver has gone, so it is a message to nil.
+    CHECK(kept.size() == 1);
+    kept.clear();
+    CHECK(log == Log{"copy", "argument"});
+}
+
+TEST_CASE("a call by name reaches no counting method, by any route", "[values]") {
+    const Ref<Editor> editor = newEditor();
+    const Array array{editor};
+    const auto refuses = [](const Ref<Object>& receiver, const char* name,
+                            std::initializer_list<detail::Element> arguments) {
+        errorFrom(ErrorKind::InvalidArgument, [&] { callByName(receiver, name, arguments); });
+    };
+    for (const char* name :
+         {"retain", "release", "autorelease", "dealloc", "_tryRetain", "retainWeakReference"}) {
+        refuses(editor, name, {});
+        refuses(editor, "performSelector:", {name});
+        refuses(editor, "performSelector:withObject:", {"performSelector:", name});
+        refuses(array, "makeObjectsPerformSelector:", {name});
+        refuses(array, "makeObjectsPerformSelector:withObject:", {"performSelector:", name});
+        CHECK(unbox<bool>(callByName(editor, "respondsToSelector:", {name})));
+        errorFrom(ErrorKind::UndefinedKey, [&] { callByName(editor, "valueForKey:", {name}); });
+    }
+    CHECK(countOf(editor) == 2);
+    CHECK(unbox<std::string>(callByName(editor, "performSelector:withObject:", {"tail:", "ab"})) ==
+          "b");
+}
+
+TEST_CASE("a call by name does not reach members that are not built", "[values]") {
+    struct Early : Object {
+        Early() {
+            errorFrom(ErrorKind::WrongClass, [&] { callByName(this, "size"); });
+        }
+    };
+    struct Late : Early {
+        std::string text = "text";
+    };
+    defineClass<Early>(uniqueName("Early"));
+    defineClass<Late, Early>(uniqueName("Late")).method(Selector<int()>("size"), [](Late& self) {
+        return static_cast<int>(self.text.size());
+    });
+    CHECK(unbox<int>(callByName(make<Late>(), "size")) == 4);
+}
+
+TEST_CASE("an override that forwards has the C++ types of the method that it hides", "[values]") {
+    newEditor();
+    const ClassHandle cls =
+        extendClass(newClass("Scripted", classOf<Editor>().get()))
+            .method(Selector<void(Invocation)>("forwardInvocation:"),
+                    [](Object&, Invocation call) { call.setResult(call.argument(0)); });
+    class_addMethod(cls.get(), append.get(), _objc_msgForward,
+                    method_getTypeEncoding(class_getInstanceMethod(cls.get(), append.get())));
+    CHECK(unbox<std::string>(callByName(cls.make(), "append:times:", {"once", 2})) == "once");
 }

@@ -32,7 +32,7 @@ void checkType(std::string_view type) {
     }
 }
 
-/// ASan sees it if libffi takes a value to be larger than we do.
+/// ASan sees it if a call takes a value to be larger than its type.
 void callWithZeros(const MethodShape& shape) {
     constexpr std::size_t largest = 4096;
     std::vector<std::vector<std::byte>> values;
@@ -69,8 +69,8 @@ void fuzz(std::string_view input) {
     }
     const Signature signature{std::string(input)};  // Not interned, so that it can be freed.
     const std::unique_ptr<const MethodShape> shape(&MethodShape::of(signature));
-    expect(shape->arguments().size() + 3 == std::max<std::size_t>(types.size(), 3),
-           "a shape has every argument after self and _cmd");
+    expect(shape->allArguments().size() + 1 == std::max<std::size_t>(types.size(), 1),
+           "a shape has every argument");
     if (shape->isCallable()) {
         callWithZeros(*shape);
     }

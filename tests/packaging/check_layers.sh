@@ -14,7 +14,7 @@ needs_only() {
 }
 
 needs_only "$core" libfmt
-needs_only "$miniobjc" 'libfmt|libffi|libminiobjc-core'
+needs_only "$miniobjc" 'libfmt|libminiobjc-core'
 
 if [[ $optimization == [2s] ]]; then
     stripped=$(mktemp)

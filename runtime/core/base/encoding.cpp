@@ -35,7 +35,8 @@ public:
         const char code = rest_.front();
         rest_.remove_prefix(1);
         switch (code) {
-            case '^':
+            case '^':  // To a vector, which clang leaves out, if nothing follows in its struct.
+                return depth > 0 && rest_.find_first_of("})]") == 0 ? void() : skipType(depth + 1);
             case 'j':
                 return skipType(depth + 1);
             case 'b':

@@ -7,6 +7,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
 #include "core/classes/registry.hpp"
+#include "core/classes/selector.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"
 
@@ -14,11 +15,43 @@ using namespace miniobjc::runtime;
 
 namespace {
 
-const Signature& checkNewMethod(std::string_view caller, SEL name, const char* types) {
+void requireSelector(std::string_view caller, SEL name) {
     if (name == nullptr) {
         refuse(miniobjc::ErrorKind::InvalidArgument, "{}: the selector is NULL", caller);
     }
-    return internSignature(types != nullptr ? types : "");
+}
+
+/// An encoding cannot describe a C++ value. An override that is added with the very encoding of a
+/// method from C++, as a script bridge adds one, gets that method's signature.
+const Signature& completed(const Signature& given, Class cls, SEL name) noexcept {
+    Method hidden =
+        given.encoding.find('{') != std::string::npos ? findMethod(cls->superclass, name) : nullptr;
+    const bool isSame = hidden != nullptr && !hidden->owner->hasAny(ClassFlag::Builtin) &&
+                        hidden->declaredSignature->encoding == given.encoding;
+    return isSame ? *hidden->declaredSignature : given;
+}
+
+/// objc4 does not read a type string, and programs count on that. A method with one that is
+/// malformed can be sent like any other, but nothing can be made of its signature.
+void addWithTypes(Class cls, SEL name, IMP imp, const char* types) {
+    const Signature* signature = nullptr;
+    const char* malformed = nullptr;
+    try {
+        signature = &internSignature(types != nullptr ? types : "");
+    } catch (const Refusal&) {
+        signature = &internSignature("");
+        malformed = nameOf(internSelector(types));  // A copy that lasts.
+    }
+    NewMethods methods(1);
+    objc_method& method = methods.add(name, imp, completed(*signature, cls, name));
+    method.description.types =
+        malformed != nullptr ? const_cast<char*>(malformed) : method.description.types;
+    methods.attachTo(cls);
+}
+
+std::vector<std::string_view> typesOf(Method method) {
+    return reportingErrors(
+        [&] { return splitMethodTypes(method != nullptr ? method->description.types : ""); });
 }
 
 IMP replaceImp(Method method, IMP imp) {
@@ -28,10 +61,7 @@ IMP replaceImp(Method method, IMP imp) {
 
 /// Position 0 is the result, and position 1 is self. Empty if there is no such position.
 std::string_view typeAt(Method method, std::size_t position) {
-    if (method == nullptr) {
-        return {};
-    }
-    const auto types = splitMethodTypes(method->description.types);
+    const auto types = typesOf(method);
     return position < types.size() ? types[position] : std::string_view();
 }
 
@@ -46,12 +76,12 @@ void copyPadded(std::string_view type, char* buffer, std::size_t size) {
 
 BOOL class_addMethod(Class cls, SEL name, IMP imp, const char* types) {
     return cls != Nil && reportingErrors([&] {
-               const Signature& signature = checkNewMethod("class_addMethod", name, types);
+               requireSelector("class_addMethod", name);
                const LockedClass locked(cls);
                if (findOwnMethod(cls, name) != nullptr) {
                    return false;
                }
-               addMethod(cls, name, imp, signature);
+               addWithTypes(cls, name, imp, types);
                return true;
            });
 }
@@ -61,12 +91,12 @@ IMP class_replaceMethod(Class cls, SEL name, IMP imp, const char* types) {
         return nullptr;
     }
     return reportingErrors([&]() -> IMP {
-        const Signature& signature = checkNewMethod("class_replaceMethod", name, types);
+        requireSelector("class_replaceMethod", name);
         const LockedClass locked(cls);
         if (Method method = findOwnMethod(cls, name)) {
             return imp != nullptr ? replaceImp(method, imp) : nullptr;
         }
-        addMethod(cls, name, imp, signature);
+        addWithTypes(cls, name, imp, types);
         return nullptr;
     });
 }
@@ -114,8 +144,7 @@ const char* method_getTypeEncoding(Method method) {
 }
 
 unsigned int method_getNumberOfArguments(Method method) {
-    const std::size_t types =
-        method != nullptr ? splitMethodTypes(method->description.types).size() : 0;
+    const std::size_t types = typesOf(method).size();
     return types == 0 ? 0 : static_cast<unsigned int>(types - 1);
 }
 

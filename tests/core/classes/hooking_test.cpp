@@ -11,6 +11,7 @@
 
 #include <objc/objc-internal.h>
 #include <miniobjc/core.hpp>
+#include <miniobjc/invocation.hpp>
 
 #include "support/c_door.hpp"
 #include "support/catch.hpp"
@@ -143,7 +144,7 @@ TEST_CASE("registering Nil frees a tag", "[TAG-6]") {
     }
 }
 
-TEST_CASE("a lambda with captures is a method where memory may not become executable", "[trampoline]") {
+TEST_CASE("closures and forwarding work where memory may not become executable", "[trampoline]") {
     const ChildResult child = runInChild([] {
         sock_filter rules[] = {
             BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
@@ -166,8 +167,19 @@ TEST_CASE("a lambda with captures is a method where memory may not become execut
             sum += send(object, number);
             objc_retain(toId(object));
         }
+        // Each signature that is forwarded needs an IMP of its own.
+        Class cls = newClass("Sealed");
+        for (int count = 0; count < 3000; ++count) {
+            const std::string name = "sealed" + std::to_string(count);
+            addMethod(cls, name.c_str(), ("i@:^{" + name + '}').c_str(), give<1>);
+        }
+        const Ref<Object> proxy =
+            intercept(Owned(cls).get(), [](const Invocation& call) { call.invoke(); });
+        for (int count = 0; count < 3000; ++count) {
+            sum += msg<int>(toId(proxy), ("sealed" + std::to_string(count)).c_str(), nullptr);
+        }
         std::printf("%d%s\n", sum, isForbidden ? "" : " (an emulator cannot forbid it)");
         std::fflush(stdout);
     });
-    CHECK(child.output.starts_with("2500"));
+    CHECK(child.output.starts_with("5500"));
 }

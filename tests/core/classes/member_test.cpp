@@ -77,13 +77,18 @@ TEST_CASE("types keep their prefixes and lose their numbers",
     CHECK(method_getNumberOfArguments(methodWithTypes("")) == 0);
 }
 
-TEST_CASE("a malformed type string is refused", "[TRAP-18]") {
+TEST_CASE("a malformed type string is kept, and is an error only when it is read", "[TRAP-18]") {
     Class cls = newClass("Malformed");
     const std::string deep = std::string(100000, '^') + 'i';
     for (const char* types : {"{P=i", "[3", "v@:}", "^", "@\"Open", deep.c_str()}) {
-        errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { addMethod(cls, "bad", types, give<0>); });
+        const std::string name =
+            "bad" + std::to_string(copiedList(class_copyMethodList, cls).size());
+        addMethod(cls, name.c_str(), types, give<7>);
+        CHECK(msg<int>(Owned(cls).get(), name.c_str()) == 7);
+        Method method = class_getInstanceMethod(cls, sel_registerName(name.c_str()));
+        CHECK(std::string_view(method_getTypeEncoding(method)) == types);
+        errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { method_getNumberOfArguments(method); });
     }
-    CHECK(copiedList(class_copyMethodList, cls).empty());
 }
 
 TEST_CASE("a type may be nested 256 deep", "[TRAP-18]") {
@@ -91,12 +96,14 @@ TEST_CASE("a type may be nested 256 deep", "[TRAP-18]") {
     const auto addNested = [&](std::size_t depth) {
         std::string types(depth, '^');
         types += "i@:";
-        addMethod(cls, "deep", types.c_str(), give<0>);
+        const std::string name = "deep" + std::to_string(depth);
+        addMethod(cls, name.c_str(), types.c_str(), give<0>);
+        return method_getNumberOfArguments(
+            class_getInstanceMethod(cls, sel_registerName(name.c_str())));
     };
     CHECK(contains(errorFrom(miniobjc::ErrorKind::BadEncoding, [&] { addNested(257); }),
                    "more than 256 deep"));
-    addNested(256);
-    CHECK(copiedList(class_copyMethodList, cls).size() == 1);
+    CHECK(addNested(256) == 2);
 }
 
 TEST_CASE("protocols are inherited, and fixed once registered",

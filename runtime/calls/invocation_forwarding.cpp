@@ -1,0 +1,122 @@
+// The last step of forwarding: a message becomes an NSInvocation, whose result goes back to the
+// sender. A handler in Objective-C stands in for the method in every way, so that it supplies the
+// count of a -copy and gives up the receiver of an -init. For a handler in C++, we do.
+#include <cstring>
+
+#include "calls/class_memo.hpp"
+#include "calls/invocation_object.hpp"
+#include "core/messaging/send_errors.hpp"
+#include "values/value_class.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+using ResultFrom = InvocationObject::ResultFrom;
+
+bool hasCxxHandler(Class cls) {
+    Method handler = remembered<class_getInstanceMethod>(cls, "forwardInvocation:"_sel);
+    return handler != nullptr && handler->signature.load()->cxxInfo != nullptr;
+}
+
+/// As for a send to nil. An IMP must fill its result even when it has none to give.
+void giveEmptyResult(const ValueType& type, Class cls, SEL selector, void* result) {
+    if (type.cxxType() != nullptr && type.cxxType()->construct != nullptr) {
+        type.cxxType()->construct(result);
+    } else if (type.isPlainBytes() && !type.isReference()) {
+        std::memset(result, 0, type.size());
+    } else {
+        report({ErrorKind::NoResult,
+                fmt::format("{}: forwardInvocation: gave no result, and {} has no empty value",
+                            methodName(cls, selector), type.name())});
+        detail::failWithoutResult(selector);
+    }
+}
+
+bool giveResult(InvocationObject& invocation, SEL selector, bool isKept, void* result) {
+    Slot& slot = invocation.result;
+    const ValueType& type = slot.type();
+    if (slot.value() == nullptr) {
+        return false;
+    }
+    if (type.isObject() && slot.isKept()) {  // The invocation may be its only owner.
+        id object = objc_retain(slot.object());
+        const bool isSenders =
+            invocation.resultFrom == ResultFrom::CxxDoor && returnsRetained(selector);
+        *static_cast<id*>(result) = isSenders ? object : objc_autorelease(object);
+    } else if (type.isPlainBytes()) {
+        std::memcpy(result, slot.storage(), type.size());
+    } else if (isKept && type.isCopyable()) {
+        type.copyConstruct(result, slot.storage());
+    } else {
+        type.moveConstruct(result, slot.storage());
+        slot.clear();
+    }
+    return true;
+}
+
+/// The arguments end with the sender's call. In C++ nobody expects to have to ask for them.
+void detachFromCall(InvocationObject& invocation, id self, bool isForCxx) {
+    const MethodShape& shape = invocation.shape;
+    for (std::size_t index = 1; index < invocation.slots.size(); ++index) {
+        Slot& slot = invocation.slots[index];
+        if (isForCxx || shape.signature().cxxInfo != nullptr) {
+            const detail::TypeInfo* cxx = slot.type().cxxType();
+            if (shape.spellings()[index + 1] == "r*" &&
+                (cxx == nullptr || cxx->pointee->code == 'c')) {
+                slot.keepText();  // Any other char* is taken for a buffer.
+            }
+            slot.keep();
+        }
+        slot.clearIfBorrowed();
+    }
+    if (isForCxx && invocation.target() == self && !invocation.slots[0].isKept()) {
+        invocation.receiver.emplace(reinterpret_cast<Object*>(self));
+    }
+}
+
+}  // namespace
+
+void forwardAsInvocation(id self, SEL selector, void* result, void* const* arguments) {
+    Class cls = realClass(self);  // Now, since the handler may free the receiver.
+    const bool isForCxx = hasCxxHandler(cls);
+    const Signature* signature = forwardedSignature(self, selector);
+    if (signature == nullptr) {
+        fatal("{}: methodSignatureForSelector: changed its answer during the send",
+              methodName(cls, selector));
+    }
+    const MethodShape& shape = MethodShape::of(*signature);
+    const bool isInit =
+        shape.result().isObject() && selector != nullptr && consumesReceiver(selector);
+    const bool hasResult = reportingErrors([&] {
+        const Ref<InvocationObject> invocation = make<InvocationObject>(shape);
+        Slot* slot = invocation->slots.data();
+        slot++->takeArgument(static_cast<void*>(&self));
+        if (shape.hasSelector()) {
+            slot++->takeArgument(static_cast<void*>(&selector));
+        }
+        for (std::size_t index = 0; index < shape.arguments().size(); ++index) {
+            slot++->takeArgument(arguments[index]);
+        }
+
+        Ref<Object> consumed;
+        bool isKept = false;
+        const auto finish = [&] {
+            if (const ResultFrom& from = invocation->resultFrom;
+                isInit &&
+                (from == ResultFrom::CxxDoor || (from == ResultFrom::Nobody && isForCxx))) {
+                consumed = detail::adoptId(self);
+            }
+            isKept = _objc_rootRetainCount(toId(invocation)) > 1;
+            if (isKept) {
+                detachFromCall(*invocation, self, isForCxx);
+            }
+        };
+        withCleanup([&] { sendMessage(self, "forwardInvocation:"_sel, toId(invocation)); }, finish);
+        return shape.result().code() != 'v' && giveResult(*invocation, selector, isKept, result);
+    });
+    if (!hasResult && shape.result().code() != 'v') {
+        giveEmptyResult(shape.result(), cls, selector, result);
+    }
+}
+
+}  // namespace miniobjc::runtime
