@@ -9,6 +9,7 @@ clang_sources += files(
   'images.cpp',
   'instruments.cpp',
   'loader.cpp',
+  'malloc_size.cpp',
   'startup.cpp',
   'throw_site.cpp',
 )

@@ -1,4 +1,8 @@
-command_tests = {'the miniobjc command': 'command_test.py', 'projects': 'project_test.py'}
+command_tests = {
+  'the miniobjc command': 'command_test.py',
+  'projects': 'project_test.py',
+  'applications': 'application_test.py',
+}
 if with_inspect
   command_tests += {'traces': 'trace_test.py'}
 endif

@@ -26,6 +26,12 @@ line_buffered = static_library('line_buffered', 'line_buffered.cpp',
 )
 program_links = objc_link_flags + ['-Wl,-u,bufferByLine', line_buffered.full_path()]
 program_links += miniobjc_start_lib.full_path()
+if with_shared
+  program_links += ['-Wl,--as-needed', uikit_lib.full_path(), '-Wl,--no-as-needed']
+  program_links += '-Wl,-rpath,' + import('fs').parent(uikit_lib.full_path())
+else
+  program_args += '--without-uikit'
+endif
 foreach library : [miniobjc_clang_lib, miniobjc_lib, core_lib]
   program_links += [library.full_path(), '-Wl,-rpath,' + import('fs').parent(library.full_path())]
 endforeach
@@ -47,21 +53,21 @@ if clangs.length() > 0
   # To run some: meson test -C build 'compiled Objective-C' -v --test-args '--quick NAME...'
   test('compiled Objective-C', find_program('python3'),
     args: [files('run_programs.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
     protocol: 'tap',
     suite: 'unit',
     timeout: 1200,
   )
   test('linkers and libraries lose nothing', find_program('python3'),
     args: [files('check_linking.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
     protocol: 'tap',
     suite: 'unit',
     timeout: 300,
   )
   test('Foundation implements what it declares', find_program('python3'),
     args: [files('declared_api.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
     protocol: 'tap',
     suite: 'unit',
     timeout: 300,

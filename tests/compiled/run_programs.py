@@ -107,6 +107,11 @@ def directive(source: Path, name: str) -> list[str]:
     return re.findall(pattern, source.read_text(encoding="utf-8"), re.MULTILINE)
 
 
+def uses_uikit(program: Path) -> bool:
+    files = program.iterdir() if program.is_dir() else [program]
+    return any(b"<UIKit/" in file.read_bytes() for file in files)
+
+
 def problem_with(build: Build) -> str:
     try:
         build.check()
@@ -121,6 +126,7 @@ def parse_options() -> argparse.Namespace:
         parser.add_argument(option, action="append", default=[])
     parser.add_argument("--scratch", required=True)
     parser.add_argument("--quick", action="store_true", help="only the last clang, at -O0")
+    parser.add_argument("--without-uikit", action="store_true", help="this build has none")
     parser.add_argument("names", nargs="*", help="only these programs")
     return parser.parse_args()
 
@@ -143,6 +149,7 @@ def main() -> None:
         for program in sorted(path for folder in folders for path in folder.iterdir())
         if (program.is_dir() or program.suffix in (".m", ".mm"))
         and (not options.names or program.stem in options.names)
+        and not (options.without_uikit and uses_uikit(program))
         for clang in (options.clang[-1:] if options.quick else options.clang)
         for optimization in (["-O0"] if options.quick else ["-O0", "-O2"])
     ]

@@ -58,7 +58,7 @@ inline void retireInstance(id object, isa_t isa) noexcept {
 
 /// Frees the memory, and throws, if there is none to note its size in.
 void noteOddSize(void* memory, Class cls, std::size_t room);
-std::size_t roomOf(id object) noexcept;
+MINIOBJC_EXPORT std::size_t roomOf(id object) noexcept;
 
 /// Zero-filled, with its isa, but with no constructor run. Throws std::bad_alloc.
 [[gnu::always_inline]] inline id allocateInstance(Class cls, std::size_t extraBytes = 0) {

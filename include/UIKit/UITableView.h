@@ -1,0 +1,63 @@
+// A table, as demos use one for a menu. It shows its first 50 rows, and never reuses a cell.
+#pragma once
+
+#include <UIKit/UIViewController.h>
+
+@class UITableView;
+
+@interface NSIndexPath : NSObject <NSCopying>
++ (instancetype)indexPathForRow:(NSInteger)row inSection:(NSInteger)section;
+@property (nonatomic, readonly) NSInteger section, row;
+@end
+
+typedef NS_ENUM(NSInteger, UITableViewStyle) { UITableViewStylePlain, UITableViewStyleGrouped };
+typedef NS_ENUM(NSInteger, UITableViewCellStyle) {
+    UITableViewCellStyleDefault,
+    UITableViewCellStyleValue1,
+    UITableViewCellStyleValue2,
+    UITableViewCellStyleSubtitle
+};
+typedef NS_ENUM(NSInteger, UITableViewCellAccessoryType) {
+    UITableViewCellAccessoryNone,
+    UITableViewCellAccessoryDisclosureIndicator
+};
+
+@interface UITableViewCell : UIView
+- (instancetype)initWithStyle:(UITableViewCellStyle)style reuseIdentifier:(NSString*)identifier;
+@property (nonatomic, readonly, copy) NSString* reuseIdentifier;
+@property (nonatomic, readonly) UIView* contentView;
+@property (nonatomic, readonly) UILabel *textLabel, *detailTextLabel;
+@property (nonatomic) UITableViewCellAccessoryType accessoryType;
+@end
+
+@protocol UITableViewDataSource <NSObject>
+- (NSInteger)tableView:(UITableView*)table numberOfRowsInSection:(NSInteger)section;
+- (UITableViewCell*)tableView:(UITableView*)table cellForRowAtIndexPath:(NSIndexPath*)path;
+@optional
+- (NSInteger)numberOfSectionsInTableView:(UITableView*)table;
+@end
+
+@protocol UITableViewDelegate <UIScrollViewDelegate>
+@optional
+- (void)tableView:(UITableView*)table didSelectRowAtIndexPath:(NSIndexPath*)path;
+@end
+
+@interface UITableView : UIScrollView
+- (instancetype)initWithFrame:(CGRect)frame style:(UITableViewStyle)style;
+@property (nonatomic, weak) id<UITableViewDataSource> dataSource;
+@property (nonatomic, weak) id<UITableViewDelegate> delegate;
+@property (nonatomic) CGFloat rowHeight;
+@property (nonatomic, strong) UIView *tableHeaderView, *tableFooterView;
+@property (nonatomic, readonly) NSIndexPath* indexPathForSelectedRow;
+- (void)deselectRowAtIndexPath:(NSIndexPath*)path animated:(BOOL)animated;
+- (void)reloadData;
+- (void)registerClass:(Class)cellClass forCellReuseIdentifier:(NSString*)identifier;
+- (__kindof UITableViewCell*)dequeueReusableCellWithIdentifier:(NSString*)identifier;
+- (__kindof UITableViewCell*)dequeueReusableCellWithIdentifier:(NSString*)identifier
+                                                  forIndexPath:(NSIndexPath*)path;
+@end
+
+@interface UITableViewController : UIViewController <UITableViewDataSource, UITableViewDelegate>
+- (instancetype)initWithStyle:(UITableViewStyle)style;
+@property (nonatomic, strong) UITableView* tableView;
+@end

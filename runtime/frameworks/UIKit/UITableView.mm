@@ -1,0 +1,170 @@
+#include "frameworks/UIKit/private.hpp"
+
+using namespace miniobjc::uikit;
+
+@implementation NSIndexPath
+
++ (instancetype)indexPathForRow:(NSInteger)row inSection:(NSInteger)section {
+    NSIndexPath* path = [self new];
+    path->_row = row;
+    path->_section = section;
+    return path;
+}
+
+- (id)copyWithZone:(NSZone*)zone {
+    return self;
+}
+- (NSUInteger)hash {
+    return (NSUInteger)_section << 32 ^ _row;
+}
+
+- (BOOL)isEqual:(NSIndexPath*)other {
+    return
+        [other isKindOfClass:NSIndexPath.class] && other.row == _row && other.section == _section;
+}
+
+@end
+
+@interface UITableViewCell ()
+@property (nonatomic) NSIndexPath* _path;
+@end
+
+@interface UITableView ()
+@property (nonatomic) NSIndexPath* indexPathForSelectedRow;
+@end
+
+@implementation UITableViewCell
+
+- (instancetype)initWithStyle:(UITableViewCellStyle)style reuseIdentifier:(NSString*)identifier {
+    if ((self = [self initWithFrame:CGRectZero])) {
+        _reuseIdentifier = [identifier copy];
+        _detailTextLabel = style != UITableViewCellStyleDefault ? [UILabel new] : nil;
+    }
+    return self;
+}
+
+- (void)_setDefaults {
+    _textLabel = [UILabel new];
+    _contentView = [UIView new];
+    [self addSubview:_contentView];
+}
+
+- (void)_tap {
+    if (UITableView* table = __path != nil ? (UITableView*)self.superview : nil) {
+        table.indexPathForSelectedRow = __path;
+        if ([table.delegate respondsToSelector:@selector(tableView:didSelectRowAtIndexPath:)]) {
+            [table.delegate tableView:table didSelectRowAtIndexPath:__path];
+        }
+        [__selectionSegue perform:self];
+    }
+}
+
+@end
+
+@implementation UITableView {
+    NSMutableDictionary<NSString*, UITableViewCell* (^)(void)>* _cellMakers;
+    BOOL _hasCells;
+}
+
+@dynamic delegate;
+
+- (instancetype)initWithFrame:(CGRect)frame style:(UITableViewStyle)style {
+    return [self initWithFrame:frame];
+}
+- (void)_setDefaults {
+    _cellMakers = [NSMutableDictionary new];
+}
+
+- (void)deselectRowAtIndexPath:(NSIndexPath*)path animated:(BOOL)animated {
+    _indexPathForSelectedRow =
+        [path isEqual:_indexPathForSelectedRow] ? nil : _indexPathForSelectedRow;
+}
+
+- (void)reloadData {
+    _hasCells = NO;
+    [self setNeedsLayout];
+}
+
+- (void)layoutSubviews {
+    if (std::exchange(_hasCells, YES)) {
+        return;
+    }
+    for (UIView* view in self.subviews) {
+        if ([view isKindOfClass:UITableViewCell.class]) {
+            [view removeFromSuperview];
+        }
+    }
+    id<UITableViewDataSource> source = _dataSource;
+    const NSInteger sections = [source respondsToSelector:@selector(numberOfSectionsInTableView:)]
+                                   ? [source numberOfSectionsInTableView:self]
+                                   : 1;
+    int room = 50;
+    for (NSInteger section = 0; section < sections && room > 0; ++section) {
+        const NSInteger rows = [source tableView:self numberOfRowsInSection:section];
+        for (NSInteger row = 0; row < rows && room > 0; ++row, --room) {
+            NSIndexPath* path = [NSIndexPath indexPathForRow:row inSection:section];
+            UITableViewCell* cell = [source tableView:self cellForRowAtIndexPath:path];
+            cell._path = path;
+            [self addSubview:cell];
+        }
+    }
+}
+
+- (void)_registerMaker:(UITableViewCell* (^)(void))maker forIdentifier:(NSString*)identifier {
+    _cellMakers[identifier] = [maker copy];
+}
+
+- (void)registerClass:(Class)cellClass forCellReuseIdentifier:(NSString*)identifier {
+    [self
+        _registerMaker:^{
+            return (UITableViewCell*)[[cellClass alloc] initWithStyle:UITableViewCellStyleDefault
+                                                      reuseIdentifier:identifier];
+        }
+         forIdentifier:identifier];
+}
+
+- (UITableViewCell*)dequeueReusableCellWithIdentifier:(NSString*)identifier {
+    UITableViewCell* cell = _cellMakers[identifier] != nil ? _cellMakers[identifier]() : nil;
+    cell.reuseIdentifier = identifier;
+    return cell;
+}
+
+- (UITableViewCell*)dequeueReusableCellWithIdentifier:(NSString*)identifier
+                                         forIndexPath:(NSIndexPath*)path {
+    if (_cellMakers[identifier] == nil) {
+        [NSException
+             raise:NSInternalInconsistencyException
+            format:@"unable to dequeue a cell with identifier %@ - must register a class for it",
+                   identifier];
+    }
+    return [self dequeueReusableCellWithIdentifier:identifier];
+}
+
+@end
+
+@implementation UITableViewController
+
+- (instancetype)initWithStyle:(UITableViewStyle)style {
+    return [self initWithNibName:nil bundle:nil];
+}
+- (UITableView*)tableView {
+    return (UITableView*)self.view;
+}
+- (void)setTableView:(UITableView*)table {
+    self.view = table;
+}
+- (NSInteger)tableView:(UITableView*)table numberOfRowsInSection:(NSInteger)section {
+    return 0;
+}
+- (UITableViewCell*)tableView:(UITableView*)table cellForRowAtIndexPath:(NSIndexPath*)path {
+    return nil;
+}
+
+- (UIView*)_makeView {
+    UITableView* table = [[UITableView alloc] initWithFrame:UIScreen.mainScreen.bounds];
+    table.dataSource = self;
+    table.delegate = self;
+    return table;
+}
+
+@end

@@ -1,0 +1,37 @@
+// Storyboards, xibs and Info.plist, as the command has compiled them into the program
+// (tools/command/interface_files.cpp): a table of steps. The steps of one part are carried out
+// together. A part is a xib, a controller, a controller's view, or a table's prototype cell.
+//
+//   verb              name          target            detail
+//   setting           its name      its value
+//   identifier        a scene's     its controller
+//   make              custom class  standard class    what stands in for a class that we lack
+//   set               key           value
+//   frame, title      the value
+//   put               key           the object that is to hold this one
+//   outlet(Collection) key          the object that is pointed at
+//   action            selector      the receiver      the control's event
+//   segue             identifier    a controller      its kind
+//   child                           a controller
+//   prototype         identifier    a cell
+#pragma once
+
+#import <UIKit/UIKit.h>
+
+namespace miniobjc::uikit {
+
+struct Step {
+    const char *file, *part, *verb, *object, *name, *target, *detail;
+};
+
+/// nil if there is none. With no file, it is one of the application's.
+NSString* setting(const char* name, NSString* file = @"");
+
+bool hasInterfaceFile(NSString* name);
+
+/// Gives the controller the view of its storyboard or of this xib, if there is one.
+void loadInterface(UIViewController* controller, NSString* xib);
+
+void performSegue(UIViewController* source, NSString* identifier, id sender);
+
+}  // namespace miniobjc::uikit

@@ -1,0 +1,93 @@
+// What UIKit's classes know of one another. Private methods begin with an underscore, as Apple's
+// do, so that a program's subclass does not override one by chance.
+#pragma once
+
+#import <UIKit/UIKit.h>
+
+namespace miniobjc::uikit {
+
+/// Writes a line to stderr.
+void note(NSString* format, ...) NS_FORMAT_FUNCTION(1, 2);
+
+/// In the run loop's next turn, shows the controllers that should be shown and lays out the views.
+/// `completion` follows.
+void setNeedsUpdate(void (^completion)(void) = nil);
+void update();
+
+/// Taps whatever is in front. `mayGoBack` allows the navigation bar's Back button.
+void tap(bool mayGoBack);
+
+/// Sends an action, which may take the sender, the event as well, or neither.
+void sendAction(SEL action, id target, id sender, UIEvent* event);
+
+}  // namespace miniobjc::uikit
+
+@interface UITouch ()
+@property (nonatomic) UIView* view;
+@end
+
+@interface UIEvent ()
+- (instancetype)initWithTapOn:(UIView*)view;
+/// Whether the finger has gone up again.
+@property (nonatomic) BOOL _hasEnded;
+/// Sends it to the application twice: for the finger going down, and for it going up.
+- (void)_deliver;
+@end
+
+@interface UIView ()
+/// The controller whose view this is.
+@property (nonatomic, weak) UIViewController* _viewDelegate;
+/// What a tap on this view does, beyond its gesture recognizers.
+- (void)_tap;
+/// Called by every initializer.
+- (void)_setDefaults;
+- (void)_displayIfNeeded;
+@end
+
+@interface UIControl ()
+- (void)_send:(UIControlEvents)events withEvent:(UIEvent*)event;
+@end
+
+@interface UIGestureRecognizer ()
+@property (nonatomic, weak) UIView* view;
+- (void)_recognize;
+@end
+
+@interface UIViewController ()
+@property (nonatomic) UIStoryboard* storyboard;
+@property (nonatomic, copy) NSString* _sceneIdentifier;
+@property (nonatomic, copy) NSArray* _topLevelObjects;
+/// The one child that a navigation or tab bar controller shows.
+- (UIViewController*)_shownChild;
+- (void)_setChildren:(NSArray<UIViewController*>*)children;
+/// For a controller that has no view in an interface file.
+- (UIView*)_makeView;
+@end
+
+@interface UIStoryboard ()
+@property (nonatomic, copy) NSString* name;
+@end
+
+/// What a control, a recognizer or a cell sends its action to, to start a segue.
+@interface UIStoryboardSegueTemplate : NSObject
+- (void)perform:(id)sender;
+@end
+
+@interface UITableViewCell ()
+@property (nonatomic, copy) NSString* reuseIdentifier;
+@property (nonatomic) UIStoryboardSegueTemplate* _selectionSegue;
+@end
+
+@interface UITableView ()
+- (void)_registerMaker:(UITableViewCell* (^)(void))maker forIdentifier:(NSString*)identifier;
+@end
+
+@interface UIAlertController ()
+- (void)_choose;
+@end
+
+@interface UIApplication ()
+@property (nonatomic) UIWindow* keyWindow;
+@property (nonatomic) UIWindowScene* _scene;
+@property (nonatomic, weak) UIResponder* _firstResponder;
+@end

@@ -1,0 +1,176 @@
+// What stands in for the screen and the finger: which controllers are shown, and what a tap
+// reaches.
+#include <utility>
+
+#include "frameworks/UIKit/private.hpp"
+
+namespace miniobjc::uikit {
+namespace {
+
+using Controllers = NSArray<UIViewController*>;
+
+Controllers*
+    shown;  // Parents before their children. So a controller lives until it has disappeared.
+NSArray<void (^)(void)>* completions;
+bool isUpdateDue;
+
+void addWithChildren(UIViewController* controller, NSMutableArray* all) {
+    [all addObject:controller];
+    [controller loadViewIfNeeded];
+    for (UIViewController* child in controller.childViewControllers) {
+        UIViewController* only = [controller _shownChild];
+        if (only != nil ? child == only : child.viewLoaded && child.view.superview != nil) {
+            addWithChildren(child, all);
+        }
+    }
+}
+
+Controllers* controllersToShow(UIWindow* window) {
+    NSMutableArray* layers = [NSMutableArray new];
+    for (UIViewController* each = window.rootViewController; each != nil;
+         each = each.presentedViewController) {
+        if (each.modalPresentationStyle == UIModalPresentationFullScreen) {
+            [layers removeAllObjects];
+        }
+        [layers addObject:each];
+    }
+    NSMutableArray* all = [NSMutableArray new];
+    for (UIViewController* each in layers) {
+        addWithChildren(each, all);
+    }
+    return all;
+}
+
+Controllers* difference(Controllers* these, Controllers* those) {
+    NSMutableArray* rest = [NSMutableArray arrayWithArray:these ?: @[]];
+    for (UIViewController* each in those) {
+        [rest removeObjectIdenticalTo:each];
+    }
+    return rest;
+}
+
+void showControllers(UIWindow* window) {
+    Controllers* wanted = controllersToShow(window);
+    Controllers* coming = difference(wanted, shown);
+    Controllers* leaving = difference(shown, wanted);
+    const BOOL isAnimated = shown != nil;
+    shown = wanted;
+    for (UIViewController* each in leaving) {
+        [each viewWillDisappear:isAnimated];
+    }
+    for (UIViewController* each in coming) {
+        [each viewWillAppear:isAnimated];
+        if (each.view.superview == nil) {
+            [each.parentViewController.view ?: window addSubview:each.view];
+        }
+    }
+    [window layoutIfNeeded];
+    [window _displayIfNeeded];
+    for (UIViewController* each in leaving) {
+        if (![leaving containsObject:each.parentViewController]) {
+            [each.view removeFromSuperview];
+        }
+        [each viewDidDisappear:isAnimated];
+    }
+    for (UIViewController* each in coming) {
+        [each viewDidAppear:isAnimated];
+    }
+}
+
+UIViewController* frontController() {
+    UIViewController* front = UIApplication.sharedApplication.keyWindow.rootViewController;
+    while (front.presentedViewController != nil) {
+        front = front.presentedViewController;
+    }
+    while ([front _shownChild] != nil) {
+        front = [front _shownChild];
+    }
+    return front;
+}
+
+/// As on a phone, a view that is hidden or takes no touches keeps them from all that is in it.
+void addTappable(UIView* view, NSMutableArray* all) {
+    if (view.hidden || !view.userInteractionEnabled) {
+        if (!view.hidden && view.gestureRecognizers != nil) {
+            note(@"a %@ has a gesture recognizer, but its userInteractionEnabled is NO",
+                 view.class);
+        }
+        return;
+    }
+    [all addObjectsFromArray:view.gestureRecognizers ?: @[]];
+    [all addObject:view];
+    for (UIView* subview in view.subviews) {
+        addTappable(subview, all);
+    }
+}
+
+}  // namespace
+
+void setNeedsUpdate(void (^completion)(void)) {
+    if (!NSThread.isMainThread) {  // Wrong on a phone as well, but demos of threads do it.
+        dispatch_async(dispatch_get_main_queue(), ^{
+            setNeedsUpdate(completion);
+        });
+        return;
+    }
+    if (completion != nil) {
+        completions = [completions ?: @[] arrayByAddingObject:[completion copy]];
+    }
+    if (UIApplication.sharedApplication.keyWindow != nil && !std::exchange(isUpdateDue, true)) {
+        dispatch_async(dispatch_get_main_queue(), ^{
+            update();
+        });
+    }
+}
+
+void update() {
+    if (!std::exchange(isUpdateDue, false)) {
+        return;
+    }
+    NSArray<void (^)(void)>* due = completions;
+    completions = nil;
+    @autoreleasepool {
+        showControllers(UIApplication.sharedApplication.keyWindow);
+    }
+    for (void (^completion)(void) in due) {
+        completion();
+    }
+}
+
+void tap(bool mayGoBack) {
+    UIViewController* front = frontController();
+    note(@"tap on %@", front.class);
+    if ([front isKindOfClass:UIAlertController.class]) {
+        [(UIAlertController*)front _choose];
+        return;
+    }
+    [[[UIEvent alloc] initWithTapOn:front.view] _deliver];
+    NSMutableArray* targets = [NSMutableArray new];
+    addTappable(front.view, targets);
+    for (id target in targets) {
+        @autoreleasepool {
+            const bool isView = [target isKindOfClass:UIView.class];
+            UIView* view = isView ? target : ((UIGestureRecognizer*)target).view;
+            if ([view isDescendantOfView:front.view]) {  // An earlier action may have removed it.
+                isView ? [target _tap] : [target _recognize];
+            }
+        }
+    }
+    UINavigationController* navigation = front.navigationController;
+    UINavigationItem* bar = navigation != nil ? front.navigationItem : nil;
+    for (UIBarButtonItem* item : {bar.rightBarButtonItem, bar.leftBarButtonItem}) {
+        if (item.action != nullptr) {
+            [UIApplication.sharedApplication sendAction:item.action
+                                                     to:item.target
+                                                   from:item
+                                               forEvent:nil];
+        }
+    }
+    if (mayGoBack && frontController() == front && navigation.viewControllers.count > 1 &&
+        bar.leftBarButtonItem == nil) {
+        note(@"back from %@", front.class);
+        [navigation popViewControllerAnimated:YES];
+    }
+}
+
+}  // namespace miniobjc::uikit
