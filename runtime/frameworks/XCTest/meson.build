@@ -1,1 +1,6 @@
-arc_sources += []
+arc_sources += [
+  'XCTest/XCTest.mm',
+  'XCTest/XCTestAssertions.mm',
+  'XCTest/XCTestCase.mm',
+  'XCTest/XCTestExpectation.mm',
+]

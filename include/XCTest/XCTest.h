@@ -1,0 +1,13 @@
+// As much of XCTest as the tests of runtime libraries need. Link miniobjc-clang.
+#pragma once
+
+#include <Foundation/Foundation.h>
+
+#ifdef __OBJC__
+#include <XCTest/XCTestAssertions.h>
+#include <XCTest/XCTestCase.h>
+#endif
+
+/// Runs every test of every subclass of XCTestCase, reports on stdout, and returns an exit status.
+/// Each argument after the first narrows the run to a `Class` or a `Class/testMethod`.
+OBJC_EXPORT int XCTestMain(int argc, char** argv);
