@@ -27,6 +27,7 @@ test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 test('model, races and depth',
   executable('soak_tests',
     'reliability/depth_test.cpp', 'reliability/model_test.cpp', 'reliability/race_test.cpp',
+    'observing/observing_race_test.cpp',
     cpp_args: test_args + '-DMINIOBJC_IS_OPTIMIZED=@0@'.format(
       get_option('optimization') not in ['0', 'g']),
     cpp_pch: 'support/precompiled.hpp',

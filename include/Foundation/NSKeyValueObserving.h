@@ -1,6 +1,7 @@
 // Key-value observing: being told when a property changes.
 #pragma once
 
+#include <Foundation/NSArray.h>
 #include <Foundation/NSIndexSet.h>
 #include <Foundation/NSKeyValueCoding.h>
 #include <Foundation/NSSet.h>
@@ -47,6 +48,9 @@ FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorK
             forKeyPath:(NSString*)keyPath
                context:(nullable void*)context;
 
+/// Opaque, and NULL unless the object is being observed.
+- (nullable void*)observationInfo;
+
 /// An observer overrides this.
 - (void)observeValueForKeyPath:(nullable NSString*)keyPath
                       ofObject:(nullable id)object
@@ -70,6 +74,24 @@ FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorK
 // For an observed class to override.
 + (BOOL)automaticallyNotifiesObserversForKey:(NSString*)key;
 + (NSSet<NSString*>*)keyPathsForValuesAffectingValueForKey:(NSString*)key;
+
+@end
+
+/// These observe some of the elements. An array itself cannot be observed.
+@interface NSArray (NSKeyValueObserving)
+
+- (void)addObserver:(NSObject*)observer
+    toObjectsAtIndexes:(NSIndexSet*)indexes
+            forKeyPath:(NSString*)keyPath
+               options:(NSKeyValueObservingOptions)options
+               context:(nullable void*)context;
+- (void)removeObserver:(NSObject*)observer
+    fromObjectsAtIndexes:(NSIndexSet*)indexes
+              forKeyPath:(NSString*)keyPath;
+- (void)removeObserver:(NSObject*)observer
+    fromObjectsAtIndexes:(NSIndexSet*)indexes
+              forKeyPath:(NSString*)keyPath
+                 context:(nullable void*)context;
 
 @end
 

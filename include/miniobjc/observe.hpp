@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <miniobjc/class_handle.hpp>
 #include <miniobjc/collections.hpp>
 #include <miniobjc/detail/wire.hpp>
 
@@ -61,6 +62,7 @@ MINIOBJC_EXPORT ObservationState* observe(objc_object* object, std::string_view 
                                           Observe options, Listener* listener);
 MINIOBJC_EXPORT void willChange(objc_object* object, std::string_view key);
 MINIOBJC_EXPORT void didChange(objc_object* object, std::string_view key);
+MINIOBJC_EXPORT void changeClass(objc_object* object, ClassHandle cls);
 
 template <class Function>
 Listener* makeListener(Function function) {
@@ -172,6 +174,13 @@ void willChange(Of&& object, std::string_view key) {
 template <Receiver Of>
 void didChange(Of&& object, std::string_view key) {
     detail::didChange(toId(object), key);
+}
+
+/// Makes the object an instance of `cls`, which must have the same C++ members and need no more
+/// room. It keeps its observers, and the methods that extendObject gave it.
+template <Receiver Of>
+void changeClass(Of&& object, ClassHandle cls) {
+    detail::changeClass(toId(object), cls);
 }
 
 // Declare these before the key is first observed: the answers are remembered.

@@ -5,6 +5,7 @@
 #include "core/cxx/typed_imp.hpp"
 #include "modules/handlers.hpp"
 #include "modules/module_use.hpp"
+#include "observing/observed_class.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -86,7 +87,10 @@ void startKeepingProvenance(bool (*isInAnyModule)(const void* address)) {
     hooks.isUnloadable = isInAnyModule;
     hooks.didSetHandler = noteHandler;
     hooks.didRegister = noteOrigin;
-    hooks.didAddMethod = noteNewMethod;
+    hooks.didAddMethod = [](Method method) noexcept {
+        noteNewMethod(method);
+        overrideIfObserved(method);
+    };
     hooks.willReplaceImp = noteReplacement;
     hooks.willExchangeImps = noteExchange;
 }

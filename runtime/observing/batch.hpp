@@ -7,33 +7,44 @@
 
 namespace miniobjc::runtime {
 
+/// Who is to hear of a change to one key of one object.
+struct Hearers {
+    Key key;
+    ObservedObject* observed = nullptr;  // Null if the object has never been observed.
+    Audience audience = {};
+};
+
 /// A registration that is added after the will phase hears nothing of the change.
 class Batch {
 public:
-    /// Reads the old values and makes the Prior calls, oldest registration first.
-    Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, id object, Key key,
-          const Edit& edit);
+    /// Reads the old values and makes the Prior calls, oldest registration first. It borrows
+    /// `hearers`.
+    Batch(const Hearers& hearers, id object, const Edit& edit);
     /// Takes over from a LoneClosure, which has read the old value already.
-    Batch(ObservedObject& observed, std::shared_ptr<Audience> audience, Key key,
-          const void* oldValue);
+    Batch(const Hearers& hearers, const void* oldValue);
     Batch(const Batch&) = delete;
     ~Batch();
 
     /// Reads the new values and makes the calls, newest registration first.
     void deliver(id object);
 
-    bool isFor(const ObservedObject* observed, Key key) const noexcept {
-        return &observed_ == observed && key_ == key;
-    }
-    bool isOrphaned() const noexcept { return observed_.isDead(); }
-
 private:
-    ObservedObject& observed_;
-    Key key_;
-    std::shared_ptr<Audience> audience_;
+    const Hearers& hearers_;
     std::span<Notification> notifications_;  // Oldest registration first.
     Notification only_;                      // One is the usual number, and needs no memory.
     std::unique_ptr<Notification[]> several_;
 };
+
+/// One that a willChange has opened. It does not hold its object.
+struct OpenBatch {
+    OpenBatch(Hearers given, id object, const Edit& edit)
+        : hearers(std::move(given)), batch(hearers, object, edit) {}
+
+    Hearers hearers;
+    Batch batch;
+};
+
+/// Has each of them follow its path afresh, or only those to which the key is a link.
+void moveWatches(const Audience& audience, id object, bool onlyOfLinks);
 
 }  // namespace miniobjc::runtime

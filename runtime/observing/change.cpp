@@ -1,11 +1,9 @@
 #include "observing/change.hpp"
 
-#include <list>
-
 #include "core/base/cleanup.hpp"
-#include "core/base/per_thread.hpp"
 #include "core/messaging/lookup.hpp"
 #include "observing/observed_class.hpp"
+#include "observing/observed_object.hpp"
 #include "values/value_class.hpp"
 
 namespace miniobjc::runtime {
@@ -18,50 +16,17 @@ struct Announced {
 };
 constinit thread_local Announced announced{};
 
-/// A batch that may outlive its object.
-struct OpenBatch {
-    OpenBatch(ObservedObject& observed, id object, Key key, const Edit& edit)
-        : keptAlive(observed.shared_from_this()),
-          batch(observed, observed.audienceOf(key), object, key, edit) {}
-
-    std::shared_ptr<ObservedObject> keptAlive;
-    Batch batch;
-};
-
-/// The batches of this thread that a willChange has opened and no didChange closed, newest first.
-/// They do not hold their objects, so a forgotten didChange keeps nothing alive.
-using OpenBatches = std::list<OpenBatch>;
-
-void openBatch(id object, Key key, const Edit& edit) {
-    ObservedObject* observed = ObservedObject::find(object);
-    if (observed == nullptr) {
-        return;
+void openBatch(id object, const Key& key, const Edit& edit) {
+    if (ObservedObject* observed = ObservedObject::find(object)) {
+        observed->pushBatch(
+            key, std::make_unique<OpenBatch>(Hearers{key, observed, observed->audienceOf(key)},
+                                             object, edit));
     }
-    OpenBatches fresh;
-    fresh.emplace_back(*observed, object, key, edit);
-
-    OpenBatches orphans;  // Destroying them runs a user's code, so first take them out.
-    auto& open = perThread<OpenBatches>();
-    for (auto next = open.begin(); next != open.end();) {
-        if (const auto batch = next++; batch->batch.isOrphaned()) {
-            orphans.splice(orphans.end(), open, batch);
-        }
-    }
-    open.splice(open.begin(), fresh);
 }
 
-/// The newest open batch for the key, in a list of its own; or an empty list.
-OpenBatches takeBatch(id object, Key key) {
+std::unique_ptr<OpenBatch> takeBatch(id object, const Key& key) {
     ObservedObject* observed = ObservedObject::find(object);
-    auto& open = perThread<OpenBatches>();
-    const auto found = std::find_if(open.begin(), open.end(), [&](const OpenBatch& each) {
-        return each.batch.isFor(observed, key);
-    });
-    OpenBatches taken;
-    if (found != open.end()) {
-        taken.splice(taken.end(), open, found);
-    }
-    return taken;
+    return observed != nullptr ? observed->popBatch(key) : nullptr;
 }
 
 struct PhaseSelectors {
@@ -94,25 +59,26 @@ bool overridesPhases(Class cls, SEL /*unused*/) {
 
 }  // namespace
 
-Hearers hearersOf(id object, const Key& key) {
+ChangePlan ChangePlan::of(id object, const Key& key) {
     ObservedObject* observed = ObservedObject::find(object);
     if (observed == nullptr) {
-        return {.key = key, .audience = nullptr};
+        return {{key}};
     }
-    return {key, observed, observed->audienceOf(key),
+    return {{key, observed, observed->audienceOf(key)},
             remembered<overridesPhases>(realClass(object), nullptr)};
 }
 
 void PendingChange::willChange() {
-    const void* key = hearers_.key.address();
-    if (hearers_.observed == nullptr || (announced.object == object_ && announced.key == key)) {
+    const Hearers& hearers = plan_.hearers;
+    if (hearers.observed == nullptr ||
+        (announced.object == object_ && announced.key == hearers.key.address())) {
         return;
     }
     alive_ = retained(object_);
-    if (hearers_.loneClosure) {
-        hearers_.loneClosure.readOld(object_, oldValue_);
+    if (plan_.loneClosure) {
+        plan_.loneClosure.readOld(object_, oldValue_);
         route_ = Route::Shortcut;
-    } else if (hearers_.wantsPhases) {
+    } else if (plan_.wantsPhases) {
         sendWillChange();
     } else {
         beginBatch();
@@ -121,7 +87,7 @@ void PendingChange::willChange() {
 
 void PendingChange::didChange() {
     if (route_ == Route::Shortcut) {
-        if (hearers_.loneClosure.tryToDeliver(object_, *hearers_.observed, oldValue_)) [[likely]] {
+        if (plan_.loneClosure.tryToDeliver(object_, plan_.hearers.audience, oldValue_)) [[likely]] {
             return;
         }
         handOverToBatch();
@@ -134,39 +100,38 @@ void PendingChange::didChange() {
 }
 
 void PendingChange::beginBatch() {
-    batch_.emplace(*hearers_.observed, std::move(hearers_.audience), object_, hearers_.key, edit_);
+    batch_.emplace(plan_.hearers, object_, edit());
 }
 
 void PendingChange::handOverToBatch() {
-    batch_.emplace(*hearers_.observed, std::move(hearers_.audience), hearers_.key, &oldValue_);
+    batch_.emplace(plan_.hearers, &oldValue_);
 }
 
 void PendingChange::sendWillChange() {
-    hearers_.audience = nullptr;  // NSObject's willChangeValueForKey: opens a batch of its own.
-    sendPhase(phasesOf(edit_).will);
+    sendPhase(phasesOf(edit()).will);  // NSObject's method opens a batch of its own.
     route_ = Route::Messages;
 }
 
 void PendingChange::sendDidChange() {
     route_ = Route::None;
-    sendPhase(phasesOf(edit_).did);
+    sendPhase(phasesOf(edit()).did);
 }
 
 void PendingChange::sendPhase(SEL selector) const {
-    const String name(nameOf(hearers_.key));
-    if (edit_.objects) {
-        sendMessage(object_, selector, toId(name), static_cast<unsigned long>(edit_.mutation),
-                    toId(edit_.objects));
-    } else if (!edit_.indexes) {
-        sendMessage(object_, selector, toId(name));
+    const String name(nameOf(plan_.hearers.key));
+    const auto [kind, indexes, mutation, objects] = edit();
+    if (objects) {
+        sendMessage(object_, selector, toId(name), static_cast<unsigned long>(mutation),
+                    toId(objects));
+    } else if (indexes) {
+        sendMessage(object_, selector, static_cast<unsigned long>(kind), toId(indexes), toId(name));
     } else {
-        sendMessage(object_, selector, static_cast<unsigned long>(edit_.kind), toId(edit_.indexes),
-                    toId(name));
+        sendMessage(object_, selector, toId(name));
     }
 }
 
 void PendingChange::dropOpenBatch() const {
-    takeBatch(object_, hearers_.key);
+    takeBatch(object_, plan_.hearers.key);
 }
 
 void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action action) {
@@ -174,8 +139,8 @@ void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action actio
     if (notifyingClassIn(cls) == Nil || !traitsOf(cls, key).isAutomatic) {
         return action();
     }
-    Hearers hearers = hearersOf(object, key);
-    PendingChange change(object, hearers);
+    const ChangePlan plan = ChangePlan::of(object, key);
+    PendingChange change(object, &plan);
     change.setEdit(edit);
 
     change.willChange();
@@ -191,8 +156,8 @@ void willChangeValue(id self, SEL selector, id key) {
 void didChangeValue(id self, SEL /*selector*/, id key) {
     reportingErrors([&] {
         const Ref<Object> alive = retained(self);
-        for (OpenBatch& open : takeBatch(self, keyOf(key))) {
-            open.batch.deliver(self);
+        if (const std::unique_ptr<OpenBatch> open = takeBatch(self, keyOf(key))) {
+            open->batch.deliver(self);
         }
     });
 }

@@ -26,23 +26,21 @@ private:
     void (*call_)(const void* function);
 };
 
-/// Who is to hear of a change to one key of one object.
-struct Hearers {
-    Key key;
-    ObservedObject* observed = nullptr;  // Null if the object has never been observed.
-    std::shared_ptr<Audience> audience;
-    bool wantsPhases = false;  // Its class overrides willChange or didChange, and expects them.
+/// All that a change needs to know before it starts.
+struct ChangePlan {
+    static ChangePlan of(id object, const Key& key);
+
+    Hearers hearers;
+    bool wantsPhases = false;  // The class overrides willChange or didChange, and expects them.
     LoneClosure loneClosure = {};
 };
-
-Hearers hearersOf(id object, const Key& key);
 
 /// An automatic change, on the stack of whoever makes it. If an exception comes between the two
 /// steps, the change is dropped and nobody is told.
 class PendingChange {
 public:
-    /// Borrows `hearers`, and uses them up.
-    PendingChange(id object, Hearers& hearers) noexcept : object_(object), hearers_(hearers) {}
+    /// Borrows `plan`.
+    PendingChange(id object, const ChangePlan* plan) noexcept : object_(object), plan_(*plan) {}
     PendingChange(const PendingChange&) = delete;
     ~PendingChange() {
         if (route_ == Route::Messages) [[unlikely]] {
@@ -50,8 +48,8 @@ public:
         }
     }
 
-    /// For a change to some elements of a collection, before the will step.
-    void setEdit(Edit edit) noexcept { edit_ = std::move(edit); }
+    /// For a change to some elements of a collection, before the will step. It borrows `edit`.
+    void setEdit(const Edit& edit) noexcept { edit_ = &edit; }
 
     // Never inlined, so that a breakpoint on either sees every automatic change.
     [[gnu::noinline]] void willChange();
@@ -66,14 +64,15 @@ private:
     [[gnu::noinline]] void handOverToBatch();
     [[gnu::noinline]] void sendWillChange();
     [[gnu::noinline]] void sendDidChange();
+    Edit edit() const { return edit_ != nullptr ? *edit_ : Edit{}; }
     void sendPhase(SEL selector) const;
     void dropOpenBatch() const;
 
     id object_;
-    Hearers& hearers_;
+    const ChangePlan& plan_;
     Route route_ = Route::None;
-    Ref<Object> alive_;  // An observer may drop the last reference.
-    Edit edit_;
+    Ref<Object> alive_;           // An observer may drop the last reference.
+    const Edit* edit_ = nullptr;  // Null if the value is set whole.
     LoneClosure::Value oldValue_;
     std::optional<Batch> batch_;
 };

@@ -5,16 +5,12 @@
 #include "core/classes/registry.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
-#include "observing/notification.hpp"
 #include "observing/observed_class.hpp"
+#include "observing/reading.hpp"
 
 namespace miniobjc {
 
 using namespace runtime;
-
-struct detail::ObservationState {
-    std::shared_ptr<Registration> registration;
-};
 
 namespace {
 
@@ -25,11 +21,11 @@ bool hasSubclasses(Class cls) {
         [](const class_rw_t& each) { return !each.cls->hasAny(ClassFlag::GoesWithSuperclass); });
 }
 
-void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class cls, Key key) {
+void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class cls,
+               const Key& key, const Accessor& getter) {
     if (listener.valueType == nullptr && listener.objectType == nullptr) {
         return;
     }
-    const Accessor getter = findGetter(cls, key);
     requireType(listener, getter.type(), cls, key);
     if (listener.objectType == nullptr || !getter.type().isObject()) {
         return;
@@ -49,23 +45,34 @@ void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class
 }
 
 /// Follows the objects that are on the path now, and past a nil, the classes that are declared.
-void checkPath(const detail::Listener& listener, id root, const KeyPath& path) {
+void checkPath(const detail::Listener& listener, id root, std::span<const Key> path) {
     Ref<Object> owner = retained(root);
     Class cls = realClass(root);
     for (std::size_t index = 0; cls != Nil && !hasKeysOfItsOwn(cls); ++index) {
-        const Accessor getter = findGetter(cls, path[index]);
+        const bool isLeaf = index + 1 == path.size();
+        Accessor getter = findGetter(cls, path[index]);
+        if (!getter && isLeaf && hasUnboxableGetter(cls, path[index])) {
+            if (listener.valueType == nullptr && listener.objectType == nullptr) {
+                return;
+            }
+            getter = findUnboxedGetter(cls, path[index]);
+        }
         if (!getter && !owner && hasSubclasses(cls)) {
             return;  // The object that comes may be of a subclass that has the key.
         }
         if (!getter) {
             refuseUndefinedKey(toId(owner), cls, path[index], "observe");
         }
-        if (index + 1 == path.size()) {
-            return checkLeaf(listener, owner, cls, path[index]);
+        if (isLeaf) {
+            return checkLeaf(listener, owner, cls, path[index], getter);
         }
         owner = owner ? getter.read(toId(owner), path[index]) : nullptr;
         cls = owner ? realClass(toId(owner)) : declaredClass(cls, path[index]);
     }
+}
+
+RegistrationRef takeOver(detail::ObservationState*& state) noexcept {
+    return {static_cast<Registration*>(std::exchange(state, nullptr)), false};
 }
 
 }  // namespace
@@ -73,29 +80,30 @@ void checkPath(const detail::Listener& listener, id root, const KeyPath& path) {
 detail::ObservationState* detail::observe(objc_object* object, std::string_view keyPath,
                                           Observe options, Listener* listener) {
     OwnedListener owned(listener);
-    return reportingErrors([&] {
+    return reportingErrors([&]() -> ObservationState* {
         if (object == nil) {
             refuse(ErrorKind::InvalidArgument, "observe: the object for '{}' is nil", keyPath);
         }
-        checkPath(*listener, object, parseKeyPath(keyPath));
-        auto state = std::make_unique<ObservationState>();
-        state->registration = Registration::add(object, keyPath, options, {std::move(owned)});
-        return state.release();
+        RegistrationRef registration(new Registration(Key(keyPath), options));
+        checkPath(*listener, object, registration->keys());
+        registration->listener = std::move(owned);
+        registration->start(object);
+        return registration.detach();
     });
 }
 
 void Observation::cancel() noexcept {
-    if (const std::unique_ptr<detail::ObservationState> state{std::exchange(state_, nullptr)}) {
-        state->registration->cancel();
+    if (const RegistrationRef registration = takeOver(state_)) {
+        registration->cancel();
     }
 }
 
 void Observation::detach() noexcept {
-    delete std::exchange(state_, nullptr);
+    takeOver(state_);
 }
 
 Observation::operator bool() const noexcept {
-    return state_ != nullptr && state_->registration->isActive();
+    return state_ != nullptr && static_cast<Registration*>(state_)->isActive();
 }
 
 void detail::willChange(objc_object* object, std::string_view key) {

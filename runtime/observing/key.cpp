@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/classes/property.hpp"
-#include "core/classes/registry.hpp"
+#include "core/classes/selector_lookup.hpp"
+#include "core/messaging/lookup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -15,26 +16,22 @@ Guarded<Names>& names() {
     return *table;
 }
 
-bool hasResolver(Class cls) {
-    SEL resolver = cls->isMeta() ? "resolveClassMethod:"_sel : "resolveInstanceMethod:"_sel;
-    return lookUpImpQuietly(cls->isMeta() ? cls : cls->getIsa(), resolver) !=
-           lookUpImpQuietly(NSObjectClass.getIsa(), resolver);
-}
+// NSObject's own, which do nothing. Set once, at start-up.
+constinit IMP idleInstanceResolver = nullptr;
+constinit IMP idleClassResolver = nullptr;
 
-/// Null if the class cannot have a method of that name. It makes no new selector.
-SEL knownSelector(Class cls, const std::string& name) {
-    const LockedClass locked(cls);
-    for (; cls != Nil; cls = cls->superclass) {
-        for (const objc_method& method : cls->data()->methods) {
-            if (nameOf(method.name())[0] == name[0] && name == nameOf(method.name())) {
-                return method.name();
-            }
-        }
-    }
-    return nullptr;
+bool hasResolver(Class cls) {
+    return cls->isMeta() ? lookUpImpQuietly(cls, "resolveClassMethod:"_sel) != idleClassResolver
+                         : lookUpImpQuietly(cls->getIsa(), "resolveInstanceMethod:"_sel) !=
+                               idleInstanceResolver;
 }
 
 }  // namespace
+
+void noteIdleResolvers() {
+    idleInstanceResolver = lookUpImpQuietly(NSObjectClass.getIsa(), "resolveInstanceMethod:"_sel);
+    idleClassResolver = lookUpImpQuietly(NSObjectClass.getIsa(), "resolveClassMethod:"_sel);
+}
 
 Key::Key(std::string_view text) {
     const auto table = names().lock();
@@ -122,8 +119,10 @@ Method methodFor(Class cls, std::string_view pattern, const Key& key) {
         return nullptr;
     }
     // A selector lasts for ever, so data must not become one. But a resolver takes nothing else.
-    SEL selector =
-        !key.isCounted() || hasResolver(cls) ? internSelector(name) : knownSelector(cls, name);
+    SEL selector = findSelector(name);
+    if (selector == nullptr && hasResolver(cls)) {
+        selector = internSelector(name);
+    }
     Method method = selector != nullptr ? class_getInstanceMethod(cls, selector) : nullptr;
     if (method != nullptr) {
         key.keepForEver();

@@ -87,6 +87,9 @@ std::string nameFor(std::string_view pattern, const Key& key);
 /// The class's method of such a name, or null. A resolver is asked.
 Method methodFor(Class cls, std::string_view pattern, const Key& key);
 
+/// At start-up, so that methodFor can tell a resolver of a user's.
+void noteIdleResolvers();
+
 /// `Ask(cls, key)`, or what it said last time on this thread, if no class has changed since.
 template <auto Ask>
 [[gnu::always_inline]] inline auto rememberedForKey(Class cls, const Key& key) {

@@ -3,6 +3,7 @@
 #include "core/lifetime/root_class.hpp"
 #include "observing/change.hpp"
 #include "observing/key_value_coding.hpp"
+#include "observing/observed_object.hpp"
 #include "startup.hpp"
 
 namespace miniobjc::runtime {
@@ -18,25 +19,27 @@ void addObserver(id self, id observer, id keyPath, unsigned long options, void* 
         refuse(ErrorKind::InvalidArgument,
                "addObserver:forKeyPath:options:context: the observer is nil");
     }
-    Registration::add(self, textOfKey(keyPath), static_cast<Observe>(options),
-                      {nullptr, observer, context});
+    const RegistrationRef registration(
+        new Registration(keyOf(keyPath), static_cast<Observe>(options)));
+    registration->observer =
+        std::make_unique<ObjectObserver>(*registration, observer, keyPath, context);
+    if (ObservedObject* observed = ObservedObject::find(self)) {
+        observed->dropDeadObserversIfDue();  // Or they would pile up where nothing is ever set.
+    }
+    registration->start(self);
 }
 
 /// Takes out the newest match. Without a context, any matches.
 void removeObserver(id self, id observer, id keyPath, std::optional<void*> context) {
-    const std::string path = textOfKey(keyPath);
+    const Key path = keyOf(keyPath);
     ObservedObject* observed = ObservedObject::find(self);
-    const auto candidates = observed != nullptr
-                                ? observed->registrationsUnder(Registration::keyFor(observer, path))
-                                : std::vector<std::shared_ptr<Registration>>();
-    // In its own dealloc an observer reads as nil, here and in its registrations. One that is alive
-    // must not match what a dead one left behind at the same address.
-    const Ref<Object> alive = Weak<Object>(retained(observer)).lock();
-    for (auto next = candidates.rbegin(); next != candidates.rend(); ++next) {
-        Registration& registration = **next;
-        if (registration.pathText == path &&
-            context.value_or(registration.context) == registration.context &&
-            registration.observer.lock() == alive && registration.cancel()) {
+    while (const RegistrationRef found = observed != nullptr
+                                             ? observed->newestRegistration(observer, path, context)
+                                             : nullptr) {
+        // What a dead observer has left at the same address is no match.
+        const Registration::Use use(*found);
+        const bool isMatch = use && !found->observer->hasDied();
+        if (found->cancel() && isMatch) {
             return;
         }
     }
@@ -44,7 +47,38 @@ void removeObserver(id self, id observer, id keyPath, std::optional<void*> conte
         ErrorKind::OutOfRange,
         "Cannot remove an observer {} for the key path \"{}\" from {} because it is not registered "
         "as an observer.",
-        identify(observer), path, identify(self));
+        identify(observer), nameOf(path), identify(self));
+}
+
+Elements elementsAt(id array, id indexes) {
+    return elementsOf(toId(sendForObject(array, "objectsAtIndexes:"_sel, indexes)));
+}
+
+/// These observe some of an array's elements, and not the array.
+void addObservingToArrays() {
+    BuiltinClass(NSArrayClass, "NSKeyValueObserving")
+        .method("addObserver:toObjectsAtIndexes:forKeyPath:options:context:",
+                [](id self, SEL, id observer, id indexes, id keyPath, unsigned long options,
+                   void* context) {
+                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
+                        sendMessage(toId(each), "addObserver:forKeyPath:options:context:"_sel,
+                                    observer, keyPath, options, context);
+                    }
+                })
+        .method("removeObserver:fromObjectsAtIndexes:forKeyPath:",
+                [](id self, SEL, id observer, id indexes, id keyPath) {
+                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
+                        sendMessage(toId(each), "removeObserver:forKeyPath:"_sel, observer,
+                                    keyPath);
+                    }
+                })
+        .method("removeObserver:fromObjectsAtIndexes:forKeyPath:context:",
+                [](id self, SEL, id observer, id indexes, id keyPath, void* context) {
+                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
+                        sendMessage(toId(each), "removeObserver:forKeyPath:context:"_sel, observer,
+                                    keyPath, context);
+                    }
+                });
 }
 
 /// The class method that `pattern` names for the key, if the class has one.
@@ -55,6 +89,7 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
 }  // namespace
 
 void installKeyValueObserving() {
+    addObservingToArrays();
     BuiltinClass(NSObjectClass, "NSKeyValueObserving")
         .method("addObserver:forKeyPath:options:context:",
                 [](id self, SEL, id observer, id keyPath, unsigned long options, void* context) {
@@ -77,6 +112,12 @@ void installKeyValueObserving() {
                     "but not handled. Key path: {}. Observed object: {}",
                     identify(self), textOfKey(keyPath), identify(object));
             })
+        .method("observationInfo",
+                [](id self, SEL) -> void* {
+                    ObservedObject* observed = ObservedObject::find(self);
+                    return observed != nullptr && !observed->watchedKeys().empty() ? observed
+                                                                                   : nullptr;
+                })
         .method("willChangeValueForKey:", willChangeValue)
         .method("didChangeValueForKey:", didChangeValue)
         .method("willChange:valuesAtIndexes:forKey:", willChangeValues)

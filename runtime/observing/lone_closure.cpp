@@ -1,21 +1,24 @@
 #include "observing/lone_closure.hpp"
 
 #include "core/base/trace.hpp"
+#include "observing/reading.hpp"
 
 namespace miniobjc::runtime {
 
-LoneClosure::LoneClosure(id object, Key key, const Audience& audience, ClassStamp stamp)
+LoneClosure::LoneClosure(const Key& key, const Audience& audience, ClassStamp stamp)
     : stamp_(stamp) {
-    const auto& [registration, role] = audience.watchers.front();
-    const detail::Listener* listener = registration->listener.get();
-    const bool isLoneClosure =
-        audience.watchers.size() == 1 && listener != nullptr && listener->valueType != nullptr;
-    const bool isOnThisKey =
-        role.isLeaf && registration->path.size() == 1 && registration->isMadeOn(object);
-    if (!isLoneClosure || !isOnThisKey || isTracing()) {  // The trace points are in the Batch.
+    // The trace points are in the Batch.
+    if (audience.watchers.size() != 1 || audience.hasLinks || isTracing()) {
         return;
     }
-    getter_ = findTypedGetter(stamp.cls, key).function;
+    const auto& [registration, role, isOnRoot] = audience.watchers.front();
+    const Registration::Use use(*registration);
+    const detail::Listener* listener = use ? registration->listener.get() : nullptr;
+    if (listener == nullptr || listener->valueType == nullptr || !isOnRoot ||
+        registration->path != key) {
+        return;
+    }
+    getter_ = findUnboxedGetter(stamp.cls, key).function;
     const ValueType* type = getter_ ? &getter_.shape->result() : nullptr;
     if (type != nullptr && type->is(*listener->valueType) && type->isPlainBytes() &&
         type->size() <= sizeof(Value) && type->alignment() <= alignof(Value)) {

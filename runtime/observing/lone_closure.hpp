@@ -8,7 +8,8 @@
 
 #include "calls/class_memo.hpp"
 #include "observing/accessor.hpp"
-#include "observing/registration.hpp"
+#include "observing/audience.hpp"
+#include "observing/nested_call.hpp"
 
 namespace miniobjc::runtime {
 
@@ -21,7 +22,7 @@ public:
 
     LoneClosure() = default;
     /// Empty unless `audience`, that of `key`, is such a closure.
-    LoneClosure(id object, Key key, const Audience& audience, ClassStamp stamp);
+    LoneClosure(const Key& key, const Audience& audience, ClassStamp stamp);
 
     explicit operator bool() const noexcept { return registration_ != nullptr; }
 
@@ -29,15 +30,16 @@ public:
 
     /// Declines if the setter has changed a class, and so perhaps the getter, or if there may be
     /// watches to move.
-    [[gnu::always_inline]] bool tryToDeliver(id object, const ObservedObject& observed,
+    [[gnu::always_inline]] bool tryToDeliver(id object, const Audience& audience,
                                              const Value& before) const {
-        if (!stamp_.holdsFor(realClass(object)) || observed.hasLinks() ||
-            !registration_->isActive()) [[unlikely]] {
+        if (!stamp_.holdsFor(object->getIsa()) || !audience.isCurrent()) [[unlikely]] {
             return false;
         }
         Value after;
         read(object, Observe::New, after);
-        if (registration_->isActive()) [[likely]] {  // The getter may have cancelled it.
+        const Registration::Use use(*registration_);
+        const NestedCall nested;
+        if (use && nested.mayGoOn(object, registration_->path)) [[likely]] {
             detail::Listener* listener = registration_->listener.get();
             listener->notify(listener, Change{}, &before, &after);
         }
@@ -51,7 +53,7 @@ private:
         }
     }
 
-    const Registration* registration_ = nullptr;  // Its audience keeps it alive.
+    Registration* registration_ = nullptr;  // Its audience keeps it alive.
     DynamicMethod getter_;
     ClassStamp stamp_;
 };

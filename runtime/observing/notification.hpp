@@ -1,12 +1,10 @@
 // Telling one registration about one change: reading the values that it wants, and calling it.
 #pragma once
 
-#include <optional>
-
 #include <miniobjc/observe.hpp>
 
-#include "calls/value_type.hpp"
-#include "observing/registration.hpp"
+#include "observing/audience.hpp"
+#include "observing/reading.hpp"
 
 namespace miniobjc::runtime {
 
@@ -29,13 +27,6 @@ struct Edit {
     Set objects = {};
 };
 
-/// The value at a registration's path at one moment: an object, or else a typed closure's own T.
-struct Reading {
-    Ref<Object> object;
-    std::optional<ValueBuffer> value;
-    bool hasFailed = false;  // The error handler has been told why.
-};
-
 class Notification {
 public:
     /// Reads the old value, and makes the Prior call. `changed` owns the key that will change.
@@ -46,17 +37,12 @@ public:
     void finish(id changed);
 
 private:
-    Registration* registration_ = nullptr;  // The caller's Watcher keeps it alive.
+    const Watcher* watcher_ = nullptr;
     Edit edit_;
     Reading before_;
     Ref<Object> added_;  // To a set. Afterwards they cannot be told from its other members.
 };
 
 void notifyInitially(Registration& registration, id object);
-
-/// Refuses unless `type`, that of a key of `cls`, is the T that a typed `listener` wants.
-void requireType(const detail::Listener& listener, const ValueType& type, Class cls, Key key);
-/// The same for an object that a listener with an `objectType` is about to be given.
-void requireClass(const detail::Listener& listener, id value, std::string_view keyPath);
 
 }  // namespace miniobjc::runtime

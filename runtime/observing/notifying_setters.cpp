@@ -1,12 +1,16 @@
 // An override must have the exact signature of the method that it stands in for. As in Apple's
-// Foundation, 18 common setter types each have one function, shared by every class and key; any
-// other signature gets one made at run time.
+// Foundation, 18 common setter types each have one function, shared by every class and key; for
+// the others, see any_setter.cpp.
 #include "observing/notifying_setters.hpp"
+
+#include <charconv>
 
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "calls/boxing.hpp"
+#include "calls/method_shape.hpp"
+#include "core/base/encoding.hpp"
+#include "observing/mutator.hpp"
 #include "observing/observed_setter.hpp"
 
 using namespace miniobjc::runtime;
@@ -41,31 +45,26 @@ template <class T>
     change.didChange();
 }
 
-Edit editOf(const Override& entry, void* const* arguments) {
-    if (entry.kind == ChangeKind::Setting) {
-        return {};
-    }
-    const ValueType& type = entry.shape->arguments()[entry.indexArgument];
-    const Ref<Object> boxed = box(type, arguments[entry.indexArgument]);
-    return {entry.kind, type.isObject() ? IndexSet::from(boxed)
-                                        : IndexSet{Number::from(boxed).as<std::size_t>()}};
-}
-
-/// And for any other signature, which includes those of a collection's mutators.
+/// And for a C++ signature with no result, whose arguments the compiler knows how to pass on.
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
-    ObservedSetter setter = findObservedSetter(self, selector);
+    const ObservedSetter setter = findObservedSetter(self, selector);
     if (!setter) {
         return;
     }
+    const Override& entry = setter.entry();
+    const std::optional<Edit> edit =
+        entry.mutator != nullptr
+            ? entry.mutator->editOf(entry.operandCode, arguments[entry.mutator->operand])
+            : Edit{};
     PendingChange change(self, setter.hearers);
-    reportingErrors([&] {
-        change.setEdit(editOf(*setter.entry, arguments));
 
+    if (edit) {
+        change.setEdit(*edit);
         change.willChange();
-        setter.entry->shape->call(setter.originalImp(self, selector), self, selector, result,
-                                  arguments);
-        change.didChange();
-    });
+    }
+    MethodShape::of(*entry.signature)
+        .call(setter.originalImp(self, selector), self, selector, result, arguments);
+    change.didChange();
 }
 
 }  // namespace
@@ -97,55 +96,107 @@ NOTIFYING_SETTER(Range, NSRange)
 namespace miniobjc::runtime {
 namespace {
 
-template <class T>
-IMP ifTakes(const ValueType& type, void (*setter)(id, SEL, T)) {
-    return type.is(detail::typeInfo<T>) && type.size() == sizeof(T) ? reinterpret_cast<IMP>(setter)
-                                                                    : nullptr;
+struct SharedSetter {
+    template <class T>
+    SharedSetter(std::string_view type, void (*setter)(id, SEL, T))
+        : type(type), size(std::max(sizeof(T), sizeof(int))), imp(reinterpret_cast<IMP>(setter)) {}
+
+    std::string_view type;
+    std::size_t size;  // As an encoding counts it.
+    IMP imp;
+};
+
+/// Null unless one of the 18 is sure to fit. The size of the arguments, if the encoding has it,
+/// shows where a type is not what it seems: clang says 'i' even for an enum of 64 bits.
+IMP sharedSetter(std::string_view encoding) {
+    const std::vector<std::string_view> types = splitMethodTypes(encoding);
+    if (types.size() != 4 || withoutQualifiers(types[0]) != "v") {
+        return nullptr;
+    }
+    std::size_t total = 0;
+    std::from_chars(encoding.data() + types[0].size(), encoding.data() + encoding.size(), total);
+    const std::string_view argument = withoutQualifiers(types[3]);
+    const SharedSetter setters[] = {
+        {"@", _NSSetObjectValueAndNotify},
+        {"#", _NSSetObjectValueAndNotify},
+        {"B", _NSSetBoolValueAndNotify},
+        {"c", _NSSetCharValueAndNotify},
+        {"C", _NSSetUnsignedCharValueAndNotify},
+        {"s", _NSSetShortValueAndNotify},
+        {"S", _NSSetUnsignedShortValueAndNotify},
+        {"i", _NSSetIntValueAndNotify},
+        {"I", _NSSetUnsignedIntValueAndNotify},
+        {"l", _NSSetLongValueAndNotify},
+        {"L", _NSSetUnsignedLongValueAndNotify},
+        {"q", _NSSetLongLongValueAndNotify},
+        {"Q", _NSSetUnsignedLongLongValueAndNotify},
+        {"f", _NSSetFloatValueAndNotify},
+        {"d", _NSSetDoubleValueAndNotify},
+        {"{CGPoint=dd}", _NSSetPointValueAndNotify},
+        {"{CGSize=dd}", _NSSetSizeValueAndNotify},
+        {"{CGRect={CGPoint=dd}{CGSize=dd}}", _NSSetRectValueAndNotify},
+        {"{_NSRange=QQ}", _NSSetRangeValueAndNotify},
+    };
+    for (const SharedSetter& setter : setters) {
+        if (argument.starts_with(setter.type) &&
+            (total == 0 || total == sizeof(id) + sizeof(SEL) + setter.size)) {
+            return setter.imp;
+        }
+    }
+    return nullptr;
 }
 
-IMP sharedSetter(const ValueType& type) {
-    switch (type.code()) {
-        case '@':
-        case '#':
-            return reinterpret_cast<IMP>(_NSSetObjectValueAndNotify);
-        case 'l':
-            return reinterpret_cast<IMP>(_NSSetLongValueAndNotify);
-        case 'L':
-            return reinterpret_cast<IMP>(_NSSetUnsignedLongValueAndNotify);
-        default:
-            break;
+/// A method that forwards was added with an encoding, which cannot describe a C++ type. The one
+/// that it overrides can.
+const Signature& fullestSignature(Method method) noexcept {
+    const Signature& own = *method->signature;
+    for (Method hidden = method; hidden != nullptr && method->imp == _objc_msgForward;
+         hidden = findMethod(hidden->owner->superclass, method->name())) {
+        const Signature& inherited = *hidden->signature;
+        if (inherited.cxxInfo != nullptr && inherited.encoding == own.encoding) {
+            return inherited;
+        }
     }
-    const auto firstFitting = [&](auto... setters) {
-        IMP found = nullptr;
-        static_cast<void>(((found = ifTakes(type, setters)) || ...));
-        return found;
-    };
-    return firstFitting(
-        _NSSetBoolValueAndNotify, _NSSetCharValueAndNotify, _NSSetUnsignedCharValueAndNotify,
-        _NSSetShortValueAndNotify, _NSSetUnsignedShortValueAndNotify, _NSSetIntValueAndNotify,
-        _NSSetUnsignedIntValueAndNotify, _NSSetLongLongValueAndNotify,
-        _NSSetUnsignedLongLongValueAndNotify, _NSSetFloatValueAndNotify, _NSSetDoubleValueAndNotify,
-        _NSSetPointValueAndNotify, _NSSetSizeValueAndNotify, _NSSetRectValueAndNotify,
-        _NSSetRangeValueAndNotify);
+    return own;
 }
 
 }  // namespace
 
+std::optional<Override> describeOverride(Method method, const Key& key, const Mutator* mutator) {
+    Override entry{.key = key, .signature = &fullestSignature(method), .mutator = mutator};
+    if (mutator == nullptr) {
+        return entry;
+    }
+    const std::vector<std::string_view> types = splitMethodTypes(entry.signature->encoding);
+    const auto codeOf = [&](std::size_t index) { return withoutQualifiers(types[3 + index])[0]; };
+    if (types.size() != 3 + mutator->arguments || !mutator->takes(codeOf(mutator->operand))) {
+        return std::nullopt;
+    }
+    entry.operandCode = codeOf(mutator->operand);
+    // After a struct, nothing tells where the index is. The edit is then told as a whole change.
+    const auto firstIsOneOf = [&](std::string_view codes) {
+        return codes.find(codeOf(0)) != std::string_view::npos;
+    };
+    if (mutator->operand == 0 || firstIsOneOf("fdD")) {
+        entry.operandRegister = 0;
+    } else if (firstIsOneOf("@#:*^BcCsSiIlLqQ")) {
+        entry.operandRegister = 1;
+    }
+    return entry;
+}
+
 IMP notifyingImp(const Override& entry) {
-    const ValueType& argument = entry.shape->arguments()[entry.indexArgument];
-    if (entry.shape->result().code() != 'v') {
-        return nullptr;
-    }
-    if (entry.kind != ChangeKind::Setting) {
-        const bool isIndex =
-            std::string_view("@iIqQ").find(argument.code()) != std::string_view::npos;
-        return isIndex ? entry.shape->impFor(callAndNotify) : nullptr;
-    }
-    if (const IMP shared = sharedSetter(argument)) {
-        return shared;
-    }
-    const bool isValue = argument.referent().isBoxable() || argument.referent().code() == '{';
-    return isValue ? entry.shape->impFor(callAndNotify) : nullptr;
+    const IMP shared = entry.mutator == nullptr ? sharedSetter(entry.signature->encoding) : nullptr;
+    return shared != nullptr ? shared : reinterpret_cast<IMP>(miniobjc_setAnyValueAndNotify);
+}
+
+IMP quickestNotifyingImp(const Override& entry) {
+    const IMP imp = notifyingImp(entry);
+    const detail::SignatureInfo* info = entry.signature->cxxInfo;
+    return imp == reinterpret_cast<IMP>(miniobjc_setAnyValueAndNotify) && info != nullptr &&
+                   info->types[0]->code == 'v'
+               ? MethodShape::of(*entry.signature).impFor(callAndNotify)
+               : imp;
 }
 
 }  // namespace miniobjc::runtime

@@ -1,23 +1,31 @@
 #include "observing/observed_class.hpp"
 
+#include "core/base/encoding.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
+#include "core/classes/selector_lookup.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
+#include "observing/mutator.hpp"
 #include "observing/notifying_setters.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// Kept for the original class. Entries are never changed or removed, so they may be used unlocked.
+struct NotifyingKey {
+    Key key;
+    bool hasOverrides = false;
+};
+
+/// Kept for the original class.
 struct ObservedClass {
     struct Tables {
         HashMap<const void*, KeyTraits> traits;
         HashMap<SEL, Override> overrides;
-        HashMap<const void*, Key> notifyingKeys;
+        HashMap<const void*, NotifyingKey> notifyingKeys;
     };
 
     Class notifying = Nil;  // Locking: Runtime.
@@ -29,6 +37,13 @@ Guarded<HashMap<Class, ObservedClass>>& observedClasses() {
     return *table;
 }
 
+Guarded<HashMap<SEL>>& namesOfOverrides() {
+    static Undying<Guarded<HashMap<SEL>>> table;
+    return *table;
+}
+
+constinit bool isAnyClassNotifying = false;  // Locking: Runtime.
+
 ObservedClass* findObservedClass(Class original) noexcept {
     return observedClasses().lock()->find(original);
 }
@@ -37,7 +52,22 @@ ObservedClass& observedClass(Class original) {
     return (*observedClasses().lock())[original];
 }
 
-KeyTraits askForTraits(Class cls, Key key) {
+std::vector<Key> notifyingKeysOf(Class original) {
+    std::vector<Key> keys;
+    const auto tables = observedClass(original).tables.lock();
+    for (const auto& entry : tables->notifyingKeys) {
+        keys.push_back(entry.value.key);
+    }
+    return keys;
+}
+
+/// Whether the key is part of the program. There may be no end of the others.
+bool isWorthKeeping(Class cls, const Key& key) {
+    return !key.isCounted() || !hasKeysOfItsOwn(cls) || findGetter(cls, key) ||
+           findSetter(cls, key);
+}
+
+KeyTraits askForTraits(Class cls, const Key& key) {
     KeyTraits traits;
     if (cls->isMeta() ||
         !class_respondsToSelector(cls->getIsa(), "automaticallyNotifiesObserversForKey:"_sel)) {
@@ -49,17 +79,38 @@ KeyTraits askForTraits(Class cls, Key key) {
         sendMessage<BOOL>(cls, "automaticallyNotifiesObserversForKey:"_sel, toId(name));
     const Ref<Object> paths =
         sendForObject(cls, "keyPathsForValuesAffectingValueForKey:"_sel, toId(name));
+    std::vector<KeyPath> dependsOn;
     for (const Ref<Object>& path : elementsOf(toId(paths))) {
-        for (const Key& each : parseKeyPath(textOfKey(toId(path)))) {
+        for (const Key& each : dependsOn.emplace_back(parseKeyPath(textOfKey(toId(path))))) {
             each.keepForEver();
         }
-        if (traits.dependsOn.emplace_back(parseKeyPath(textOfKey(toId(path)))).front() == key) {
+        if (dependsOn.back().front() == key) {
             refuse(ErrorKind::Inconsistency,
                    "{} says that its key '{}' depends on itself, through '{}'", cls->name(),
                    nameOf(key), textOfKey(toId(path)));
         }
     }
+    if (!dependsOn.empty()) {
+        traits.dependsOn = std::make_shared<const std::vector<KeyPath>>(std::move(dependsOn));
+    }
     return traits;
+}
+
+KeyTraits searchTraits(Class cls, const Key& key) {
+    Class original = originalClass(cls);
+    auto& tables = observedClass(original).tables;
+    if (const auto locked = tables.lock();
+        const KeyTraits* known = locked->traits.find(key.address())) {
+        return *known;
+    }
+    KeyTraits asked = askForTraits(original, key);
+    if (!isWorthKeeping(original, key)) {
+        return asked;
+    }
+    key.keepForEver();
+    const auto locked = tables.lock();
+    const KeyTraits* raced = locked->traits.find(key.address());
+    return raced != nullptr ? *raced : locked->traits[key.address()] = std::move(asked);
 }
 
 /// The registrations go later, with the associated objects: one of those may still remove its own.
@@ -83,72 +134,156 @@ Class notifyingSubclass(Class original) {
         registerClass(cls);
         methods.attachTo(cls);
         observed.notifying = cls;
+        isAnyClassNotifying = true;
     }
     return observed.notifying;
 }
 
-void addOverride(Class notifying, const DynamicMethod& original, Override entry) {
-    entry.shape = original.shape;
-    const IMP imp = original ? notifyingImp(entry) : nullptr;
-    if (imp == nullptr) {
-        return;
+/// Calls `visit(method, mutator)` for the key's setter and mutators, as `find(pattern)` finds them.
+template <class Find, class Visit>
+void forEachMethodToOverride(const Find& find, const Visit& visit) {
+    for (const std::string_view pattern : {"set<Key>:", "_set<Key>:", "setIs<Key>:"}) {
+        if (Method setter = find(pattern)) {
+            visit(setter, nullptr);
+            break;
+        }
     }
-    SEL name = original.method->name();
-    const LockedClass locked(notifying);
-    if (findOwnMethod(notifying, name) == nullptr) {
-        NewMethods methods(1);
-        locked->methods.makeRoom();
-        methods.add(name, imp, original.shape->signature());
-        ObservedClass& observed = observedClass(notifying->superclass);
-        observed.tables.lock()->overrides[name] = entry;
-        methods.attachTo(notifying);
+    for (const Mutator& mutator : mutators()) {
+        if (Method method = find(mutator.pattern)) {
+            visit(method, &mutator);
+        }
     }
 }
 
-void addOverrides(Class notifying, Key key) {
-    struct Mutator {
-        std::string_view pattern;
-        ChangeKind kind;
-        std::size_t arguments;
-        std::size_t indexArgument;
-    };
-    static constexpr Mutator mutators[] = {
-        {"insertObject:in<Key>AtIndex:", ChangeKind::Insertion, 2, 1},
-        {"insert<Key>:atIndexes:", ChangeKind::Insertion, 2, 1},
-        {"removeObjectFrom<Key>AtIndex:", ChangeKind::Removal, 1, 0},
-        {"remove<Key>AtIndexes:", ChangeKind::Removal, 1, 0},
-        {"replaceObjectIn<Key>AtIndex:withObject:", ChangeKind::Replacement, 2, 0},
-        {"replace<Key>AtIndexes:with<Key>:", ChangeKind::Replacement, 2, 0},
-    };
+/// Locking: the caller holds Runtime.
+void attachOverride(Class notifying, SEL name, const Override& entry) {
+    auto& tables = observedClass(notifying->superclass).tables;
+    Method own = findOwnMethod(notifying, name);
+    if (own == nullptr) {
+        NewMethods methods(1);
+        notifying->data()->methods.makeRoom();
+        methods.add(name, entry.imp, *entry.signature);
+        (*namesOfOverrides().lock())[name];
+        tables.lock()->overrides[name] = entry;
+        return methods.attachTo(notifying);
+    }
+    // Another method of that name has taken the real one's place, and it takes other types.
+    Override* known = tables.lock()->overrides.find(name);
+    if (known != nullptr && known->signature != entry.signature && known->imp == own->imp) {
+        tables.lock()->overrides[name] = entry;
+        setImplementation(own, entry.imp, *entry.signature);
+    }
+}
+
+/// For the methods that there are now: no resolver is asked. Locking: the caller holds Runtime.
+void updateOverrides(Class notifying, const Key& key) {
+    forEachMethodToOverride(
+        [&](std::string_view pattern) {
+            return findMethod(notifying->superclass, findSelector(nameFor(pattern, key)));
+        },
+        [&](Method method, const Mutator* mutator) {
+            if (std::optional<Override> entry = describeOverride(method, key, mutator)) {
+                entry->imp = notifyingImp(*entry);
+                attachOverride(notifying, method->name(), *entry);
+            }
+        });
+}
+
+void addOverrides(Class notifying, const Key& key) {
     Class original = notifying->superclass;
     auto& tables = observedClass(original).tables;
-    if (tables.lock()->notifyingKeys.find(key.address()) != nullptr) {
-        return;
+    // The key is listed first, so that a setter which another thread adds meanwhile is not missed.
+    const bool isKept = isWorthKeeping(original, key);
+    if (isKept) {
+        const auto locked = tables.lock();
+        NotifyingKey& listed = locked->notifyingKeys[key.address()];
+        if (listed.hasOverrides) {
+            return;
+        }
+        listed.key = key;
     }
-    if (Method setter = findSetterMethod(original, key)) {
-        addOverride(notifying, DynamicMethod::find(original, nameOf(setter->name()), key, 1),
-                    {key});
+    forEachMethodToOverride(
+        [&](std::string_view pattern) { return methodFor(original, pattern, key); },
+        [&](Method method, const Mutator* mutator) {
+            std::optional<Override> entry = [&] {
+                const LockedClass locked(original);
+                return describeOverride(method, key, mutator);
+            }();
+            if (entry) {
+                entry->imp = quickestNotifyingImp(*entry);
+                const LockedClass locked(notifying);
+                attachOverride(notifying, method->name(), *entry);
+            }
+        });
+    if (isKept) {
+        tables.lock()->notifyingKeys[key.address()].hasOverrides = true;
     }
-    for (const Mutator& mutator : mutators) {
-        addOverride(notifying,
-                    DynamicMethod::find(original, mutator.pattern, key, mutator.arguments),
-                    {key, nullptr, mutator.kind, mutator.indexArgument});
+}
+
+Class searchClassThatNotifies(Class cls, const Key& key) {
+    if (!traitsOf(cls, key).isAutomatic) {
+        return cls;
     }
-    if (!key.isCounted()) {
-        tables.lock()->notifyingKeys[key.address()] = key;
+    Class present = notifyingClassIn(cls);
+    Class notifying = present != Nil ? present : notifyingSubclass(cls);
+    addOverrides(notifying, key);
+    initializeIfNeeded(notifying);
+    return present != Nil ? cls : notifying;
+}
+
+ClassOverride searchOverride(Class cls, SEL selector) {
+    Class notifying = notifyingClassIn(cls);
+    Class original = notifying != Nil ? notifying->superclass.load() : cls;
+    ObservedClass* observed = findObservedClass(original);
+    if (observed == nullptr) {
+        return {};
     }
+    const IMP imp = isTracing() ? nullptr : lookUpImpQuietly(original, selector);
+    const auto tables = observed->tables.lock();
+    const Override* entry = tables->overrides.find(selector);
+    return entry != nullptr ? ClassOverride{*entry, original, imp} : ClassOverride{};
 }
 
 }  // namespace
 
-const Override* findOverride(Class original, SEL selector) noexcept {
-    ObservedClass* observed = findObservedClass(original);
-    return observed != nullptr ? observed->tables.lock()->overrides.find(selector) : nullptr;
+ClassOverride findOverride(Class cls, SEL selector) {
+    return remembered<searchOverride>(cls, selector);
 }
 
-bool notifiesByItself(Class cls, SEL selector) noexcept {
-    Class notifying = notifyingClassIn(cls);
-    return notifying != Nil && findOverride(notifying->superclass, selector) != nullptr;
+bool notifiesByItself(Class cls, SEL selector) {
+    return notifyingClassIn(cls) != Nil && findOverride(cls, selector);
+}
+
+bool isNameOfOverride(SEL selector) {
+    struct Known {
+        SEL selector = nullptr;
+    };
+    Known& known = memoFor<Known>(selector);
+    if (known.selector != selector && namesOfOverrides().lock()->find(selector) != nullptr) {
+        known.selector = selector;
+    }
+    return selector != nullptr && known.selector == selector;
+}
+
+void overrideIfObserved(Method method) noexcept {
+    const std::string_view name = nameOf(method->name());
+    if (!isAnyClassNotifying || !name.ends_with(':') || isNotifying(method->owner)) {
+        return;
+    }
+    try {
+        forEachInSubtree(method->owner, [&](Class cls) {
+            if (!isNotifying(cls)) {
+                return;
+            }
+            for (const Key& key : notifyingKeysOf(cls->superclass)) {
+                if (name.find(std::string_view(nameOf(key)).substr(1)) != std::string_view::npos) {
+                    updateOverrides(cls, key);
+                }
+            }
+        });
+    } catch (const std::bad_alloc&) {
+        log("there is no memory to make the new method {} notify observers", name);
+    }
 }
 
 void forgetObservedClass(Class cls) noexcept {
@@ -171,7 +306,7 @@ void forgetRemovedKeys(Class original) {
             }
         }
         for (SEL name : removed) {
-            tables->notifyingKeys.take(tables->overrides.take(name)->value.key.address());
+            tables->overrides.take(name);
         }
     }
     for (SEL name : removed) {
@@ -179,45 +314,24 @@ void forgetRemovedKeys(Class original) {
             removeMethod(method);
         }
     }
+    for (const Key& key : notifyingKeysOf(original)) {
+        updateOverrides(observed->notifying, key);
+    }
 }
 
-KeyTraits traitsOf(Class cls, Key key) {
-    Class original = originalClass(cls);
-    auto& tables = observedClass(original).tables;
-    if (const KeyTraits* known = tables.lock()->traits.find(key.address())) {
-        return *known;
-    }
-    KeyTraits asked = askForTraits(original, key);
-    if (key.isCounted() && !findGetter(original, key) && !findSetter(original, key)) {
-        return asked;  // It may be data, and there may be no end of such keys.
-    }
-    const auto locked = tables.lock();
-    const KeyTraits* raced = locked->traits.find(key.address());
-    return raced != nullptr ? *raced : locked->traits[key.address()] = std::move(asked);
+KeyTraits traitsOf(Class cls, const Key& key) {
+    return rememberedForKey<searchTraits>(cls, key);
 }
 
-Class classThatNotifies(Class cls, Key key) {
-    Class present = notifyingClassIn(cls);
-    Class notifying = present != Nil ? present : notifyingSubclass(cls);
-    addOverrides(notifying, key);
-    initializeIfNeeded(notifying);
-    return present != Nil ? cls : notifying;
+Class classThatNotifies(Class cls, const Key& key) {
+    return rememberedForKey<searchClassThatNotifies>(cls, key);
 }
 
-Class notifyingClassLike(Class model, Class original) {
-    std::vector<Key> keys;
-    {
-        const auto tables = observedClass(model->superclass).tables.lock();
-        for (const auto& entry : tables->notifyingKeys) {
-            keys.push_back(entry.value);
-        }
+Class classThatNotifiesLike(Class model, Class cls) {
+    for (const Key& key : notifyingKeysOf(model->superclass)) {
+        cls = classThatNotifies(cls, key);
     }
-    Class notifying = notifyingSubclass(original);
-    for (Key key : keys) {
-        addOverrides(notifying, key);
-    }
-    initializeIfNeeded(notifying);
-    return notifying;
+    return cls;
 }
 
 }  // namespace miniobjc::runtime

@@ -8,6 +8,8 @@
 // So an object that nobody observes pays nothing, and Dog itself is never touched.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include <miniobjc/observe.hpp>
@@ -18,18 +20,31 @@
 
 namespace miniobjc::runtime {
 
+struct Mutator;
+
 /// What a class says about one of its keys. It is asked once.
 struct KeyTraits {
     bool isAutomatic = false;
-    std::vector<KeyPath> dependsOn;
+    std::shared_ptr<const std::vector<KeyPath>> dependsOn;  // Null for none.
 };
 
 /// One method of a notifying class. All setters of a type share one IMP, which finds this by _cmd.
 struct Override {
     Key key;
-    const MethodShape* shape = nullptr;
-    ChangeKind kind = ChangeKind::Setting;
-    std::size_t indexArgument = 0;  // For the other kinds: where the index or index set is.
+    const Signature* signature = nullptr;
+    IMP imp = nullptr;
+
+    const Mutator* mutator = nullptr;  // Null for a setter.
+    char operandCode = 0;
+    std::optional<std::uint8_t> operandRegister = {};  // Of the integer ones after self and _cmd.
+};
+
+struct ClassOverride {
+    explicit operator bool() const noexcept { return original != Nil; }
+
+    Override entry;
+    Class original = Nil;       // The class that has the real method.
+    IMP originalImp = nullptr;  // Null if it has to be looked up each time.
 };
 
 /// The runtime makes hidden subclasses for two ends, and the other is extendObject.
@@ -50,12 +65,26 @@ inline Class originalClass(Class cls) noexcept {
     return isNotifying(cls) ? cls->superclass.load() : cls;
 }
 
-/// Null if the notifying subclass of `original` has no such method.
-const Override* findOverride(Class original, SEL selector) noexcept;
-bool notifiesByItself(Class cls, SEL selector) noexcept;
+/// The same past all of the runtime's hidden subclasses.
+inline Class visibleClass(Class cls) noexcept {
+    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+        cls = cls->superclass;
+    }
+    return cls;
+}
 
-/// After a module has gone: drops what was remembered about the class's keys, and the overrides of
-/// methods that it no longer has. Locking: the caller holds Runtime.
+/// For an instance of `cls`, which may have just left its notifying class. Empty if there is none.
+ClassOverride findOverride(Class cls, SEL selector);
+bool notifiesByItself(Class cls, SEL selector);
+/// In any class. `selector` may be any bits.
+bool isNameOfOverride(SEL selector);
+
+/// Hears of each new method, which may be a setter of a key that is observed already.
+/// Locking: the caller holds Runtime.
+void overrideIfObserved(Method method) noexcept;
+
+/// After a module has gone, or the superclass has changed: drops what was remembered about the
+/// class's keys, and brings the overrides up to date. Locking: the caller holds Runtime.
 void forgetRemovedKeys(Class original);
 
 /// For a class that is being disposed of.
@@ -63,13 +92,13 @@ void forgetObservedClass(Class cls) noexcept;
 
 // These run a user's code, so the caller holds no lock.
 
-KeyTraits traitsOf(Class cls, Key key);
+KeyTraits traitsOf(Class cls, const Key& key);
 
 /// The class that an instance of `cls` must have for `key` to notify: its notifying subclass, or
-/// `cls` itself if it is or inherits from one.
-Class classThatNotifies(Class cls, Key key);
+/// `cls` itself if it is or inherits from one, or if the key is manual.
+Class classThatNotifies(Class cls, const Key& key);
 
-/// The notifying subclass of `original`, with all the keys that `model` has.
-Class notifyingClassLike(Class model, Class original);
+/// The same for all the keys that the notifying class `model` has.
+Class classThatNotifiesLike(Class model, Class cls);
 
 }  // namespace miniobjc::runtime

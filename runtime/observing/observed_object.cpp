@@ -1,189 +1,275 @@
 #include "observing/observed_object.hpp"
 
+#include <map>
 #include <mutex>
 
 #include <objc/objc-internal.h>
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/make.hpp>
-#include <miniobjc/scopes.hpp>
 
 #include "core/cxx/builtin_class.hpp"
 #include "core/hooks.hpp"
 #include "core/lifetime/associations.hpp"
 #include "core/lifetime/change_class.hpp"
+#include "core/messaging/lookup.hpp"
+#include "observing/batch.hpp"
 #include "observing/observed_class.hpp"
-#include "observing/registration.hpp"
+#include "observing/observer_index.hpp"
+#include "observing/watch_plan.hpp"
 #include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// As a system association it survives objc_removeAssociatedObjects, and outlasts the ordinary
-/// associated objects, whose deallocs may still remove their registrations.
-struct ObservationInfo : Object {
-    explicit ObservationInfo(id object) : observed(std::make_shared<ObservedObject>(object)) {}
-    ObservationInfo(const ObservationInfo&) = delete;
-    ~ObservationInfo() { observed->cancelAll(); }
+constexpr char infoKey = 0;
 
-    std::shared_ptr<ObservedObject> observed;
+/// Shared by many objects, and outlives them all, so that an Audience can always look at it.
+struct Stripe : Lock {
+    constexpr Stripe() noexcept : Lock(LockRank::Observation) {}
+
+    /// The lock is held, so nobody else writes. Pairs with Audience::isCurrent.
+    void noteChange() noexcept { version.store(version + 1, std::memory_order_release); }
+
+    std::atomic<std::uint64_t> version{0};
 };
 
-constexpr char infoKey = 0;
+constinit StripedMap<Stripe> stripes;
+
+/// What a weak load does, for an object whose memory is known to be there.
+Ref<Object> retainUnlessDying(id object) {
+    if (!detail::isInMemory(object)) {
+        return detail::adoptId(object);
+    }
+    if (!object->getIsa()->hasAny(ClassFlag::CustomRR)) {
+        return detail::adoptId(_objc_rootTryRetain(object) ? object : nil);
+    }
+    const IMP imp = lookUpImpQuietly(object->getIsa(), "retainWeakReference"_sel);
+    const UserCodeUnderLock exception;
+    const bool isRetained = imp != nullptr && callImp<BOOL>(imp, object, "retainWeakReference"_sel);
+    return detail::adoptId(isRetained ? object : nil);
+}
+
+/// A registration is in the index for as long as its first watch is on.
+ObjectObserver* observerToIndex(const Watch& watch) noexcept {
+    return &watch == &watch.registration.firstWatch() ? watch.registration.observer.get() : nullptr;
+}
+
+/// Unlike its address, a thread's number is never another's.
+std::uint64_t threadSerial() noexcept {
+    static constinit std::atomic<std::uint64_t> last{0};
+    static constinit thread_local std::uint64_t serial = 0;
+    return serial != 0 ? serial : serial = ++last;
+}
 
 }  // namespace
 
+struct ObservedObject::Extras {
+    ObserverIndex observers;
+    /// By key and thread, and then oldest first.
+    std::multimap<Place, std::unique_ptr<OpenBatch>> openBatches;
+};
+
 void installObservationInfo() {
-    markBuiltin(defineClass<ObservationInfo>("NSKeyValueObservationInfo"));
+    markBuiltin(defineClass<ObservedObject>("NSKeyValueObservationInfo"));
+    noteIdleResolvers();
     hooks.classToExtend = originalClass;
     hooks.moveToOwnClass = ObservedObject::moveBeneath;
+    hooks.didAddMethod = overrideIfObserved;
 }
 
-Watch::~Watch() {
-    if (owner != nullptr) {
-        owner->remove(*this);
+ObservedObject::ObservedObject(id object) : disguisedObject_(disguise(object)) {}
+
+ObservedObject::~ObservedObject() {
+    while (true) {
+        RegistrationRef madeHere;
+        {
+            const std::lock_guard guard(stripes[this]);
+            disguisedObject_ = disguise(nullptr);
+            if (watches_.empty()) {
+                return;
+            }
+            Watch& watch = *watches_.begin();
+            if (&watch == &watch.registration.firstWatch()) {
+                madeHere = &watch.registration;
+            }
+            unlink(watch);
+        }
+        if (madeHere != nullptr) {
+            madeHere->cancel();
+        }
     }
 }
 
 ObservedObject* ObservedObject::find(id object) {
     // Once set, it stays for as long as the object does, so it needs no retain.
-    const auto* info =
-        reinterpret_cast<ObservationInfo*>(objc_getAssociatedObject(object, &infoKey));
-    return info != nullptr ? info->observed.get() : nullptr;
+    return reinterpret_cast<ObservedObject*>(objc_getAssociatedObject(object, &infoKey));
 }
 
-std::shared_ptr<ObservedObject> ObservedObject::findOrMake(id object) {
+ObservedObject& ObservedObject::findOrMake(id object) {
     if (ObservedObject* observed = find(object)) {
-        return observed->shared_from_this();
+        return *observed;
     }
-    addSystemAssociation(object, &infoKey, toId(make<ObservationInfo>(object)));
-    return find(object)->shared_from_this();
+    addSystemAssociation(object, &infoKey, toId(make<ObservedObject>(object)));
+    return *find(object);
 }
 
-std::shared_ptr<Audience> ObservedObject::WatchesOfKey::dismissAudience() noexcept {
-    if (audience != nullptr) {
-        audience->isCurrent = false;
+ObservedObject::Extras& ObservedObject::extras() {
+    if (extras_ == nullptr) {
+        extras_ = std::make_unique<Extras>();
     }
-    return std::move(audience);
+    return *extras_;
 }
 
-void ObservedObject::add(id object, Watch& watch) {
+void ObservedObject::add(Watch& watch) {
+    id self = object();  // The caller is holding it, so this cannot change.
+    ObjectObserver* observer = observerToIndex(watch);
     while (true) {
-        Class present = realClass(object);
-        const bool moves = detail::isInMemory(object) && traitsOf(present, watch.key).isAutomatic;
-        Class wanted = moves ? classThatNotifies(present, watch.key) : present;
+        Class present = realClass(self);
+        Class wanted = canChange(self) ? classThatNotifies(present, watch.key) : present;
 
         // The isa changes under the lock, or it could cross with another thread's last removal.
-        std::shared_ptr<Audience> stale;  // It may own a closure, so it goes after the lock.
-        const std::lock_guard guard(lock_);
-        WatchesOfKey& sameKey = watches_[watch.key.address()];  // It can fail, so it comes first.
-        if (wanted == present ? realClass(object) == present
-                              : changeClassIfStill(object, present, wanted)) {
-            sameKey.list.push_back(watch);
-            stale = sameKey.dismissAudience();
-            watch.owner = shared_from_this();
-            links_ += watch.role.isLink ? 1 : 0;
-            return;
-        }
-        if (sameKey.list.empty()) {
-            watches_.take(watch.key.address());
+        const std::lock_guard guard(stripes[this]);
+        ObserverIndex* index = observer != nullptr ? &extras().observers : nullptr;  // It can fail.
+        if (wanted == present ? realClass(self) == present
+                              : changeClassIfStill(self, present, wanted)) {
+            watches_.insert(watch);
+            watch.owner = this;
+            watch.isOn = true;
+            if (index != nullptr) {
+                index->add(*observer);
+            }
+            return stripes[this].noteChange();
         }
     }
+}
+
+void ObservedObject::unlink(Watch& watch) noexcept {
+    watches_.erase(watches_.iterator_to(watch));
+    watch.isOn = false;
+    if (ObjectObserver* observer = observerToIndex(watch)) {
+        extras_->observers.remove(*observer);
+    }
+    stripes[this].noteChange();
 }
 
 void ObservedObject::remove(Watch& watch) noexcept {
-    const Ref<Object> object = object_.lock();
-    std::shared_ptr<Audience> stale;
-    const std::lock_guard guard(lock_);
-    WatchesOfKey& sameKey = *watches_.find(watch.key.address());
-    sameKey.list.erase(sameKey.list.iterator_to(watch));
-    stale = sameKey.dismissAudience();
-    links_ -= watch.role.isLink ? 1 : 0;
-    if (sameKey.list.empty()) {
-        watches_.take(watch.key.address());
+    ObservedObject* owner = watch.owner;
+    if (owner == nullptr) {
+        return;
     }
+    Ref<Object> alive;  // Released after the lock.
+    const std::lock_guard guard(stripes[owner]);
+    if (!watch.isOn) {
+        return;
+    }
+    owner->unlink(watch);
     // If someone has put a class of their own on top of ours, both stay.
-    Class present = realClass(toId(object));
-    if (watches_.empty() && present != Nil && isNotifying(present)) {
-        changeClassIfStill(toId(object), present, present->superclass);
-    }
-}
-
-std::shared_ptr<Audience> ObservedObject::audienceOf(Key key) {
-    const std::lock_guard guard(lock_);
-    WatchesOfKey* sameKey = watches_.find(key.address());
-    if (sameKey == nullptr || sameKey->audience != nullptr) [[likely]] {
-        return sameKey != nullptr ? sameKey->audience : nullptr;
-    }
-    std::vector<Watcher> watchers;
-    for (const Watch& watch : sameKey->list) {
-        watchers.push_back({watch.registration.shared_from_this(), watch.role});
-    }
-    // A watch that has moved is out of order, and while it moves it is there twice.
-    std::sort(watchers.begin(), watchers.end(), [](const Watcher& first, const Watcher& second) {
-        return first.registration->serial < second.registration->serial;
-    });
-    const auto isSame = [](const Watcher& first, const Watcher& second) {
-        return first.registration == second.registration;
-    };
-    watchers.erase(std::unique(watchers.begin(), watchers.end(), isSame), watchers.end());
-    return sameKey->audience = std::make_shared<Audience>(*this, std::move(watchers));
-}
-
-void ObservedObject::addRegistration(const std::shared_ptr<Registration>& registration) {
-    const std::lock_guard guard(lock_);
-    registrations_[registration->observerKey()].push_back(registration);
-}
-
-void ObservedObject::removeRegistration(const Registration& registration) noexcept {
-    const std::lock_guard guard(lock_);
-    if (auto* ofObserver = registrations_.find(registration.observerKey())) {
-        std::erase_if(*ofObserver, [&](const auto& each) { return each.get() == &registration; });
-        if (ofObserver->empty()) {
-            registrations_.take(registration.observerKey());
+    Class present = realClass(owner->object());
+    if (owner->watches_.empty() && present != Nil && isNotifying(present)) {
+        alive = retainUnlessDying(owner->object());
+        if (alive) {
+            changeClassIfStill(toId(alive), present, present->superclass);
         }
     }
 }
 
-std::vector<std::shared_ptr<Registration>> ObservedObject::registrationsUnder(
-    std::uintptr_t observerKey) {
-    const std::lock_guard guard(lock_);
-    const auto* ofObserver = registrations_.find(observerKey);
-    return ofObserver != nullptr ? *ofObserver : std::vector<std::shared_ptr<Registration>>();
+void ObservedObject::setRole(Watch& watch, Role role) noexcept {
+    const std::lock_guard guard(stripes[watch.owner]);
+    if (std::exchange(watch.role, role) != role) {
+        stripes[watch.owner].noteChange();
+    }
 }
 
-void ObservedObject::cancelAll() noexcept {
-    isDead_ = true;
-    decltype(registrations_) leftOver;
-    {
-        const std::lock_guard guard(lock_);
-        registrations_.moveAllTo(leftOver);
-        for (auto& entry : watches_) {  // Some are there for registrations on other objects.
-            if (entry.value.audience != nullptr) {
-                entry.value.audience->isCurrent = false;
-            }
+Ref<Object> ObservedObject::objectOf(const Watch& watch) {
+    const std::lock_guard guard(stripes[watch.owner]);
+    return watch.isOn ? retainUnlessDying(watch.owner->object()) : nullptr;
+}
+
+Audience ObservedObject::audienceOf(const Key& key) {
+    Audience audience;
+    const std::lock_guard guard(stripes[this]);
+    audience.latestVersion = &stripes[this].version;
+    audience.version = stripes[this].version;
+    for (auto watch = watches_.lower_bound({key.address(), 0});
+         watch != watches_.end() && watch->key == key; ++watch) {
+        Registration* registration = &watch->registration;
+        // While a watch moves, it is there twice.
+        if (audience.watchers.empty() || audience.watchers.back().registration != registration) {
+            audience.watchers.push_back(
+                {registration, watch->role, registration->firstWatch().owner == this});
+            audience.hasLinks |= watch->role.isLink;
         }
     }
-    for (const auto& entry : leftOver) {
-        for (const auto& registration : entry.value) {
-            registration->cancel();
-        }
+    return audience;
+}
+
+std::vector<Key> ObservedObject::listKeys() {
+    std::vector<Key> keys;
+    for (auto watch = watches_.begin(); watch != watches_.end();
+         watch = watches_.upper_bound({watch->key.address(), UINT64_MAX})) {
+        keys.push_back(watch->key);
     }
+    return keys;
+}
+
+std::vector<Key> ObservedObject::watchedKeys() {
+    const std::lock_guard guard(stripes[this]);
+    return listKeys();
+}
+
+RegistrationRef ObservedObject::newestRegistration(id observer, const Key& path,
+                                                   std::optional<void*> context) {
+    const std::lock_guard guard(stripes[this]);
+    return extras_ != nullptr ? extras_->observers.newest(observer, path, context) : nullptr;
+}
+
+void ObservedObject::dropDeadObserversIfDue() {
+    std::vector<RegistrationRef> dead;
+    if (const std::lock_guard guard(stripes[this]); extras_ != nullptr) {
+        dead = extras_->observers.findDeadIfDue();
+    }
+    for (const RegistrationRef& each : dead) {
+        each->cancel();
+    }
+}
+
+void ObservedObject::pushBatch(const Key& key, std::unique_ptr<OpenBatch> batch) {
+    const std::lock_guard guard(stripes[this]);
+    extras().openBatches.emplace(Place(key.address(), threadSerial()), std::move(batch));
+}
+
+std::unique_ptr<OpenBatch> ObservedObject::popBatch(const Key& key) noexcept {
+    const Place place(key.address(), threadSerial());
+    const std::lock_guard guard(stripes[this]);
+    if (extras_ == nullptr) {
+        return nullptr;
+    }
+    auto& open = extras_->openBatches;
+    auto newest = open.upper_bound(place);
+    if (newest == open.begin() || (--newest)->first != place) {
+        return nullptr;
+    }
+    return std::move(open.extract(newest).mapped());
 }
 
 bool ObservedObject::moveBeneath(id object, Class expected, Class cls) {
-    if (!isNotifying(expected)) {
+    ObservedObject* observed = find(object);
+    if (observed == nullptr) {
         return changeClassIfStill(object, expected, cls);
     }
-    Class notifying = notifyingClassLike(expected, cls);
-    const std::shared_ptr<ObservedObject> observed = findOrMake(object);
-    {
-        const std::lock_guard guard(observed->lock_);
-        if (!changeClassIfStill(object, expected, notifying)) {
-            return false;
+    while (true) {
+        const std::vector<Key> keys = observed->watchedKeys();
+        // A setter that another thread is about to run may be for a key that is not watched here.
+        Class wanted =
+            isNotifying(expected) && !keys.empty() ? classThatNotifiesLike(expected, cls) : cls;
+        for (const Key& key : keys) {
+            wanted = classThatNotifies(wanted, key);
+        }
+        const std::lock_guard guard(stripes[observed]);
+        if (observed->listKeys() == keys) {
+            return changeClassIfStill(object, expected, wanted);
         }
     }
-    notifyingClassLike(expected, cls);  // In case another key was being added meanwhile.
-    return true;
 }
 
 }  // namespace miniobjc::runtime

@@ -1,29 +1,61 @@
 // What a notifying setter has to find out before it starts. One function serves every class and
 // key, so all that it has to go by is `self` and `_cmd`.
+//
+// The search takes locks, costs more than a whole change that a closure hears, and nearly always
+// ends as it did last time. So each thread keeps its recent answers, which is also what makes a
+// LoneClosure worth preparing. One holds until a class or the audience changes.
 #pragma once
 
-#include "core/messaging/cache.hpp"
 #include "core/messaging/lookup.hpp"
 #include "observing/change.hpp"
 #include "observing/observed_class.hpp"
 
 namespace miniobjc::runtime {
 
-struct ObservedSetter {
-    const Override* entry = nullptr;
-    Class original = Nil;  // The class that has the real setter.
-    Hearers hearers;
+/// Only one thread ever has it. A setter holds on to it, since an inner one may take its place.
+struct FoundSetter : boost::intrusive_ref_counter<FoundSetter, boost::thread_unsafe_counter> {
+    FoundSetter(id self, SEL selector);
+    ~FoundSetter();
 
-    explicit operator bool() const noexcept { return entry != nullptr; }
+    std::uintptr_t object;  // Disguised.
+    SEL selector;
+    ClassStamp stamp;
+    ClassOverride found;
+    ChangePlan plan;
+};
+using FoundSetterRef = boost::intrusive_ptr<const FoundSetter>;
 
-    /// The real setter. It is looked up afresh, so that a swizzle is seen.
+class ObservedSetter {
+public:
+    explicit ObservedSetter(FoundSetterRef found) noexcept
+        : hearers(found != nullptr ? &found->plan : nullptr), found_(std::move(found)) {}
+
+    explicit operator bool() const noexcept { return found_ != nullptr; }
+    const Override& entry() const noexcept { return found_->found.entry; }
+
+    /// The real setter as it is now, so that a swizzle is seen.
     IMP originalImp(id self, SEL selector) const {
-        const IMP imp = cacheFind(original, selector);
-        return imp != nullptr ? imp : lookUpImpOrForward({self, selector, original});
+        const ClassOverride& found = found_->found;
+        return found.originalImp != nullptr && found_->stamp.generation == classGeneration
+                   ? found.originalImp
+                   : lookUpImpOrForward({self, selector, found.original});
     }
+
+    const ChangePlan* const hearers;
+
+private:
+    FoundSetterRef found_;
 };
 
+FoundSetterRef searchObservedSetter(id self, SEL selector);
+
 /// Empty after an error: `selector` is not the name of a setter that notifies.
-ObservedSetter findObservedSetter(id self, SEL selector);
+[[gnu::always_inline]] inline ObservedSetter findObservedSetter(id self, SEL selector) {
+    const FoundSetterRef& kept = memoFor<FoundSetterRef>(self, selector);
+    const bool stillHolds = kept != nullptr && kept->object == disguise(self) &&
+                            kept->selector == selector && kept->stamp.holdsFor(self->getIsa()) &&
+                            kept->plan.hearers.audience.isCurrent();
+    return ObservedSetter(stillHolds ? kept : searchObservedSetter(self, selector));
+}
 
 }  // namespace miniobjc::runtime

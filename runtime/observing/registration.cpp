@@ -1,173 +1,110 @@
 #include "observing/registration.hpp"
 
-#include <map>
+#include <optional>
 
 #include "core/base/cleanup.hpp"
-#include "observing/key_value_coding.hpp"
+#include "modules/module_use.hpp"
 #include "observing/notification.hpp"
 #include "observing/observed_class.hpp"
-#include "values/value.hpp"
+#include "observing/observed_object.hpp"
+#include "observing/watch_plan.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-/// Only getters that make new objects without end can need so many.
-constexpr std::size_t maxWatches = 100'000;
-
 constinit std::atomic<std::uint64_t> lastSerial{0};
 
-/// Works out which keys of which objects a path depends on. It reads, and changes nothing.
-class WatchPlan {
-public:
-    struct Wanted {
-        Ref<Object> object;
-        Key key;
-        Role role;
-    };
-
-    /// At registration, a collection on the path is an error. Later it just ends the path: the one
-    /// who would get the error is whoever happened to set a link.
-    WatchPlan(id root, const KeyPath& path, bool isRegistering) : isRegistering_(isRegistering) {
-        follow(retained(root), path, true);
-        // Each key is listed once, so keys that depend on each other in a circle come to an end.
-        for (std::size_t next = 0; next < wanted_.size();
-             ++next) {  // NOLINT(*-loop-convert): it grows.
-            const Wanted item = wanted_[next];
-            const KeyTraits traits = traitsOf(realClass(toId(item.object)), item.key);
-            for (const KeyPath& other : traits.dependsOn) {
-                follow(item.object, other, false);
-            }
-        }
-        // A link that is computed changes with whatever it is computed from.
-        const bool hasComputedLink =
-            std::any_of(wanted_.begin(), wanted_.end(), [](const Wanted& item) {
-                return item.role.isLink &&
-                       !traitsOf(realClass(toId(item.object)), item.key).dependsOn.empty();
-            });
-        for (Wanted& item : wanted_) {
-            item.role.isLink |= hasComputedLink;
-        }
-    }
-
-    const std::vector<Wanted>& wanted() const noexcept { return wanted_; }
-
-private:
-    void follow(Ref<Object> object, const KeyPath& path, bool isRegisteredPath) {
-        for (std::size_t index = 0; index < path.size() && isObservable(object, path[index]);
-             ++index) {
-            const bool isLast = index + 1 == path.size();
-            // A tagged pointer or a box cannot change, and so needs no watch.
-            if (!isTaggedPointer(toId(object)) && !isInstance(toId(object), NSValueClass)) {
-                Role& role = roleOf(object, path[index]);
-                role.isLink |= !isLast;
-                role.isLeaf |= isLast && isRegisteredPath;
-            }
-            object = isLast ? nullptr : valueForKey(toId(object), path[index]);
-        }
-    }
-
-    bool isObservable(const Ref<Object>& object, Key key) const {
-        const bool isCollection = Array::from(object) || Set::from(object);
-        if (isCollection && isRegistering_) {
-            refuse(ErrorKind::InvalidArgument,
-                   "the key '{}' of an {} cannot be observed. Observe the property that holds the "
-                   "collection, or each of its elements",
-                   nameOf(key), Array::from(object) ? "NSArray" : "NSSet");
-        }
-        return object && !isCollection;
-    }
-
-    Role& roleOf(const Ref<Object>& object, Key key) {
-        const auto [position, isNew] =
-            positions_.try_emplace({toId(object), key.address()}, wanted_.size());
-        if (isNew) {
-            if (wanted_.size() == maxWatches) {
-                refuse(ErrorKind::Inconsistency, "the key '{}' depends on more than {} others",
-                       nameOf(wanted_.front().key), maxWatches);
-            }
-            wanted_.push_back({object, key, {}});
-        }
-        return wanted_[position->second].role;
-    }
-
-    bool isRegistering_;
-    std::vector<Wanted> wanted_;
-    std::map<std::pair<id, const void*>, std::size_t> positions_;
-};
+std::unique_ptr<const KeyPath> keysIfSeveral(const std::string& path) {
+    const bool isOneKey = !path.empty() && path.find('.') == std::string::npos;
+    return isOneKey ? nullptr : std::make_unique<const KeyPath>(parseKeyPath(path));
+}
 
 }  // namespace
 
-Registration::Registration(id object, std::string_view keyPath, Observe options, Observer observer)
-    : serial(++lastSerial),
-      pathText(keyPath),
-      path(parseKeyPath(keyPath)),
-      pathString(keyPath),
-      listener(std::move(observer.listener)),
-      observer(retained(observer.object)),
-      context(observer.context),
-      options_(options),
-      observerKey_(
-          keyFor(listener != nullptr ? static_cast<void*>(this) : observer.object, keyPath)),
-      rootAddress_(disguise(object)),
-      root_(retained(object)),
-      home_(ObservedObject::findOrMake(object)) {}
+Registration::Registration(Key path, Observe options)
+    : options_(static_cast<std::uint8_t>(options)),
+      serial(++lastSerial),
+      path(std::move(path)),
+      keys_(keysIfSeveral(nameOf(this->path))),
+      firstWatch_(*this, keys().front(), {.isLeaf = true}) {}
 
-std::shared_ptr<Registration> Registration::add(id object, std::string_view keyPath,
-                                                Observe options, Observer observer) {
-    auto registration =
-        std::make_shared<Registration>(object, keyPath, options, std::move(observer));
-    if (registration->listener != nullptr && isInModule(registration->listener->notify)) {
-        registration->use_.begin(
-            registration->listener->notify, [] { return ""; },
-            [weak = registration->weak_from_this()] {
-                if (const auto alive = weak.lock()) {
-                    alive->cancel();
-                    alive->use_.end();
-                    alive->listener.reset();  // An Observation may outlive the code.
-                }
-            });
-    }
+Registration::~Registration() {
+    firstWatch_.owner = nullptr;  // It is off by now, and need not take the lock to find that out.
+}
+
+void Registration::start(id object) {
+    intrusive_ptr_add_ref(this);                       // Until it is cancelled.
+    isActive_.store(true, std::memory_order_relaxed);  // No other thread has seen it yet.
     withRollback(
         [&] {
-            registration->rewatch(object);
-            registration->home_->addRegistration(registration);
-            if (registration->wants(Observe::Initial)) {
-                notifyInitially(*registration, object);
+            if (listener != nullptr && isInModule(listener->notify)) {
+                moduleUse_ = std::make_unique<ModuleUse>();
+                moduleUse_->begin(
+                    listener->notify, [] { return ""; },
+                    [self = RegistrationRef(this)] { self->cancel(); });
+            }
+            watchFrom(object);
+            if (wants(Observe::Initial)) {
+                notifyInitially(*this, object);
             }
         },
-        [&] { registration->cancel(); });
-    return registration;
+        [&] { cancel(); });
+}
+
+void Registration::watchFrom(id object) {
+    refuseIfCollection(object, firstWatch_.key);
+    if (keys_ == nullptr && traitsOf(realClass(object), path).dependsOn == nullptr) {
+        return ObservedObject::findOrMake(object).add(firstWatch_);
+    }
+    const WatchPlan plan(object, keys(), true);
+    firstWatch_.role = plan.wanted().front().role;
+    ObservedObject::findOrMake(object).add(firstWatch_);
+    moveOtherWatches(plan, 0);
 }
 
 bool Registration::cancel() noexcept {
-    if (!isActive_.exchange(false)) {
-        return false;
+    const bool wasActive = isActive_.exchange(false);
+    ObservedObject::remove(firstWatch_);  // It is off on return, whichever thread came first.
+    if (wasActive) {
+        std::forward_list<Watch> former;
+        otherWatches_.lock()->list.swap(former);
+        former.clear();
+        endUse();
+        intrusive_ptr_release(this);
     }
-    std::list<Watch> former;
-    watches_.lock()->list.swap(former);
-    home_->removeRegistration(*this);
-    return true;
+    return wasActive;
+}
+
+void Registration::dismissObserver() noexcept {
+    listener = nullptr;
+    observer = nullptr;
+    moduleUse_ = nullptr;
 }
 
 void Registration::rewatch(id root) {
-    const std::uint64_t attempt = ++watches_.lock()->latestAttempt;
-    const WatchPlan plan(root, path, attempt == 1);
+    const std::uint32_t attempt = ++otherWatches_.lock()->latestAttempt;
+    const WatchPlan plan(root, keys(), false);
+    ObservedObject::setRole(firstWatch_, plan.wanted().front().role);
+    moveOtherWatches(plan, attempt);
+}
 
+void Registration::moveOtherWatches(const WatchPlan& plan, std::uint32_t attempt) {
     // The new watches go on before the old come off, so an object on both paths keeps its class.
-    std::list<Watch> watches;
-    for (const WatchPlan::Wanted& wanted : plan.wanted()) {
+    std::forward_list<Watch> watches;
+    for (const WatchPlan::Wanted& wanted : plan.wanted().subspan(1)) {
         ObservedObject::findOrMake(toId(wanted.object))
-            ->add(toId(wanted.object), watches.emplace_back(*this, wanted.key, wanted.role));
+            .add(watches.emplace_front(*this, wanted.key, wanted.role));
     }
-    // Getters ran with no lock held. If a later attempt has begun meanwhile, it has seen more.
-    const auto locked = watches_.lock();
-    if (isActive_ && (locked->latestAttempt == attempt || locked->list.empty())) {
-        locked->list.swap(watches);
+    // Getters ran with no lock held. If a later attempt has ended meanwhile, it has seen more.
+    const auto others = otherWatches_.lock();
+    if (isActive_ && static_cast<std::int32_t>(attempt - others->attemptOfList) >= 0) {
+        others->list.swap(watches);
+        others->attemptOfList = attempt;
     }
 }
 
-Ref<Object> Registration::root(id changed) const {
-    return isMadeOn(changed) ? retained(changed) : root_.lock();
+Ref<Object> Registration::root() const {
+    return ObservedObject::objectOf(firstWatch_);
 }
 
 }  // namespace miniobjc::runtime

@@ -1,88 +1,116 @@
 // One observer's interest in one key path of one object. It keeps neither of them alive.
+//
+// It ends in two steps. Once it is cancelled and the last call has returned, it lets go of its
+// observer, which a user can see. The empty shell goes later, with the last RegistrationRef.
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
+
 #include <atomic>
-#include <list>
+#include <forward_list>
 #include <memory>
-#include <string>
+#include <span>
 
 #include <miniobjc/observe.hpp>
 
-#include "modules/module_use.hpp"
-#include "observing/observed_object.hpp"
+#include "core/base/lock.hpp"
+#include "observing/use_count.hpp"
+#include "observing/watch.hpp"
+
+struct miniobjc::detail::ObservationState {};
 
 namespace miniobjc::runtime {
+
+class ModuleUse;
+class WatchPlan;
 
 struct DestroyListener {
     void operator()(detail::Listener* listener) const { listener->destroy(listener); }
 };
 using OwnedListener = std::unique_ptr<detail::Listener, DestroyListener>;
 
-/// Whom to tell: a closure, or else an object, which is sent observeValueForKeyPath:...
-struct Observer {
-    OwnedListener listener;
-    id object = nil;
-    void* context = nullptr;
-};
+using RegistrationRef = boost::intrusive_ptr<Registration>;
 
-class Registration : public std::enable_shared_from_this<Registration> {
+/// Whoever calls a member must hold a RegistrationRef.
+class Registration : public detail::ObservationState,
+                     public boost::intrusive_ref_counter<Registration> {
 public:
-    /// Registers, and then makes the Initial call. If either fails, nothing is left.
-    static std::shared_ptr<Registration> add(id object, std::string_view keyPath, Observe options,
-                                             Observer observer);
+    /// Keeps `listener` and `observer` from being destroyed. False if it has been cancelled, and
+    /// then they must not be touched.
+    class Use {
+    public:
+        [[gnu::always_inline]] explicit Use(Registration& used) noexcept
+            : used_(used.uses_.tryAdd() ? &used : nullptr) {}
+        Use(const Use&) = delete;
+        [[gnu::always_inline]] ~Use() {
+            if (used_ != nullptr) {
+                used_->endUse();
+            }
+        }
+        explicit operator bool() const noexcept { return used_ != nullptr && used_->isActive(); }
 
-    Registration(id object, std::string_view keyPath, Observe options, Observer observer);
+    private:
+        Registration* used_;
+    };
 
-    /// Returns false if it had been cancelled already. The caller must hold a reference.
+    Registration(Key path, Observe options);
+    ~Registration();
+
+    /// Once it has a `listener` or an `observer`: registers, and then makes the Initial call. If
+    /// either fails, nothing is left.
+    void start(id object);
+
+    /// Returns false if it had been cancelled already.
     bool cancel() noexcept;
     bool isActive() const noexcept { return isActive_; }
 
     /// Follows the path afresh from `root`, and moves the watches to the objects now on it.
     void rewatch(id root);
 
-    /// The object that it was made on, or nil if that is dying. `changed`, which the caller knows
-    /// to be alive, is recognised even then: a dealloc may still set properties.
-    Ref<Object> root(id changed) const;
-    bool isMadeOn(id object) const noexcept { return disguise(object) == rootAddress_; }
+    /// The object that it was made on, or nil if that is dying.
+    Ref<Object> root() const;
+    /// On that object, and never moved.
+    const Watch& firstWatch() const noexcept { return firstWatch_; }
 
+    std::span<const Key> keys() const noexcept {
+        return keys_ != nullptr ? std::span<const Key>(*keys_) : std::span(&path, 1);
+    }
     bool wants(Observe option) const noexcept {
-        return (static_cast<unsigned>(options_) & static_cast<unsigned>(option)) != 0;
+        return (options_ & static_cast<unsigned>(option)) != 0;
     }
-
-    /// A quick look, which may miss a death that is under way.
-    bool hasLostObserver() const noexcept {
-        auto& variable = *reinterpret_cast<id*>(const_cast<Weak<Object>*>(&observer));
-        return listener == nullptr && std::atomic_ref<id>(variable).load() == nil;
-    }
-
-    /// What removeObserver: finds it by. A closure counts as an observer of its own.
-    static std::uintptr_t keyFor(const void* observer, std::string_view keyPath) noexcept {
-        return disguise(observer) ^ KeyHash()(keyPath);
-    }
-    std::uintptr_t observerKey() const noexcept { return observerKey_; }
-
-    const std::uint64_t serial;  // Orders registrations by age.
-    const std::string pathText;
-    const KeyPath path;
-    const String pathString;
-    OwnedListener listener;  // Unloading its module takes it away.
-    const Weak<Object> observer;
-    void* const context;
 
 private:
-    Observe options_;
-    std::uintptr_t observerKey_;
-    std::uintptr_t rootAddress_;  // Disguised.
-    Weak<Object> root_;
-    std::shared_ptr<ObservedObject> home_;
-    std::atomic<bool> isActive_{true};
+    std::atomic<bool> isActive_{false};
+    const std::uint8_t options_;
 
-    struct Watches {
-        std::list<Watch> list;
-        std::uint64_t latestAttempt = 0;
+public:
+    const std::uint64_t serial;  // Orders registrations by age.
+    const Key path;              // Dots and all.
+    OwnedListener listener;
+    std::unique_ptr<ObjectObserver> observer;
+
+private:
+    struct OtherWatches {
+        std::forward_list<Watch> list;
+        std::uint32_t latestAttempt = 0;
+        std::uint32_t attemptOfList = 0;
     };
-    GuardedMember<Watches> watches_;
-    ModuleUse use_;
+
+    [[gnu::always_inline]] void endUse() noexcept {
+        if (uses_.dropWasLast()) [[unlikely]] {
+            dismissObserver();
+        }
+    }
+    void dismissObserver() noexcept;
+    void watchFrom(id object);
+    void moveOtherWatches(const WatchPlan& plan, std::uint32_t attempt);
+
+    const std::unique_ptr<const KeyPath> keys_;  // Null if `path` is one key.
+    UseCount uses_;                              // One for being active, and one for each Use.
+    Watch firstWatch_;
+    GuardedMember<OtherWatches> otherWatches_;
+    std::unique_ptr<ModuleUse> moduleUse_;
 };
 
 }  // namespace miniobjc::runtime

@@ -121,7 +121,7 @@ TEST_CASE("an Observation ends exactly its own registration",
     CHECK(moved);
     person = nullptr;
     CHECK_FALSE(moved);
-    CHECK(log == Log{"detached", "closure", "first", "closure gone", "detached", "first",
+    CHECK(log == Log{"detached", "closure", "closure gone", "first", "detached", "first",
                      "detached gone"});
 }
 

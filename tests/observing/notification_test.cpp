@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include <atomic>
 #include <thread>
 
@@ -280,9 +282,102 @@ TEST_CASE_METHOD(Scene, "the observer may die first", "[KVO-50][KTRAP-2]") {
     b = nullptr;
     send(person, setAge, 1);
     CHECK(log.empty());
-    CHECK(isNotifying(person));
+    CHECK_FALSE(isNotifying(person));
+
     // A new observer, quite likely at a dead one's address, is not taken for it.
+    newRecorder(log)->watch(person, "age");
     errorFrom(ErrorKind::OutOfRange, [&] { newRecorder(log)->unwatch(person, "age"); });
+}
+
+TEST_CASE_METHOD(Scene, "dead observers do not pile up where nothing is set", "[KVO-50]") {
+    const String path("a key path that is long enough to be on the heap");
+    a->watch(person, "age");
+    std::vector<Ref<Recorder>> observers(300);
+    std::generate(observers.begin(), observers.end(), [&] { return newRecorder(log); });
+    for (Ref<Recorder>& observer : observers) {
+        msg(toId(person), "addObserver:forKeyPath:options:context:", toId(observer), toId(path),
+            0UL, static_cast<void*>(nullptr));
+        observer = nullptr;
+    }
+    CHECK(countOf(path.ref()) > 1);  // Each registration holds the string.
+    CHECK(countOf(path.ref()) < 10);
+    send(person, setAge, 1);
+    CHECK(log == Log{"A age"});
+}
+
+TEST_CASE_METHOD(Scene, "each of many contexts is removed by itself", "[KVO-23]") {
+    std::array<char, 100> contexts{};
+    for (char& context : contexts) {
+        a->watch(person, "age", 0, &context);
+    }
+    for (std::size_t index = 0; index < 98; ++index) {
+        a->unwatch(person, "age", &contexts[index * 37 % 98]);
+    }
+    CHECK(msg<void*>(toId(person), "observationInfo") != nullptr);
+    a->unwatch(person, "age");
+    send(person, setAge, 1);
+    CHECK(log.size() == 1);
+    CHECK(a->lastContext == &contexts[98]);
+    a->unwatch(person, "age");
+    CHECK(msg<void*>(toId(person), "observationInfo") == nullptr);
+}
+
+TEST_CASE_METHOD(Scene, "a forgotten will lets go of its old value when the object dies",
+                 "[KTRAP-9]") {
+    Ref<Object> former = make<Object>();
+    const Weak<Object> weak = former;
+    send(person, setFriend, std::exchange(former, nullptr));
+    a->watch(person, "friend", Old);
+    willChange(person, "friend");
+    person = nullptr;
+    CHECK_FALSE(weak.lock());
+}
+
+TEST_CASE_METHOD(Scene, "observers that set each other for ever get an error", "[KVO-57]") {
+    const Ref<Object> other = cls.handle().make();
+    int limit = 0;
+    const auto bind = [&](const Ref<Object>& from, Object* to) {
+        return observe<int>(from, "age", [&limit, to](int value) {
+            for (int twice = 0; value != limit && twice < (limit < 0 ? 2 : 1); ++twice) {
+                send(to, setAge, value + 1);
+            }
+        });
+    };
+    const Observation there = bind(person, other.get());
+    const Observation back = bind(other, person.get());
+    if (GENERATE(false, true)) {
+        a->watch(person, "age");  // It is then no lone closure.
+    }
+    const auto onSmallStack = [](std::function<void()> action) {
+        pthread_attr_t attributes;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstacksize(&attributes, 1 << 20);
+        pthread_t thread{};
+        const auto run = [](void* given) -> void* {
+            (*static_cast<std::function<void()>*>(given))();
+            return nullptr;
+        };
+        REQUIRE(pthread_create(&thread, &attributes, run, &action) == 0);
+        pthread_join(thread, nullptr);
+        pthread_attr_destroy(&attributes);
+    };
+
+    limit = 600;  // Each closure is then in more calls than its count's word can hold.
+    send(person, setAge, 0);
+    CHECK(send(person, age) == 600);
+
+    limit = -1;
+    onSmallStack([&] {
+        CHECK(contains(errorFrom(ErrorKind::Inconsistency, [&] { send(person, setAge, 0); }),
+                       "the key 'age' of " + std::string(cls.handle().name())));
+        const HandledErrors handled;
+        send(person, setAge, 0);
+        CHECK(handled.errors.size() == 1);
+        limit = 5;
+        send(person, setAge, 0);
+        CHECK(send(other, age) == 5);
+    });
+    CHECK(countOf(person) == 1);
 }
 
 TEST_CASE_METHOD(Scene, "an observer is kept alive through its callback", "[KTRAP-10]") {

@@ -39,7 +39,7 @@ std::string notifyingSetterFor(const std::string& encoding, T value) {
     return !wasStored                    ? "not stored"
            : log.size() != 1             ? "silent"
            : symbol.dli_sname != nullptr ? symbol.dli_sname
-                                         : "made at run time";
+                                         : "for any signature";
 }
 
 }  // namespace
@@ -148,27 +148,94 @@ TEST_CASE("the 18 shared setters have Apple's names", "[KVO-9][KVO-10]") {
     CHECK(notifyingSetterFor("{_NSRange=QQ}", NSRange{1, 2}) == "_NSSetRangeValueAndNotify");
 }
 
-TEST_CASE("other structs notify too, but pointers do not", "[KVO-11][KVO-12]") {
+TEST_CASE("a setter of any other type notifies too", "[KVO-11]") {
     struct Mixed {
         float part;
         int whole;
     };
-    struct Integers {
+    struct Integers {  // The size of a CGPoint.
         long first, second;
     };
-    CHECK(notifyingSetterFor("{Mixed=fi}", Mixed{0.5F, 2}) == "made at run time");
-    CHECK(notifyingSetterFor("{?=qq}", Integers{1, 2}) ==
-          "made at run time");  // The size of a CGPoint.
-    CHECK(notifyingSetterFor("*", "text") == "silent");
+    CHECK(notifyingSetterFor("{Mixed=fi}", Mixed{0.5F, 2}) == "for any signature");
+    CHECK(notifyingSetterFor("{?=qq}", Integers{1, 2}) == "for any signature");
+    CHECK(notifyingSetterFor("*", "text") == "for any signature");
+}
 
-    const Ref<Object> object = make<Object>();
-    extendObject(object).method(Selector<bool(int)>("setLevel:"),
-                                [](Object&, int) { return true; });
+TEST_CASE("a setter that is added later notifies those who observe already", "[KVO-55]") {
+    static int stored;
+    const ClassHandle base = newClass("Shape");
+    addMethod(base.get(), "width", "i@:", [](id, SEL) { return stored; });
+    const ClassHandle cls = newClass("Square", base.get());
+    const Ref<Object> shape = cls.make();
     Log log;
     const Ref<Recorder> recorder = newRecorder(log);
-    recorder->watch(object, "level");
-    CHECK(send(object, Selector<bool(int)>("setLevel:"), 1));
-    CHECK(log.empty());
+    recorder->watch(shape, "width", New);
+    recorder->watch(shape, "unheardOf");
+    CHECK_FALSE(class_respondsToSelector(classOf(shape).get(), sel_registerName("setWidth:")));
+
+    addMethod(base.get(), "setWidth:", "v@:i", [](id, SEL, int width) { stored = width; });
+    msg(toId(shape), "setWidth:", 3);
+    // A nearer one, of another type.
+    addMethod(cls.get(), "setWidth:", "v@:d",
+              [](id, SEL, double width) { stored = static_cast<int>(2 * width); });
+    msg(toId(shape), "setWidth:", 2.5);
+    addMethod(cls.get(), "setUnheardOf:", "v@:@", [](id, SEL, id) {});
+    msg(toId(shape), "setUnheardOf:", toId(shape));
+    CHECK(log == Log{"width new=3", "width new=5", "unheardOf"});
+}
+
+TEST_CASE("changeClass keeps observers, and they hear the new class's setters", "[cxx][KVO-56]") {
+    const ClassHandle person = newPersonClass();
+    const ClassHandle liar =
+        extendClass(newClass("Liar", person.get()))
+            .swizzle(setAge, [](Object&, auto original, int value) { original(value - 10); });
+    declareDependentKey(liar, "age", {"height"});
+    const Ref<Object> object = person.make();
+    const Ref<Object> holder = person.make();
+    send(holder, setFriend, object);
+    const bool hasOwnMethod = GENERATE(false, true);
+    const Selector<int()> secret("secret");
+    if (hasOwnMethod) {
+        extendObject(object).method(secret, [](Object&) { return 7; });
+    }
+    std::vector<int> seen;
+    Observation direct = observe<int>(object, "age", [&](int value) { seen.push_back(value); });
+    Observation path =
+        observe<int>(holder, "friend.age", [&](int value) { seen.push_back(-value); });
+    send(object, setAge, 1);
+
+    changeClass(object, liar);
+    CHECK(msg<Class>(toId(object), "class") == liar.get());
+    send(object, setAge, 40);
+    setValueForKey(object, "height", 2);
+    CHECK(seen == std::vector<int>{-1, 1, -30, 30, -30, 30});
+
+    seen.clear();
+    changeClass(object, classOf(holder));  // A notifying class stands for its original.
+    setValueForKey(object, "height", 3);
+    send(object, setAge, 40);
+    CHECK(seen == std::vector<int>{-40, 40});
+    CHECK((respondsTo(object, secret) && send(object, secret) == 7) == hasOwnMethod);
+
+    direct.cancel();
+    path.cancel();
+    CHECK_FALSE(isNotifying(object));
+    changeClass(object, liar);
+    CHECK((hasOwnMethod ? classOf(object).superclass() : classOf(object)) == liar);
+}
+
+TEST_CASE("changeClass refuses a class that does not fit, and changes nothing", "[cxx][KVO-56]") {
+    const Ref<Object> person = newPerson();
+    int calls = 0;
+    const Observation watch = observe<int>(person, "age", [&] { ++calls; });
+    const ClassHandle before = classOf(person);
+    errorFrom(ErrorKind::IncompatibleLayout, [&] { changeClass(person, newPersonClass()); });
+    errorFrom(ErrorKind::InvalidArgument, [&] { changeClass(person, classNamed("Nobody")); });
+    errorFrom(ErrorKind::InvalidArgument, [&] { changeClass(Ref<Object>(), before); });
+    errorFrom(ErrorKind::InvalidArgument, [&] { changeClass(before, before); });
+    CHECK(classOf(person) == before);
+    send(person, setAge, 1);
+    CHECK(calls == 1);
 }
 
 TEST_CASE("a class that overrides the two phases sees them around its setter", "[KVO-13][KVO-51]") {

@@ -7,6 +7,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
+#include "core/classes/selector_lookup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -51,6 +52,12 @@ SEL internSelector(std::string_view name) {
     return table->byName.insert(std::move(entry)) = reinterpret_cast<SEL>(copy);
 }
 
+SEL findSelector(std::string_view name) noexcept {
+    const auto table = selectors().lock();
+    const SEL* known = table->byName.find(name);
+    return known != nullptr ? *known : nullptr;
+}
+
 bool returnsRetained(SEL selector) noexcept {
     return isInFamily(selector, "alloc") || isInFamily(selector, "copy") ||
            isInFamily(selector, "mutableCopy") || isInFamily(selector, "new") ||
@@ -78,12 +85,7 @@ const char* sel_getName(SEL selector) {
 }
 
 BOOL sel_isMapped(SEL selector) {
-    if (selector == nullptr) {
-        return NO;
-    }
-    const auto table = selectors().lock();
-    const SEL* known = table->byName.find(nameOf(selector));
-    return known != nullptr && *known == selector;
+    return selector != nullptr && findSelector(nameOf(selector)) == selector;
 }
 
 BOOL sel_isEqual(SEL first, SEL second) {

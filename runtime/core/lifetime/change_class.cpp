@@ -23,32 +23,6 @@ namespace {
            static_cast<void*>(object), class_getName(realClass(object)), cls->name(), reason);
 }
 
-void checkMove(id object, Class cls) {
-    if (isTaggedPointer(object)) {
-        refuseMove(object, cls, "it is a tagged pointer, which has no isa to change");
-    }
-    const isa_t isa = object->isa.load();
-    Class present = isa.cls();
-    if (present == cls) {
-        return;
-    }
-    if (cls->isMeta() || (present != Nil && present->isMeta())) {
-        refuseMove(object, cls, "only a class can have a metaclass as its isa, and it must");
-    }
-    const bool hasMembers = present != Nil && !isa.isDestructed();
-    if (cls->data()->cxxMembers != (hasMembers ? present->data()->cxxMembers : nullptr)) {
-        refuseMove(object, cls, "they have different C++ members");
-    }
-    if (present != Nil && allocationSize(cls) > roomOf(object)) {
-        refuseMove(
-            object, cls,
-            fmt::format("it has {} bytes and would need {}", roomOf(object), allocationSize(cls)));
-    }
-    if (reinterpret_cast<std::uintptr_t>(object) % cls->data()->instanceAlignment != 0) {
-        refuseMove(object, cls, "its address is not aligned as that class needs");
-    }
-}
-
 /// Mocking libraries do this, to override a class's class methods for a while.
 Class lendMetaclass(Class cls, Class metaclass) {
     initializeIfNeeded(cls);  // A message to it may no longer lead there.
@@ -121,6 +95,32 @@ isa_t objc_object::changeIsa(Class cls) {
     }
     leaveClass(isLive ? seen.cls() : Nil);
     return seen;
+}
+
+void runtime::checkMove(id object, Class cls) {
+    if (isTaggedPointer(object)) {
+        refuseMove(object, cls, "it is a tagged pointer, which has no isa to change");
+    }
+    const isa_t isa = object->isa.load();
+    Class present = isa.cls();
+    if (present == cls) {
+        return;
+    }
+    if (cls->isMeta() || (present != Nil && present->isMeta())) {
+        refuseMove(object, cls, "only a class can have a metaclass as its isa, and it must");
+    }
+    const bool hasMembers = present != Nil && !isa.isDestructed();
+    if (cls->data()->cxxMembers != (hasMembers ? present->data()->cxxMembers : nullptr)) {
+        refuseMove(object, cls, "they have different C++ members");
+    }
+    if (present != Nil && allocationSize(cls) > roomOf(object)) {
+        refuseMove(
+            object, cls,
+            fmt::format("it has {} bytes and would need {}", roomOf(object), allocationSize(cls)));
+    }
+    if (reinterpret_cast<std::uintptr_t>(object) % cls->data()->instanceAlignment != 0) {
+        refuseMove(object, cls, "its address is not aligned as that class needs");
+    }
 }
 
 bool runtime::changeClassIfStill(id object, Class expected, Class cls) {

@@ -41,22 +41,6 @@ struct OneLevelDeeper {
 /// So few levels fit on any stack, and most threads never have to ask about theirs.
 constexpr std::size_t shallow = 16;
 
-[[gnu::noinline]] bool isStackLow() noexcept {
-    static constinit thread_local void* bottom = nullptr;
-    static constinit thread_local std::size_t size = 0;
-    if (pthread_attr_t attributes;
-        size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
-                                reinterpret_cast<std::uintptr_t>(bottom);
-    constexpr std::size_t leastForDeallocs = 64 << 10;
-    constexpr std::size_t mostForDeallocs = 256 << 10;
-    // Outside the thread's stack, this is a coroutine's, whose size nobody knows.
-    return left > size || left < std::clamp(size / 4, leastForDeallocs, mostForDeallocs);
-}
-
 template <class T>
 bool tryAdd(std::vector<T>& list, T item) noexcept {
     try {
@@ -102,6 +86,22 @@ void runDeepest(Teardown first) {
 }
 
 }  // namespace
+
+[[gnu::noinline]] bool isStackLow() noexcept {
+    static constinit thread_local void* bottom = nullptr;
+    static constinit thread_local std::size_t size = 0;
+    if (pthread_attr_t attributes;
+        size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
+                                reinterpret_cast<std::uintptr_t>(bottom);
+    constexpr std::size_t leastForDeallocs = 64 << 10;
+    constexpr std::size_t mostForDeallocs = 256 << 10;
+    // Outside the thread's stack, this is a coroutine's, whose size nobody knows.
+    return left > size || left < std::clamp(size / 4, leastForDeallocs, mostForDeallocs);
+}
 
 void tearDownOrDefer(id object, void (*destroy)(id object)) {
     const OneLevelDeeper level(depth);

@@ -22,6 +22,9 @@ MINIOBJC_EXPORT void tearDownOrDefer(id object, void (*destroy)(id object));
 /// The same for a class's own `release`, which may call dealloc without telling us.
 void releaseOrDefer(id object, void (*release)(id object));
 
+/// Whether it is time to stop nesting. Also true on a stack whose size nobody knows.
+MINIOBJC_EXPORT bool isStackLow() noexcept;
+
 /// Null unless this thread is in its deepest teardown.
 extern constinit thread_local struct Backlog* teardownBacklog;
 

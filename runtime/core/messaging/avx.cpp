@@ -1,4 +1,4 @@
-// Tells message_x86_64.S whether arguments may be in AVX registers, and the room to save them.
+// Tells save_arguments.inc whether arguments may be in AVX registers, and the room to save them.
 #include <cpuid.h>
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 extern "C" {
 /// 0 without AVX. Set once, before any message is sent.
-constinit std::size_t miniobjc_avxSaveSize = 0;
+[[gnu::visibility("protected")]] constinit std::size_t miniobjc_avxSaveSize = 0;
 }
 
 namespace miniobjc::runtime {

@@ -8,46 +8,12 @@
 // x8, so the _stret and _fpret forms are only second names.
 
 #include "core/messaging/asm_macros.inc"
+#include "core/messaging/save_arguments.inc"
 
 .macro ALIAS name, function
     .globl \name
     .type \name, %function
     .set \name, \function
-.endm
-
-// Makes room to call C++ without losing an argument. The frame record lets exceptions and debuggers
-// pass through.
-.macro SAVE_ARGUMENTS
-    stp x29, x30, [sp, #-224]!
-    .cfi_def_cfa_offset 224
-    .cfi_offset x29, -224
-    .cfi_offset x30, -216
-    mov x29, sp
-    stp x0, x1, [sp, #16]
-    stp x2, x3, [sp, #32]
-    stp x4, x5, [sp, #48]
-    stp x6, x7, [sp, #64]
-    str x8, [sp, #80]
-    stp q0, q1, [sp, #96]
-    stp q2, q3, [sp, #128]
-    stp q4, q5, [sp, #160]
-    stp q6, q7, [sp, #192]
-.endm
-
-.macro RESTORE_ARGUMENTS
-    ldp x0, x1, [sp, #16]
-    ldp x2, x3, [sp, #32]
-    ldp x4, x5, [sp, #48]
-    ldp x6, x7, [sp, #64]
-    ldr x8, [sp, #80]
-    ldp q0, q1, [sp, #96]
-    ldp q2, q3, [sp, #128]
-    ldp q4, q5, [sp, #160]
-    ldp q6, q7, [sp, #192]
-    ldp x29, x30, [sp], #224
-    .cfi_def_cfa_offset 0
-    .cfi_restore x29
-    .cfi_restore x30
 .endm
 
 // Searches the cache of the class in x16 (see cache.hpp), and falls through on a miss. The two

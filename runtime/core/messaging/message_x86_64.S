@@ -8,72 +8,7 @@
 // they arrive in rsi and rdx.
 
 #include "core/messaging/asm_macros.inc"
-
-// With AVX, a vector argument goes on past its xmm register, into ymm or zmm. xsave keeps those
-// upper parts, and unlike a plain load, xrstor leaves them switched off in a program that has not
-// used them. Both take their work from edx:eax.
-#define UPPER_PARTS 0x44
-#define XSAVE_MXCSR 24
-#define XSAVE_HEADER 512
-
-// Makes room to call C++ without losing an argument. rax counts the vector arguments of a variadic
-// call. The frame pointer lets exceptions and debuggers pass through.
-.macro SAVE_ARGUMENTS
-    push %rbp
-    .cfi_adjust_cfa_offset 8
-    .cfi_offset %rbp, -16
-    mov %rsp, %rbp
-    .cfi_def_cfa_register %rbp
-    sub $192, %rsp
-    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    movaps %xmm\n, 16 * \n(%rsp)
-    .endr
-    mov %rdi, 128(%rsp)
-    mov %rsi, 136(%rsp)
-    mov %rdx, 144(%rsp)
-    mov %rcx, 152(%rsp)
-    mov %r8, 160(%rsp)
-    mov %r9, 168(%rsp)
-    mov %rax, 176(%rsp)
-
-    sub miniobjc_avxSaveSize(%rip), %rsp
-    cmpq $0, miniobjc_avxSaveSize(%rip)
-    je 9f
-    and $-64, %rsp
-    mov %rdx, %r11
-    xor %edx, %edx
-    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    mov %rdx, XSAVE_HEADER + 8 * \n(%rsp)
-    .endr
-    mov $UPPER_PARTS, %eax
-    xsave (%rsp)
-    mov %r11, %rdx
-9:
-.endm
-
-.macro RESTORE_ARGUMENTS
-    cmpq $0, miniobjc_avxSaveSize(%rip)
-    je 9f
-    stmxcsr XSAVE_MXCSR(%rsp)  // xrstor loads this too, and +initialize may have changed it.
-    xor %edx, %edx
-    mov $UPPER_PARTS, %eax
-    xrstor (%rsp)
-9:  lea -192(%rbp), %rsp
-
-    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    movaps 16 * \n(%rsp), %xmm\n
-    .endr
-    mov 128(%rsp), %rdi
-    mov 136(%rsp), %rsi
-    mov 144(%rsp), %rdx
-    mov 152(%rsp), %rcx
-    mov 160(%rsp), %r8
-    mov 168(%rsp), %r9
-    mov 176(%rsp), %rax
-    leave
-    .cfi_def_cfa %rsp, 8
-    .cfi_restore %rbp
-.endm
+#include "core/messaging/save_arguments.inc"
 
 // Jumps to the IMP in r11. A cache has one IMP for "forward", so a send that returns its result
 // in memory or on the x87 stack swaps in its own.

@@ -1,0 +1,53 @@
+// The observers in Apple's style of one object, sorted so that removeObserver: need not search.
+#pragma once
+
+#include <boost/intrusive/set.hpp>
+
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "observing/registration.hpp"
+
+namespace miniobjc::runtime {
+
+/// Locking: that of its ObservedObject.
+class ObserverIndex {
+public:
+    void add(ObjectObserver& observer) noexcept;
+    void remove(ObjectObserver& observer) noexcept;
+
+    /// Without a context, any matches. Null if there is none.
+    Registration* newest(id observer, const Key& path, std::optional<void*> context) noexcept;
+
+    /// Those whose observers have died. It looks only when the index has doubled since it last did,
+    /// so it can be asked after every addition.
+    std::vector<RegistrationRef> findDeadIfDue();
+
+private:
+    struct PathOrder {
+        using type = std::tuple<std::uintptr_t, const void*, std::uint64_t>;
+        type operator()(const ObjectObserver& each) const noexcept {
+            return {each.address, each.registration.path.address(), each.registration.serial};
+        }
+    };
+    struct ContextOrder {
+        using type = std::tuple<std::uintptr_t, const void*, void*, std::uint64_t>;
+        type operator()(const ObjectObserver& each) const noexcept {
+            return {each.address, each.registration.path.address(), each.context,
+                    each.registration.serial};
+        }
+    };
+    template <class Tag, class Order>
+    using Tree =
+        boost::intrusive::multiset<ObjectObserver, boost::intrusive::base_hook<TreeHook<Tag>>,
+                                   boost::intrusive::key_of_value<Order>>;
+
+    static constexpr std::size_t few = 8;
+
+    Tree<ByPath, PathOrder> byPath_;
+    Tree<ByContext, ContextOrder> byContext_;
+    std::size_t dueAtSize_ = few;
+};
+
+}  // namespace miniobjc::runtime

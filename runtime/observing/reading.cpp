@@ -1,0 +1,143 @@
+#include "observing/reading.hpp"
+
+#include "calls/boxing.hpp"
+#include "observing/key_value_coding.hpp"
+#include "observing/observed_class.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+Method getterMethod(Class cls, const Key& key) {
+    Method method = methodFor(cls, "<key>", key);
+    return method != nullptr ? method : methodFor(cls, "is<Key>", key);
+}
+
+bool searchUnboxableGetter(Class cls, const Key& key) {
+    if (hasKeysOfItsOwn(cls) || findGetter(cls, key)) {
+        return false;
+    }
+    // What is left of objects, BOOLs and void are such methods as `retain`, which are no getters.
+    Method method = getterMethod(cls, key);
+    return method != nullptr &&
+           std::string_view("@Bv").find(method->signature.load()->encoding[0]) == std::string::npos;
+}
+
+Accessor searchUnboxedGetter(Class cls, const Key& key) {
+    if (!searchUnboxableGetter(cls, key)) {
+        return findTypedGetter(cls, key);
+    }
+    const DynamicMethod getter = DynamicMethod::find(cls, "<key>", key, 0);
+    // A struct that could be boxed was turned down for not being what its encoding says.
+    return getter && !getter.shape->result().referent().isBoxable() ? Accessor{getter} : Accessor{};
+}
+
+/// The getter's result goes straight into the buffer: nothing is boxed.
+void readValue(const Registration& registration, id root, Reading& reading) {
+    const std::span<const Key> keys = registration.keys();
+    Ref<Object> owner;
+    for (const Key& link : keys.first(keys.size() - 1)) {
+        owner = readLink(root, link);
+        root = toId(owner);
+        if (root == nil) {
+            return;
+        }
+    }
+    Class cls = realClass(root);
+    if (const Accessor getter = findUnboxedGetter(cls, keys.back())) {
+        const ValueType type = getter.type();
+        if (type.cxxType() != registration.listener->valueType) {
+            requireType(*registration.listener, type, cls, keys.back());
+        }
+        reading.value.emplace(type).fill([&](void* memory) { getter.readInto(root, memory); });
+    } else if (const Ref<Object> boxed = valueForKey(root, keys.back())) {
+        const ValueType type = ValueType::ofCxx(*registration.listener->valueType);
+        reading.value.emplace(type).fill(
+            [&](void* memory) { unbox(toId(boxed), type, memory, Conversion::Exact); });
+    }
+}
+
+/// What valueForKeyPath: would give. The message is sent only from where it may make a difference.
+Ref<Object> readObject(const Registration& registration, id root) {
+    const AutoreleasePool pool;
+    std::string_view rest = nameOf(registration.path);
+    Ref<Object> value;
+    for (const Key& key : registration.keys()) {
+        const Accessor getter = findDirectGetter(realClass(root), key);
+        if (!getter) {
+            return hasUnboxableGetter(realClass(root), key)
+                       ? nullptr
+                       : retained(
+                             sendMessage<id>(root, "valueForKeyPath:"_sel, toId(String(rest))));
+        }
+        value = getter.read(root, key);
+        root = toId(value);
+        if (root == nil) {
+            break;
+        }
+        rest.remove_prefix(std::min(rest.size(), nameOf(key).size() + 1));
+    }
+    return value;
+}
+
+}  // namespace
+
+void read(const Registration& registration, id root, const IndexSet& indexes, Reading& reading) {
+    reading.hasFailed = !reportingErrors([&] {
+        if (isTyped(registration) && registration.listener->valueType != nullptr) {
+            readValue(registration, root, reading);
+            return true;
+        }
+        reading.object = readObject(registration, root);
+        if (indexes) {
+            reading.object =
+                sendForObject(toId(reading.object), "objectsAtIndexes:"_sel, toId(indexes));
+        }
+        if (isTyped(registration)) {
+            requireClass(*registration.listener, toId(reading.object), nameOf(registration.path));
+        }
+        return true;
+    });
+}
+
+Ref<Object> readLink(id object, const Key& key) {
+    const Accessor getter = findDirectGetter(realClass(object), key);
+    return getter ? getter.read(object, key) : valueForKey(object, key);
+}
+
+bool hasUnboxableGetter(Class cls, const Key& key) {
+    return rememberedForKey<searchUnboxableGetter>(cls, key);
+}
+
+Accessor findUnboxedGetter(Class cls, const Key& key) {
+    return rememberedForKey<searchUnboxedGetter>(cls, key);
+}
+
+bool acceptsType(const detail::Listener& listener, const ValueType& type) {
+    return listener.valueType != nullptr
+               ? type.is(*listener.valueType)
+               : type.isObject() || isAnyObject(cxxTypeOf(*listener.objectType));
+}
+
+std::string nameOfWantedType(const detail::Listener& listener) {
+    return listener.valueType != nullptr ? ValueType::ofCxx(*listener.valueType).name()
+                                         : "Ref<" + cxxTypeOf(*listener.objectType).name + ">";
+}
+
+void requireType(const detail::Listener& listener, const ValueType& type, Class cls,
+                 const Key& key) {
+    if (!acceptsType(listener, type)) {
+        refuse(ErrorKind::WrongType, "observe: the key '{}' of {} is of type {}, not {}. {}",
+               nameOf(key), originalClass(cls)->name(), type.isObject() ? "Ref<...>" : type.name(),
+               nameOfWantedType(listener), describeKeys(cls, key));
+    }
+}
+
+void requireClass(const detail::Listener& listener, id value, std::string_view keyPath) {
+    const CxxType& wanted = cxxTypeOf(*listener.objectType);
+    if (value != nil && !isAnyObject(wanted) && !detail::isInstanceOf(value, wanted)) {
+        refuse(ErrorKind::WrongType, "observe: the value at '{}' is an instance of {}, not of {}",
+               keyPath, object_getClassName(value), wanted.name);
+    }
+}
+
+}  // namespace miniobjc::runtime

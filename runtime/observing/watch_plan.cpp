@@ -1,0 +1,87 @@
+#include "observing/watch_plan.hpp"
+
+#include "observing/observed_class.hpp"
+#include "observing/reading.hpp"
+#include "values/collection.hpp"
+#include "values/value.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+/// Only getters that make new objects without end can need so many.
+constexpr std::size_t maxWatches = 100'000;
+
+bool isCollection(id object) noexcept {
+    return isInstance(object, NSArrayClass) || isInstance(object, NSSetClass);
+}
+
+}  // namespace
+
+bool canChange(id object) noexcept {
+    return !isTaggedPointer(object) && !isInstance(object, NSValueClass);
+}
+
+void refuseIfCollection(id object, const Key& key) {
+    if (isCollection(object)) {
+        refuse(ErrorKind::InvalidArgument,
+               "the key '{}' of an {} cannot be observed. Observe the property that holds the "
+               "collection, or each of its elements",
+               nameOf(key), isInstance(object, NSArrayClass) ? "NSArray" : "NSSet");
+    }
+}
+
+WatchPlan::WatchPlan(id root, std::span<const Key> path, bool isRegistering)
+    : isRegistering_(isRegistering) {
+    wanted_.reserve(4);
+    roleOf(root, path.front());
+    follow(retained(root), path, true);
+    // Each key is listed once, so keys that depend on each other in a circle come to an end.
+    std::vector<std::size_t> computed;
+    for (std::size_t next = 0; next < wanted_.size(); ++next) {
+        id object = toId(wanted_[next].object);
+        if (const auto paths = traitsOf(realClass(object), wanted_[next].key).dependsOn) {
+            computed.push_back(next);
+            for (const KeyPath& other : *paths) {
+                follow(retained(object), other, false);
+            }
+        }
+    }
+    // A link that is computed changes with whatever it is computed from.
+    const bool hasComputedLink = std::any_of(
+        computed.begin(), computed.end(), [&](auto index) { return wanted_[index].role.isLink; });
+    for (Wanted& item : wanted_) {
+        item.role.isLink |= hasComputedLink;
+    }
+}
+
+void WatchPlan::follow(Ref<Object> object, std::span<const Key> path, bool isRegisteredPath) {
+    for (const Key& key : path) {
+        if (isRegistering_) {
+            refuseIfCollection(toId(object), key);
+        }
+        if (!object || isCollection(toId(object))) {
+            return;
+        }
+        const bool isLast = &key == &path.back();
+        if (canChange(toId(object))) {
+            Role& role = roleOf(toId(object), key);
+            role.isLink |= !isLast;
+            role.isLeaf |= isLast && isRegisteredPath;
+        }
+        object = isLast ? nullptr : readLink(toId(object), key);
+    }
+}
+
+Role& WatchPlan::roleOf(id object, const Key& key) {
+    const auto [position, isNew] = positions_.try_emplace({object, key.address()}, wanted_.size());
+    if (isNew) {
+        if (wanted_.size() == maxWatches) {
+            refuse(ErrorKind::Inconsistency, "the key '{}' depends on more than {} others",
+                   nameOf(wanted_.front().key), maxWatches);
+        }
+        wanted_.push_back({retained(object), key, {}});
+    }
+    return wanted_[position->second].role;
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,44 @@
+// Works out which keys of which objects a path depends on. It reads, and changes nothing.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "observing/watch.hpp"
+
+namespace miniobjc::runtime {
+
+class WatchPlan {
+public:
+    struct Wanted {
+        Ref<Object> object;
+        Key key;
+        Role role;
+    };
+
+    /// At registration, a collection on the path is an error. Later it just ends the path: the one
+    /// who would get the error is whoever happened to set a link.
+    WatchPlan(id root, std::span<const Key> path, bool isRegistering);
+
+    /// Each once. The first is the path's first key, on the root.
+    std::span<const Wanted> wanted() const noexcept { return wanted_; }
+
+private:
+    void follow(Ref<Object> object, std::span<const Key> path, bool isRegisteredPath);
+    Role& roleOf(id object, const Key& key);
+
+    bool isRegistering_;
+    std::array<std::byte, 768> room_;  // Enough for most plans.
+    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+    std::pmr::vector<Wanted> wanted_{&memory_};
+    std::pmr::map<std::pair<id, const void*>, std::size_t> positions_{&memory_};
+};
+
+/// A tagged pointer or a box cannot change, and so need not notify.
+bool canChange(id object) noexcept;
+void refuseIfCollection(id object, const Key& key);
+
+}  // namespace miniobjc::runtime
