@@ -30,6 +30,7 @@ typedef const struct CF_BRIDGED_TYPE(NSArray) __CFArray* CFArrayRef;
 /// There is only the default one.
 typedef const struct __CFAllocator* CFAllocatorRef;
 #define kCFAllocatorDefault ((CFAllocatorRef)0)
+#define CFAllocatorGetDefault() kCFAllocatorDefault
 
 // Unlike messages, these do not take NULL.
 CF_EXPORT CFTypeRef CFRetain(CFTypeRef object);

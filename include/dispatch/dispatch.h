@@ -182,6 +182,16 @@ OBJC_EXPORT void dispatch_after_f(dispatch_time_t when, dispatch_queue_t queue, 
 OBJC_EXPORT void dispatch_once_f(dispatch_once_t* predicate, void* context,
                                  dispatch_function_t function);
 
+#ifdef __BLOCKS__
+static inline void miniobjc_dispatchOnce(dispatch_once_t* predicate,
+                                         DISPATCH_NOESCAPE dispatch_block_t block) {
+    if (!predicate || __atomic_load_n(predicate, __ATOMIC_ACQUIRE) != -1) {
+        dispatch_once(predicate, block);
+    }
+}
+#define dispatch_once miniobjc_dispatchOnce
+#endif
+
 // ---- Blocks that can be cancelled and waited for
 
 /// These speak of priorities, and so make no difference.

@@ -20,7 +20,7 @@ void wake(Word& word, int count) noexcept {
 /// Tries for about as long as it would take to sleep and be woken.
 template <class Attempt>
 bool spinUntil(Attempt succeeds) noexcept {
-    for (int pauses = 1; pauses <= 128; pauses *= 2) {
+    for (int pauses = 1; pauses <= 64; pauses *= 2) {
         if (succeeds()) {
             return true;
         }

@@ -5,6 +5,7 @@ clang_sources += files(
   'queue.cpp',
   'queue_api.cpp',
   'source.cpp',
+  'task.cpp',
   'waiting.cpp',
   'workers.cpp',
 )

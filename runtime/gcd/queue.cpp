@@ -101,7 +101,7 @@ TaskList Queue::update(Change change) noexcept {
         nextTarget_.reset();
     }
 
-    TaskList started;
+    TaskList started = suspensions_ == 0 ? std::exchange(putOff_, {}) : TaskList();
     while (!isRunningAlone_ && suspensions_ == 0) {
         if (front_.isEmpty()) {
             std::swap(front_, back_);
@@ -153,6 +153,20 @@ void Queue::passOn(TaskList started) noexcept {
     }
 }
 
+/// A queue may be suspended after it has passed a task on. The task then comes back to wait, and
+/// gives up its turn on the queues below.
+bool Queue::putOffIfSuspended(Task& task) noexcept {
+    for (Queue* queue = task.queue; queue != nullptr; queue = queue->target_.get()) {
+        if (queue->suspensions_ > 0) [[unlikely]] {
+            Queue* below = queue->target_.get();
+            queue->passOn(queue->update([&] { queue->putOff_.push(task); }));
+            finishAll(below, nullptr);
+            return true;
+        }
+    }
+    return false;
+}
+
 TaskList Queue::finish() noexcept {
     if (isSerial() && !front_.isEmpty() && suspensions_ == 0) {
         TaskList next;  // It takes over the turn, and whoever is adding tasks is not disturbed.
@@ -183,6 +197,9 @@ Task* Queue::finishAll(Queue* queue, const Pool* pool) noexcept {
 }
 
 Task* performTask(Task& task, const Pool* pool) {
+    if (Queue::putOffIfSuspended(task)) {
+        return nullptr;
+    }
     Turn turn{task.queue, task.isBarrier, nullptr};
     Task* next = nullptr;
     if (task.isWaiter) {  // Only the main thread is given one.
@@ -276,7 +293,9 @@ void Queue::waitAndRun(Work work, Turn& turn) {
     waiter.isWaiter = true;
     waiter.turn = &turn;
     join(waiter);
-    waiter.isOver.wait();
+    do {
+        waiter.isOver.wait();
+    } while (!waiter.hasRunOnMainThread && putOffIfSuspended(waiter));
     if (!waiter.hasRunOnMainThread) {
         const AtScopeEnd end{[&] { finishAll(this, nullptr); }};
         const WithinTurn within(&turn);

@@ -98,6 +98,7 @@ private:
     TaskList update(Change change) noexcept;
     void join(Task& task) noexcept;
     void passOn(TaskList started) noexcept;
+    static bool putOffIfSuspended(Task& task) noexcept;
     TaskList finish() noexcept;
     static Task* finishAll(Queue* queue, const Pool* pool) noexcept;
 
@@ -111,6 +112,7 @@ private:
     mutable Mutex mutex_;
     std::atomic<int> state_;
     TaskList back_;
+    TaskList putOff_;  // They count as running.
     int running_ = 0;
     bool isRunningAlone_ = false;
     std::atomic<bool> isInactive_;

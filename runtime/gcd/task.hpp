@@ -31,6 +31,9 @@ struct Task {
     Task(const Task&) = delete;
     ~Task();
 
+    static void* operator new(std::size_t size);
+    static void operator delete(void* task) noexcept;
+
     Work work;
     Task* next = nullptr;
     Queue* queue = nullptr;  // The one that it was submitted to.

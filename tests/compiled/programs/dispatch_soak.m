@@ -1,0 +1,341 @@
+// Dispatch against a model, and under races. The same each time, unless a soak gives it a seed.
+#import <Foundation/Foundation.h>
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : fail(#condition, __LINE__))
+
+static unsigned seed;
+static int effort = 1;
+
+static void fail(const char* condition, int line) {
+    printf("line %d, seed %u: %s\n", line, seed, condition);
+    _exit(1);
+}
+
+static int pick(unsigned* random, int count) {
+    return rand_r(random) % count;
+}
+
+static void await(dispatch_group_t group) {
+    CHECK(dispatch_group_wait(group, dispatch_time(DISPATCH_TIME_NOW, 100 * NSEC_PER_SEC)) == 0);
+}
+
+static void onThreads(int count, void (^body)(unsigned* random, int thread)) {
+    dispatch_group_t group = dispatch_group_create();
+    for (int thread = 0; thread < count; ++thread) {
+        dispatch_group_enter(group);
+        [NSThread detachNewThreadWithBlock:^{
+            unsigned random = seed + thread;
+            body(&random, thread);
+            dispatch_group_leave(group);
+        }];
+    }
+    await(group);
+}
+
+// ---- A random forest of queues, and what the model knows of each
+
+enum { queueCount = 8, threadCount = 4 };
+
+static dispatch_queue_t queues[queueCount];
+static struct {
+    bool isSerial;
+    int target;  // -1 for none.
+    int suspensions;
+    int submitted[threadCount];
+    atomic_int ended[threadCount];
+    atomic_int running;
+    long plain;  // Written by tasks that run alone and read by the others, for TSan to watch.
+} model[queueCount];
+
+static void plantQueues(unsigned* random, dispatch_queue_t root) {
+    memset(model, 0, sizeof model);
+    for (int index = 0; index < queueCount; ++index) {
+        model[index].isSerial = pick(random, 2);
+        model[index].target = pick(random, 2) ? -1 : pick(random, index + 1) - 1;
+        queues[index] = dispatch_queue_create_with_target(
+            NULL, model[index].isSerial ? DISPATCH_QUEUE_SERIAL : DISPATCH_QUEUE_CONCURRENT,
+            model[index].target >= 0 ? queues[model[index].target] : root);
+        dispatch_queue_set_specific(queues[index], &model[index], model, NULL);
+    }
+}
+
+/// A task that checks its turn: who else is running, and which earlier tasks have ended.
+static dispatch_block_t newTask(int queue, bool isBarrier, int thread) {
+    const int place = model[queue].submitted[thread]++;
+    return ^{
+        for (int at = queue; at >= 0; at = model[at].target) {
+            const int others = model[at].running++;
+            CHECK(dispatch_get_specific(&model[at]) == model && model[at].plain >= 0);
+            if (model[at].isSerial || (isBarrier && at == queue)) {
+                CHECK(others == 0 && (at != queue || model[at].ended[thread] == place));
+                ++model[at].plain;
+            }
+        }
+        if (place % 16 == 0) {
+            sched_yield();
+        }
+        ++model[queue].ended[thread];
+        for (int at = queue; at >= 0; at = model[at].target) {
+            const int others = --model[at].running;
+            CHECK(others == 0 || !(model[at].isSerial || (isBarrier && at == queue)));
+        }
+    };
+}
+
+/// All the queues lead to the main one, so exactly what must have run is known at each step.
+static void queuesFollowTheModel(unsigned* random) {
+    plantQueues(random, dispatch_get_main_queue());
+    int expected[queueCount] = {0};
+    for (int step = 0; step < 200; ++step) {
+        const int queue = pick(random, queueCount);
+        const int action = pick(random, 10);
+        if (action < 5) {
+            const bool isBarrier = action == 0;
+            (isBarrier ? dispatch_barrier_async : dispatch_async)(queues[queue],
+                                                                  newTask(queue, isBarrier, 0));
+        } else if (action == 5) {
+            dispatch_suspend(queues[queue]);
+            ++model[queue].suspensions;
+        } else if (action < 9 && model[queue].suspensions > 0) {
+            dispatch_resume(queues[queue]);
+            --model[queue].suspensions;
+        } else if (action == 9) {
+            while (CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, true) ==
+                   kCFRunLoopRunHandledSource) {
+            }
+            for (int each = 0; each < queueCount; ++each) {
+                int suspensions = 0;
+                for (int at = each; at >= 0; at = model[at].target) {
+                    suspensions += model[at].suspensions;
+                }
+                expected[each] = suspensions == 0 ? model[each].submitted[0] : expected[each];
+                CHECK(model[each].ended[0] == expected[each]);
+            }
+        }
+    }
+    for (int each = 0; each < queueCount; ++each) {
+        while (model[each].suspensions-- > 0) {
+            dispatch_resume(queues[each]);
+        }
+    }
+    while (CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, true) == kCFRunLoopRunHandledSource) {
+    }
+}
+
+static void queuesKeepTheirRulesInARace(unsigned* random) {
+    plantQueues(random, nil);
+    dispatch_group_t group = dispatch_group_create();
+    onThreads(threadCount, ^(unsigned* random, int thread) {
+        for (int step = 0; step < 300; ++step) {
+            const int index = pick(random, queueCount);
+            dispatch_queue_t queue = queues[index];
+            switch (pick(random, 6)) {
+                case 0:
+                    dispatch_barrier_async(queue, newTask(index, true, thread));
+                    break;
+                case 1:
+                    dispatch_barrier_sync(queue, newTask(index, true, thread));
+                    break;
+                case 2:
+                    dispatch_sync(queue, newTask(index, false, thread));
+                    break;
+                case 3:
+                    dispatch_suspend(queue);
+                    dispatch_async(queue, newTask(index, false, thread));
+                    dispatch_resume(queue);
+                    break;
+                default:
+                    dispatch_group_async(group, queue, newTask(index, false, thread));
+            }
+        }
+    });
+    await(group);
+    for (int index = 0; index < queueCount; ++index) {
+        dispatch_barrier_sync(queues[index], ^{
+            for (int thread = 0; thread < threadCount; ++thread) {
+                CHECK(model[index].ended[thread] == model[index].submitted[thread]);
+            }
+        });
+    }
+}
+
+// ---- Other races
+
+static void aTimeoutNeitherLosesNorMakesASignal(void) {
+    dispatch_semaphore_t semaphore = dispatch_semaphore_create(0);
+    __block atomic_int balance = 0;
+    onThreads(4, ^(unsigned* random, int thread) {
+        for (int step = 0; step < 300; ++step) {
+            if (thread == 0) {
+                usleep(pick(random, 20));
+                ++balance;
+                dispatch_semaphore_signal(semaphore);
+            } else {
+                const dispatch_time_t limit = dispatch_time(DISPATCH_TIME_NOW, pick(random, 20000));
+                balance -= dispatch_semaphore_wait(semaphore, limit) == 0;
+            }
+        }
+    });
+    while (dispatch_semaphore_wait(semaphore, DISPATCH_TIME_NOW) == 0) {
+        --balance;
+    }
+    CHECK(balance == 0);
+}
+
+static void leaveGroup(void* group) {
+    dispatch_group_leave((__bridge dispatch_group_t)group);
+}
+
+static dispatch_object_t watched(dispatch_object_t object, dispatch_group_t alive) {
+    dispatch_group_enter(alive);
+    dispatch_set_context(object, (__bridge void*)alive);
+    dispatch_set_finalizer_f(object, leaveGroup);
+    return object;
+}
+
+/// Queues, groups and timers are let go while they are at work, and each must still end.
+static void objectsOutliveTheirWorkAndNoMore(void) {
+    dispatch_group_t alive NS_VALID_UNTIL_END_OF_SCOPE = dispatch_group_create();
+    onThreads(3, ^(unsigned* random, int thread) {
+        for (int step = 0; step < 30; ++step) {
+            @autoreleasepool {
+                dispatch_queue_t queue = (id)watched(dispatch_queue_create(NULL, NULL), alive);
+                dispatch_group_t group = (id)watched(dispatch_group_create(), alive);
+                __block int stage = 0;
+                dispatch_group_async(group, queue, ^{
+                    CHECK(stage++ == 0);
+                });
+                dispatch_group_notify(group, queue, ^{
+                    CHECK(stage++ == 1);
+                });
+                dispatch_source_t timer = (id)watched(
+                    dispatch_source_create(DISPATCH_SOURCE_TYPE_TIMER, 0, 0, queue), alive);
+                __block bool isOver = false;
+                dispatch_source_set_event_handler(timer, ^{
+                    CHECK(!isOver);
+                });
+                dispatch_source_set_cancel_handler(timer, ^{
+                    isOver = true;
+                });
+                dispatch_source_set_timer(timer, DISPATCH_TIME_NOW, 500 * NSEC_PER_USEC, 0);
+                dispatch_resume(timer);
+                usleep(pick(random, 200));
+                if (pick(random, 2)) {
+                    dispatch_source_cancel(timer);
+                }
+            }
+        }
+    });
+    await(alive);
+}
+
+// ---- The pool
+
+static int countThreads(void) {
+    int count = -2;
+    DIR* threads = opendir("/proc/self/task");
+    while (readdir(threads) != NULL) {
+        ++count;
+    }
+    closedir(threads);
+    return count;
+}
+
+static void tasksThatComputeGetNoMoreThreads(void) {
+    const long width = MAX(sysconf(_SC_NPROCESSORS_ONLN), 4);
+    dispatch_group_t group = dispatch_group_create();
+    __block atomic_long running = 0;
+    for (int task = 0; task < 5 * width; ++task) {
+        dispatch_group_async(group, dispatch_get_global_queue(QOS_CLASS_UTILITY, 0), ^{
+            CHECK(++running <= 3 * width);  // A page fault can make a worker look blocked.
+            for (const dispatch_time_t end = dispatch_time(0, 10 * NSEC_PER_MSEC);
+                 dispatch_time(0, 0) < end;) {
+            }
+            --running;
+        });
+    }
+    await(group);
+}
+
+static void aSerialQueueIsNotBehindThoseWhoWaitForIt(void) {
+    const int before = countThreads();
+    dispatch_queue_t lock = dispatch_queue_create("lock", NULL);
+    dispatch_group_t group = dispatch_group_create();
+    __block int count = 0;
+    dispatch_queue_t global = dispatch_get_global_queue(QOS_CLASS_BACKGROUND, 0);
+    dispatch_suspend(lock);
+    for (int task = 0; task < 600; ++task) {
+        dispatch_group_async(group, global, ^{
+            dispatch_async(lock, ^{
+                ++count;
+            });
+            dispatch_sync(lock, ^{
+                ++count;
+            });
+        });
+    }
+    dispatch_resume(lock);
+    await(group);
+    CHECK(count == 1200 && countThreads() - before < 150 + sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+/// They block in a way that dispatch does not see, and there are more than its usual limit.
+static void blockedTasksAreMadeUpFor(void) {
+    enum { tasks = 66 };
+    static pthread_barrier_t all;
+    pthread_barrier_init(&all, NULL, tasks);
+    dispatch_group_t group = dispatch_group_create();
+    for (int task = 0; task < tasks; ++task) {
+        dispatch_group_async(group, dispatch_get_global_queue(0, 0), ^{
+            pthread_barrier_wait(&all);
+        });
+    }
+    await(group);
+}
+
+static void repostUntil(atomic_int* waiting, dispatch_queue_t queue, dispatch_group_t group) {
+    dispatch_group_async(group, queue, ^{
+        if (*waiting > 0) {
+            repostUntil(waiting, queue, group);
+        }
+    });
+}
+
+static void busySerialQueuesTakeTurns(void) {
+    static atomic_int waiting = 300;  // More than a pool can have threads.
+    dispatch_group_t group = dispatch_group_create();
+    for (int count = waiting; count > 0; --count) {
+        dispatch_queue_t queue = dispatch_queue_create(NULL, NULL);
+        dispatch_async(queue, ^{
+            --waiting;
+        });
+        repostUntil(&waiting, queue, group);
+    }
+    await(group);
+}
+
+int main(void) {
+    const char* given = getenv("MINIOBJC_SOAK_SEED");
+    seed = given != NULL ? atoi(given) : 0;
+    effort = given != NULL ? 10 : 1;
+    tasksThatComputeGetNoMoreThreads();
+    unsigned random = seed;
+    for (int round = 0; round < 4 * effort; ++round) {
+        @autoreleasepool {
+            queuesFollowTheModel(&random);
+            queuesKeepTheirRulesInARace(&random);
+        }
+    }
+    for (int round = 0; round < effort; ++round) {
+        aTimeoutNeitherLosesNorMakesASignal();
+        objectsOutliveTheirWorkAndNoMore();
+    }
+    aSerialQueueIsNotBehindThoseWhoWaitForIt();
+    busySerialQueuesTakeTurns();
+    blockedTasksAreMadeUpFor();
+    puts("every check held");
+}
