@@ -37,6 +37,9 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSArray<ObjectType>*)subarrayWithRange:(NSRange)range;
 - (NSArray<ObjectType>*)objectsAtIndexes:(NSIndexSet*)indexes;
 - (NSArray<ObjectType>*)sortedArrayUsingSelector:(SEL)comparator;
+- (NSArray<ObjectType>*)sortedArrayUsingFunction:(NSInteger (*)(ObjectType, ObjectType,
+                                                                void* _Nullable))compare
+                                         context:(nullable void*)context;
 - (NSString*)componentsJoinedByString:(NSString*)separator;
 
 - (NSEnumerator<ObjectType>*)objectEnumerator;
@@ -69,8 +72,11 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)setObject:(ObjectType)object atIndexedSubscript:(NSUInteger)index;
 - (void)replaceObjectAtIndex:(NSUInteger)index withObject:(ObjectType)object;
 - (void)replaceObjectsAtIndexes:(NSIndexSet*)indexes withObjects:(NSArray<ObjectType>*)objects;
+- (void)replaceObjectsInRange:(NSRange)range withObjectsFromArray:(NSArray<ObjectType>*)array;
 - (void)exchangeObjectAtIndex:(NSUInteger)one withObjectAtIndex:(NSUInteger)other;
 - (void)sortUsingSelector:(SEL)comparator;
+- (void)sortUsingFunction:(NSInteger (*)(ObjectType, ObjectType, void* _Nullable))compare
+                  context:(nullable void*)context;
 
 @end
 
@@ -80,17 +86,27 @@ NS_ASSUME_NONNULL_BEGIN
 @end
 
 @interface NSArray <ObjectType>(NSExtendedArray)
+- (instancetype)initWithArray:(NSArray<ObjectType>*)array copyItems:(BOOL)copies;
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
                                                         BOOL* stop))block;
+- (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                         BOOL* stop))block;
+- (NSUInteger)indexOfObjectWithOptions:(NSEnumerationOptions)options
+                           passingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
+                                                            BOOL* stop))test;
 - (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
                                                             BOOL* stop))test;
 - (NSIndexSet*)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, NSUInteger index,
                                                                 BOOL* stop))test;
 - (NSArray<ObjectType>*)sortedArrayUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (NSArray<ObjectType>*)sortedArrayWithOptions:(NSSortOptions)options
+                               usingComparator:(NSComparator NS_NOESCAPE)comparator;
 @end
 
 @interface NSMutableArray <ObjectType>(NSExtendedMutableArray)
 - (void)sortUsingComparator:(NSComparator NS_NOESCAPE)comparator;
+- (void)sortWithOptions:(NSSortOptions)options usingComparator:(NSComparator NS_NOESCAPE)comparator;
 @end
 
 NS_ASSUME_NONNULL_END

@@ -1,7 +1,7 @@
 // Dictionaries. They copy their keys, retain their values, and keep the order of insertion.
 #pragma once
 
-#include <Foundation/NSArray.h>
+#include <Foundation/NSSet.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -55,8 +55,18 @@ NS_ASSUME_NONNULL_BEGIN
 @end
 
 @interface NSDictionary <KeyType, ObjectType>(NSExtendedDictionary)
+- (instancetype)initWithDictionary:(NSDictionary<KeyType, ObjectType>*)dictionary
+                         copyItems:(BOOL)copies;
 - (void)enumerateKeysAndObjectsUsingBlock:(void(NS_NOESCAPE ^)(KeyType key, ObjectType object,
                                                                BOOL* stop))block;
+- (void)enumerateKeysAndObjectsWithOptions:(NSEnumerationOptions)options
+                                usingBlock:(void(NS_NOESCAPE ^)(KeyType key, ObjectType object,
+                                                                BOOL* stop))block;
+- (NSSet<KeyType>*)keysOfEntriesPassingTest:(BOOL(NS_NOESCAPE ^)(KeyType key, ObjectType object,
+                                                                 BOOL* stop))test;
+- (NSArray<KeyType>*)allKeysForObject:(ObjectType)object;
+- (NSArray<ObjectType>*)objectsForKeys:(NSArray<KeyType>*)keys notFoundMarker:(ObjectType)marker;
+- (NSArray<KeyType>*)keysSortedByValueUsingComparator:(NSComparator NS_NOESCAPE)comparator;
 @end
 
 NS_ASSUME_NONNULL_END

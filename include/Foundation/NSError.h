@@ -10,8 +10,12 @@ typedef NSString* NSErrorDomain;
 typedef NSString* NSErrorUserInfoKey;
 
 FOUNDATION_EXPORT NSErrorDomain const NSCocoaErrorDomain;
+FOUNDATION_EXPORT NSErrorDomain const NSPOSIXErrorDomain;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedDescriptionKey;
 FOUNDATION_EXPORT NSErrorUserInfoKey const NSUnderlyingErrorKey;
+FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedFailureReasonErrorKey;
+FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedRecoverySuggestionErrorKey;
+FOUNDATION_EXPORT NSErrorUserInfoKey const NSDebugDescriptionErrorKey;
 
 @interface NSError : NSObject <NSCopying>
 
@@ -26,6 +30,8 @@ FOUNDATION_EXPORT NSErrorUserInfoKey const NSUnderlyingErrorKey;
 @property (readonly) NSInteger code;
 @property (readonly, copy) NSDictionary<NSErrorUserInfoKey, id>* userInfo;
 @property (readonly, copy) NSString* localizedDescription;
+@property (nullable, readonly, copy) NSString* localizedFailureReason;
+@property (nullable, readonly, copy) NSString* localizedRecoverySuggestion;
 
 @end
 

@@ -38,6 +38,10 @@ NS_ASSUME_NONNULL_BEGIN
 
 @interface NSIndexSet (NSExtendedIndexSet)
 - (void)enumerateIndexesUsingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))block;
+- (void)enumerateIndexesWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))block;
+- (NSUInteger)indexPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))test;
+- (NSIndexSet*)indexesPassingTest:(BOOL(NS_NOESCAPE ^)(NSUInteger index, BOOL* stop))test;
 @end
 
 NS_ASSUME_NONNULL_END

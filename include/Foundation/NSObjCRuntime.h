@@ -131,6 +131,24 @@ typedef NS_ENUM(NSInteger, NSComparisonResult) {
 
 typedef NSComparisonResult (^NSComparator)(id one, id other);
 
+/// Concurrent allows several threads; one is used.
+typedef NS_OPTIONS(NSUInteger, NSEnumerationOptions) {
+    NSEnumerationConcurrent = 1,
+    NSEnumerationReverse = 2,
+};
+
+/// Every sort is stable.
+typedef NS_OPTIONS(NSUInteger, NSSortOptions) {
+    NSSortConcurrent = 1,
+    NSSortStable = 16,
+};
+
+enum { kNilOptions = 0 };
+
+/// Of the first type in `types`. It gives what follows that type.
+FOUNDATION_EXPORT const char* NSGetSizeAndAlignment(const char* types, NSUInteger* _Nullable size,
+                                                    NSUInteger* _Nullable alignment);
+
 /// Writes the date, the process, the thread and then the text to stderr, as one line.
 FOUNDATION_EXPORT void NSLog(NSString* format, ...) NS_FORMAT_FUNCTION(1, 2);
 FOUNDATION_EXPORT void NSLogv(NSString* format, va_list arguments) NS_FORMAT_FUNCTION(1, 0);

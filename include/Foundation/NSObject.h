@@ -15,6 +15,27 @@ NS_ASSUME_NONNULL_BEGIN
 - (id)mutableCopyWithZone:(nullable NSZone*)zone;
 @end
 
+@class NSCoder;
+
+@protocol NSCoding
+- (void)encodeWithCoder:(NSCoder*)coder;
+- (nullable instancetype)initWithCoder:(NSCoder*)coder;
+@end
+
+@protocol NSSecureCoding <NSCoding>
+@property (class, readonly) BOOL supportsSecureCoding;
+@end
+
+@interface NSObject (NSClassName)
+@property (readonly, copy) NSString* className;
+- (void)finalize;
+@end
+
+/// Zones are ignored, here as on Apple's systems.
+NS_INLINE NSZone* _Nullable NSDefaultMallocZone(void) {
+    return NULL;
+}
+
 /// The state of a for-in loop.
 typedef struct {
     unsigned long state;

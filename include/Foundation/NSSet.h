@@ -57,6 +57,14 @@ NS_ASSUME_NONNULL_BEGIN
 
 @interface NSSet <ObjectType>(NSExtendedSet)
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(ObjectType object, BOOL* stop))block;
+- (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(ObjectType object, BOOL* stop))block;
+- (NSSet<ObjectType>*)objectsPassingTest:(BOOL(NS_NOESCAPE ^)(ObjectType object, BOOL* stop))test;
+@end
+
+/// A member stays until it has been removed as often as it was added.
+@interface NSCountedSet<ObjectType> : NSMutableSet <ObjectType>
+- (NSUInteger)countForObject:(ObjectType)object;
 @end
 
 NS_ASSUME_NONNULL_END

@@ -12,11 +12,31 @@ typedef unsigned short unichar;
 typedef NSUInteger NSStringEncoding;
 enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 
+/// Unless it is literal, a comparison or a search takes é to be e with a combining accent.
+typedef NS_OPTIONS(NSUInteger, NSStringCompareOptions) {
+    NSCaseInsensitiveSearch = 1,
+    NSLiteralSearch = 2,
+    NSBackwardsSearch = 4,
+    NSAnchoredSearch = 8,
+    NSNumericSearch = 64,  // In a comparison, "a9" comes before "a10".
+    NSDiacriticInsensitiveSearch = 128,
+};
+
+typedef NSUInteger NSStringEnumerationOptions;
+enum : NSStringEnumerationOptions {
+    NSStringEnumerationByLines = 0,
+    NSStringEnumerationByComposedCharacterSequences = 2,
+    NSStringEnumerationByWords = 3,
+    NSStringEnumerationReverse = 1 << 8,
+    NSStringEnumerationSubstringNotRequired = 1 << 9,
+};
+
 @interface NSString : NSObject <NSCopying, NSMutableCopying>
 
 + (instancetype)string;
 + (instancetype)stringWithString:(NSString*)string;
 - (instancetype)initWithString:(NSString*)string;
+- (instancetype)initWithCharacters:(const unichar*)characters length:(NSUInteger)length;
 
 // Bytes that are not of the encoding give nil.
 + (nullable instancetype)stringWithUTF8String:(const char*)bytes;
@@ -30,14 +50,22 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 @property (readonly) NSUInteger length;
 @property (nullable, readonly) const char* UTF8String NS_RETURNS_INNER_POINTER;
 - (unichar)characterAtIndex:(NSUInteger)index;
+- (void)getCharacters:(unichar*)buffer range:(NSRange)range;
+- (NSRange)rangeOfComposedCharacterSequenceAtIndex:(NSUInteger)index;
 
 - (BOOL)isEqualToString:(nullable NSString*)string;
 - (NSComparisonResult)compare:(NSString*)string;
+- (NSComparisonResult)compare:(NSString*)string
+                      options:(NSStringCompareOptions)options
+                        range:(NSRange)range;
 - (NSComparisonResult)caseInsensitiveCompare:(NSString*)string;
 - (BOOL)hasPrefix:(NSString*)string;
 - (BOOL)hasSuffix:(NSString*)string;
 - (BOOL)containsString:(NSString*)string;
 - (NSRange)rangeOfString:(NSString*)string;
+- (NSRange)rangeOfString:(NSString*)string
+                 options:(NSStringCompareOptions)options
+                   range:(NSRange)range;
 
 - (NSString*)substringFromIndex:(NSUInteger)start;
 - (NSString*)substringToIndex:(NSUInteger)end;
@@ -45,6 +73,10 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 - (NSString*)stringByAppendingString:(NSString*)string;
 - (NSString*)stringByReplacingOccurrencesOfString:(NSString*)target
                                        withString:(NSString*)replacement;
+- (NSString*)stringByReplacingOccurrencesOfString:(NSString*)target
+                                       withString:(NSString*)replacement
+                                          options:(NSStringCompareOptions)options
+                                            range:(NSRange)range;
 - (NSArray<NSString*>*)componentsSeparatedByString:(NSString*)separator;
 @property (readonly, copy) NSString* lowercaseString;
 @property (readonly, copy) NSString* uppercaseString;
@@ -69,10 +101,15 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 - (void)deleteCharactersInRange:(NSRange)range;
 - (void)replaceCharactersInRange:(NSRange)range withString:(NSString*)string;
 - (void)setString:(NSString*)string;
+/// Gives how many there were.
+- (NSUInteger)replaceOccurrencesOfString:(NSString*)target
+                              withString:(NSString*)replacement
+                                 options:(NSStringCompareOptions)options
+                                   range:(NSRange)range;
 
 @end
 
-/// The class of @"...".
+/// The class of @"...". At run time it has Apple's name, __NSCFConstantString.
 @interface NSConstantString : NSString
 @end
 
@@ -82,6 +119,35 @@ enum : NSStringEncoding { NSASCIIStringEncoding = 1, NSUTF8StringEncoding = 4 };
 - (instancetype)initWithFormat:(NSString*)format
                      arguments:(va_list)arguments NS_FORMAT_FUNCTION(1, 0);
 - (NSString*)stringByAppendingFormat:(NSString*)format, ... NS_FORMAT_FUNCTION(1, 2);
+
++ (instancetype)stringWithCharacters:(const unichar*)characters length:(NSUInteger)length;
+@property (class, readonly) NSStringEncoding defaultCStringEncoding;
+- (BOOL)canBeConvertedToEncoding:(NSStringEncoding)encoding;
+- (nullable const char*)cStringUsingEncoding:(NSStringEncoding)encoding NS_RETURNS_INNER_POINTER;
+- (BOOL)getCString:(char*)buffer maxLength:(NSUInteger)room encoding:(NSStringEncoding)encoding;
+- (NSUInteger)lengthOfBytesUsingEncoding:(NSStringEncoding)encoding;
+
+- (NSComparisonResult)compare:(NSString*)string options:(NSStringCompareOptions)options;
+- (NSRange)rangeOfString:(NSString*)string options:(NSStringCompareOptions)options;
+- (NSString*)stringByReplacingCharactersInRange:(NSRange)range withString:(NSString*)string;
+- (NSString*)stringByPaddingToLength:(NSUInteger)length
+                          withString:(NSString*)padding
+                     startingAtIndex:(NSUInteger)start;
+
+- (void)enumerateLinesUsingBlock:(void(NS_NOESCAPE ^)(NSString* line, BOOL* stop))block;
+- (void)enumerateSubstringsInRange:(NSRange)range
+                           options:(NSStringEnumerationOptions)options
+                        usingBlock:(void(NS_NOESCAPE ^)(NSString* _Nullable substring,
+                                                        NSRange range, NSRange enclosingRange,
+                                                        BOOL* stop))block;
+@end
+
+@interface NSString (NSStringPathExtensions)
+@property (readonly, copy) NSString* lastPathComponent;
+@property (readonly, copy) NSString* pathExtension;
+@property (readonly, copy) NSString* stringByDeletingLastPathComponent;
+@property (readonly, copy) NSString* stringByDeletingPathExtension;
+- (NSString*)stringByAppendingPathComponent:(NSString*)name;
 @end
 
 @interface NSMutableString (NSMutableStringExtensionMethods)

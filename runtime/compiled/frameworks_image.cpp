@@ -6,10 +6,10 @@
 #include "compiled/sections.hpp"
 #include "compiled/startup.hpp"
 #include "core/classes/objc_class.hpp"
-#include "core/lifetime/memory_source.hpp"
 // These declare what frameworks/internals.hpp declares again.
 #include "frameworks/internals.hpp"
 #include "gcd/workers.hpp"
+#include "values/collection.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_DEFINE_IMAGE(miniobjc_frameworksImage, miniobjc);  // See frameworks/sections.ld.
@@ -33,9 +33,8 @@ void loadFrameworks() {
 }
 
 void makeEmptyLiterals() {
-    // Not by +alloc: no +initialize may run before the program's categories are loaded.
-    emptyArray = createPermanentInstance(objc_getRequiredClass("__NSArrayI"));
-    emptyDictionary = createPermanentInstance(objc_getRequiredClass("__NSDictionaryI"));
+    ::emptyArray = runtime::emptyArray();
+    ::emptyDictionary = runtime::emptyDictionary();
 }
 
 }  // namespace miniobjc::runtime

@@ -1,6 +1,7 @@
 // All that the frameworks take from the runtime beyond its public API.
 //
-// The runtime's own headers are not for Objective-C++, so these are declared again here.
+// The runtime's own headers are not for Objective-C++, so these are declared again here,
+// apart from those in the few headers that need only the standard library.
 // compiled/frameworks_image.cpp includes both, and so the compiler checks that they agree.
 #pragma once
 
@@ -9,15 +10,25 @@
 #include <string_view>
 
 #include <miniobjc/error.hpp>
+#include <miniobjc/ref.hpp>
+
+#include "core/base/encoding.hpp"
+#include "values/shared_vector.hpp"
+#include "values/unicode.hpp"
+#include "values/units.hpp"
 
 namespace miniobjc::runtime {
 
 /// Throws `error`, or passes it to the host's handler and returns.
 MINIOBJC_EXPORT void report(const Error& error);
 
-// These two put U+FFFD in place of what is malformed.
-MINIOBJC_EXPORT std::u16string toUtf16(std::string_view text);
-MINIOBJC_EXPORT std::string toUtf8(std::u16string_view units);
+/// It puts U+FFFD in place of what is malformed.
+MINIOBJC_EXPORT Ref<Object> makeString(std::string_view text);
+/// Of what is not a string, nothing.
+MINIOBJC_EXPORT std::string utf8Of(Object* string);
+/// What `object` answers to -description, or "(null)".
+MINIOBJC_EXPORT void appendDescription(std::u16string& text, Object* object);
+MINIOBJC_EXPORT SharedVector<Ref<Object>> snapshotOfArray(Object* array);
 
 /// The same whatever the program has given to setlocale.
 MINIOBJC_EXPORT locale_t neutralLocale();

@@ -2,8 +2,7 @@
 // -addObject:, -insertObject:atIndex:, -removeLastObject, -removeObjectAtIndex: and
 // -replaceObjectAtIndex:withObject:. A method checks all its arguments before its first change.
 #include "startup.hpp"
-#include "values/collection.hpp"
-#include "values/held_objects.hpp"
+#include "values/array_storage.hpp"
 #include "values/index_set.hpp"
 #include "values/string.hpp"
 
@@ -17,21 +16,38 @@ id objectAt(id array, NSUInteger index) {
     return sendMessage<id>(array, "objectAtIndex:"_sel, index);
 }
 
-id newArray(const Elements& elements) {
-    return autoreleased(makeCollection(NSArrayClass, elements));
+id newArray(Ids objects) {
+    return autoreleased(makeCollectionOfIds(NSArrayClass, objects));
 }
 
 bool areIdentical(id one, id other) {
     return one == other;
 }
 
-NSUInteger indexOf(id array, id wanted, bool (*matches)(id, id), NSUInteger from = 0) {
-    for (NSUInteger index = from; index < countOf(array); ++index) {
-        if (matches(wanted, toId(retained(objectAt(array, index))))) {
-            return index;
+/// The first index from `from` on whose element passes `test`, which may change the array.
+template <class Test>
+NSUInteger firstPassing(id array, Test test, NSUInteger from = 0) {
+    const Snapshot* stored = storedElements(array);
+    for (NSUInteger at = from; at < (stored != nullptr ? stored->size() : countOf(array)); ++at) {
+        if (test(toId(stored != nullptr ? Ref((*stored)[at]) : retained(objectAt(array, at))))) {
+            return at;
         }
     }
     return NSNotFound;
+}
+
+template <bool (*Matches)(id, id)>
+NSUInteger indexOf(id array, id wanted) {
+    return firstPassing(array, [&](id element) { return Matches(wanted, element); });
+}
+
+template <bool IsReversed>
+Ref<Object> enumeratorOf(id array) {
+    return makeEnumerator([elements = snapshotOf(array), done = std::size_t{0}]() mutable {
+        return done == elements.size() ? nil
+               : IsReversed            ? toId(elements[elements.size() - ++done])
+                                       : toId(elements[done++]);
+    });
 }
 
 /// The members of an index set, all of which must be below `count`.
@@ -44,12 +60,12 @@ std::vector<NSUInteger> indexesBelow(MethodCall call, id indexSet, NSUInteger co
 }
 
 bool isEqualToArray(id self, id other) {
-    if (!isInstance(other, NSArrayClass) || countOf(self) != countOf(other)) {
-        return false;
+    if (self == other || !isInstance(other, NSArrayClass) || countOf(self) != countOf(other)) {
+        return self == other;
     }
     const Visit visit(self, other);
     return visit.isRepeat() ||
-           std::ranges::equal(elementsOf(self), elementsOf(other),
+           std::ranges::equal(snapshotOf(self), snapshotOf(other),
                               [](auto& one, auto& two) { return areEqual(toId(one), toId(two)); });
 }
 
@@ -69,21 +85,16 @@ void addQueries(BuiltinClass& array) {
                     return count > 0 ? objectAt(self, count - 1) : nil;
                 })
         .method("indexOfObject:",
-                [](id self, SEL, id object) { return indexOf(self, object, areEqual); })
+                [](id self, SEL, id object) { return indexOf<areEqual>(self, object); })
         .method("indexOfObjectIdenticalTo:",
-                [](id self, SEL, id object) { return indexOf(self, object, areIdentical); })
+                [](id self, SEL, id object) { return indexOf<areIdentical>(self, object); })
         .method(
             "containsObject:",
-            [](id self, SEL, id object) { return indexOf(self, object, areEqual) != NSNotFound; })
+            [](id self, SEL, id object) { return indexOf<areEqual>(self, object) != NSNotFound; })
         .method("isEqual:", isEqual)
         .method("isEqualToArray:", isEqual)
-        .method("objectEnumerator",
-                [](id self, SEL) { return autoreleased(makeEnumerator(elementsOf(self))); })
-        .method("reverseObjectEnumerator",
-                [](id self, SEL) {
-                    const Elements elements = elementsOf(self);
-                    return autoreleased(makeEnumerator({elements.rbegin(), elements.rend()}));
-                })
+        .method("objectEnumerator", enumeratorMethod<enumeratorOf<false>>)
+        .method("reverseObjectEnumerator", enumeratorMethod<enumeratorOf<true>>)
         .method("countByEnumeratingWithState:objects:count:",
                 [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
                     // One at a time: with no count of changes, a batch could go stale unnoticed.
@@ -96,7 +107,7 @@ void addQueries(BuiltinClass& array) {
 id appending(id array, const Elements& added) {
     Elements elements = elementsOf(array);
     elements.insert(elements.end(), added.begin(), added.end());
-    return newArray(elements);
+    return newArray(idsOf(elements));
 }
 
 void addDerivedArrays(BuiltinClass& array) {
@@ -118,7 +129,7 @@ void addDerivedArrays(BuiltinClass& array) {
                     for (NSUInteger index = range.location; index < NSMaxRange(range); ++index) {
                         elements.push_back(retained(objectAt(self, index)));
                     }
-                    return newArray(elements);
+                    return newArray(idsOf(elements));
                 })
         .method("objectsAtIndexes:",
                 [](id self, SEL cmd, id indexSet) {
@@ -126,20 +137,30 @@ void addDerivedArrays(BuiltinClass& array) {
                     for (NSUInteger index : indexesBelow({self, cmd}, indexSet, countOf(self))) {
                         elements.push_back(retained(objectAt(self, index)));
                     }
-                    return newArray(elements);
+                    return newArray(idsOf(elements));
                 })
         .method("sortedArrayUsingSelector:",
                 [](id self, SEL, SEL selector) {
-                    return newArray(sortedUsingSelector(elementsOf(self), selector));
+                    return newArray(sortedUsingSelector(idsOf(snapshotOf(self)), selector));
                 })
+        .method(
+            "sortedArrayUsingFunction:context:",
+            [](id self, SEL, void* compare, void* context) {
+                return newArray(sortedUsingFunction(
+                    idsOf(snapshotOf(self)), reinterpret_cast<CompareFunction>(compare), context));
+            })
         .method("componentsJoinedByString:", [](id self, SEL cmd, id separator) {
-            const std::string between = separator != nil ? Text({self, cmd}, separator).str() : "";
-            std::string joined;
-            std::string_view before;
-            for (const Ref<Object>& element : elementsOf(self)) {
-                joined.append(std::exchange(before, between)).append(describeObject(toId(element)));
+            StringBuffer between;
+            if (separator != nil) {
+                between.append(Characters({self, cmd}, separator));
             }
-            return autoreleased(makeString(joined));
+            StringBuffer joined;
+            Units before;
+            for (const Ref<Object>& element : snapshotOf(self)) {
+                joined.append(std::exchange(before, between.units()));
+                joined.append(Characters(descriptionString(toId(element))));
+            }
+            return autoreleased(makeStringOfBuffer(std::move(joined)));
         });
 }
 
@@ -149,6 +170,9 @@ void replaceAt(id array, NSUInteger index, id object) {
 
 /// `indexes` ascend, so going backwards leaves each one valid until its turn.
 void removeAt(id array, const std::vector<NSUInteger>& indexes) {
+    if (removeStored(array, indexes)) {
+        return;
+    }
     Elements removed;  // Their deallocs wait until the array is as it should be.
     for (auto index = indexes.rbegin(); index != indexes.rend(); ++index) {
         removed.push_back(retained(objectAt(array, *index)));
@@ -156,44 +180,68 @@ void removeAt(id array, const std::vector<NSUInteger>& indexes) {
     }
 }
 
-void removeRange(id array, NSRange range) {
-    removeAt(array, indexesOf(toId(makeIndexSet(range))));
+void replaceRange(MethodCall call, NSRange range, Ids added) {
+    call.requireRange(range, countOf(call.self));
+    if (replaceStored(call.self, range, added)) {
+        return;
+    }
+    NSUInteger at = range.location;
+    for (id object : added) {
+        at < NSMaxRange(range) ? replaceAt(call.self, at, object)
+                               : sendMessage(call.self, "insertObject:atIndex:"_sel, object, at);
+        ++at;
+    }
+    if (at < NSMaxRange(range)) {
+        removeAt(call.self, indexesOf(toId(makeIndexSet(NSRange{at, NSMaxRange(range) - at}))));
+    }
 }
 
-void removeMatches(id array, id unwanted, bool (*matches)(id, id)) {
+template <class Test>
+void removePassing(MethodCall call, Test test) {
     std::vector<NSUInteger> indexes;
-    for (NSUInteger at = 0; (at = indexOf(array, unwanted, matches, at)) != NSNotFound; ++at) {
+    for (NSUInteger at = 0; (at = firstPassing(call.self, test, at)) != NSNotFound; ++at) {
         indexes.push_back(at);
     }
-    removeAt(array, indexes);
+    if (!indexes.empty()) {
+        call.requireIndex(indexes.back(), countOf(call.self));  // An -isEqual: may have shrunk it.
+        removeAt(call.self, indexes);
+    }
 }
 
-/// Calls `step` with each object and its index, which must be below `limit`.
-template <class Step>
-void forEachPair(MethodCall call, id objects, id indexSet, NSUInteger limit, Step step) {
-    const Elements elements = elementsOf(call, objects, NSArrayClass);
+/// By -hash, unless there are few.
+void removeEqualToAny(MethodCall call, const Elements& unwanted) {
+    const Ref<Object> set = unwanted.size() > 16 ? makeCollection(NSSetClass, unwanted) : nullptr;
+    removePassing(call, [&](id element) {
+        const auto matches = [&](const Ref<Object>& each) { return areEqual(toId(each), element); };
+        return set ? sendMessage<id>(toId(set), "member:"_sel, element) != nil
+                   : std::ranges::any_of(unwanted, matches);
+    });
+}
+
+/// The elements of `objects`, which must be as many as the indexes.
+Elements oneForEach(MethodCall call, id objects, id indexSet) {
+    Elements elements = elementsOf(call, objects, NSArrayClass);
     call.requireInstance(indexSet, NSIndexSetClass);
     if (elements.size() != countOf(indexSet)) {
         call.fail(ErrorKind::InvalidArgument,
                   fmt::format("count of array ({}) differs from count of index set ({})",
                               elements.size(), countOf(indexSet)));
     }
-    auto element = elements.begin();
-    for (const NSUInteger index : indexesBelow(call, indexSet, limit)) {
-        step(toId(*element++), index);
-    }
+    return elements;
 }
 
 void addInsertion(BuiltinClass& array) {
     addGrowthMethods(array, "array");
     array.method("insertObject:atIndex:", abstractMethod<void, id, NSUInteger>)
         .method("insertObjects:atIndexes:", [](id self, SEL cmd, id objects, id indexSet) {
-            const MethodCall call{self, cmd};
-            call.requireInstance(indexSet, NSIndexSetClass);
-            forEachPair(call, objects, indexSet, countOf(self) + countOf(indexSet),
-                        [&](id object, NSUInteger index) {
-                            sendMessage(self, "insertObject:atIndex:"_sel, object, index);
-                        });
+            const Elements added = oneForEach({self, cmd}, objects, indexSet);
+            const auto indexes = indexesBelow({self, cmd}, indexSet, countOf(self) + added.size());
+            if (insertStored(self, indexes, idsOf(added))) {
+                return;
+            }
+            for (std::size_t each = 0; each < added.size(); ++each) {
+                sendMessage(self, "insertObject:atIndex:"_sel, toId(added[each]), indexes[each]);
+            }
         });
 }
 
@@ -201,23 +249,24 @@ void addRemoval(BuiltinClass& array) {
     array.method("removeLastObject", abstractMethod<void>)
         .method("removeObjectAtIndex:", abstractMethod<void, NSUInteger>)
         .method("removeAllObjects",
-                [](id self, SEL) {
-                    removeRange(self, {0, countOf(self)});
+                [](id self, SEL cmd) {
+                    replaceRange({self, cmd}, {0, countOf(self)}, {});
                 })
         .method("removeObject:",
-                [](id self, SEL, id object) { removeMatches(self, object, areEqual); })
+                [](id self, SEL cmd, id object) {
+                    removePassing({self, cmd}, [&](id each) { return areEqual(object, each); });
+                })
         .method("removeObjectIdenticalTo:",
-                [](id self, SEL, id object) { removeMatches(self, object, areIdentical); })
+                [](id self, SEL cmd, id object) {
+                    removePassing({self, cmd}, [&](id each) { return object == each; });
+                })
         .method("removeObjectsInArray:",
                 [](id self, SEL cmd, id other) {
-                    for (const auto& unwanted : elementsOf({self, cmd}, other, NSArrayClass)) {
-                        removeMatches(self, toId(unwanted), areEqual);
-                    }
+                    removeEqualToAny({self, cmd}, elementsOf({self, cmd}, other, NSArrayClass));
                 })
         .method("removeObjectsInRange:",
                 [](id self, SEL cmd, NSRange range) {
-                    MethodCall{self, cmd}.requireRange(range, countOf(self));
-                    removeRange(self, range);
+                    replaceRange({self, cmd}, range, {});
                 })
         .method("removeObjectsAtIndexes:", [](id self, SEL cmd, id indexSet) {
             removeAt(self, indexesBelow({self, cmd}, indexSet, countOf(self)));
@@ -238,8 +287,16 @@ void addReplacement(BuiltinClass& array) {
                 })
         .method("replaceObjectsAtIndexes:withObjects:",
                 [](id self, SEL cmd, id indexSet, id objects) {
-                    forEachPair({self, cmd}, objects, indexSet, countOf(self),
-                                [&](id object, NSUInteger at) { replaceAt(self, at, object); });
+                    const Elements added = oneForEach({self, cmd}, objects, indexSet);
+                    auto object = added.begin();
+                    for (NSUInteger at : indexesBelow({self, cmd}, indexSet, countOf(self))) {
+                        replaceAt(self, at, toId(*object++));
+                    }
+                })
+        .method("replaceObjectsInRange:withObjectsFromArray:",
+                [](id self, SEL cmd, NSRange range, id other) {
+                    replaceRange({self, cmd}, range,
+                                 idsOf(elementsOf({self, cmd}, other, NSArrayClass)));
                 })
         .method("exchangeObjectAtIndex:withObjectAtIndex:",
                 [](id self, SEL cmd, NSUInteger one, NSUInteger other) {
@@ -254,113 +311,18 @@ void addReplacement(BuiltinClass& array) {
                     sendMessage(self, "removeAllObjects"_sel);
                     addAll(self, elements);
                 })
-        .method("sortUsingSelector:", [](id self, SEL, SEL selector) {
-            NSUInteger index = 0;
-            for (const Ref<Object>& element : sortedUsingSelector(elementsOf(self), selector)) {
-                replaceAt(self, index++, toId(element));
-            }
+        .method("sortUsingSelector:",
+                [](id self, SEL cmd, SEL selector) {
+                    const Snapshot old = snapshotOf(self);
+                    replaceRange({self, cmd}, {0, old.size()},
+                                 sortedUsingSelector(idsOf(old), selector));
+                })
+        .method("sortUsingFunction:context:", [](id self, SEL cmd, void* compare, void* context) {
+            const Snapshot old = snapshotOf(self);
+            replaceRange({self, cmd}, {0, old.size()},
+                         sortedUsingFunction(idsOf(old), reinterpret_cast<CompareFunction>(compare),
+                                             context));
         });
-}
-
-// The two private subclasses, which have the storage.
-
-constinit objc_class fixedClass{};
-constinit objc_class fixedMetaclass{};
-constinit objc_class growingClass{};
-constinit objc_class growingMetaclass{};
-
-struct ArrayStorage : Object {
-    Elements elements;
-    unsigned long mutations = 0;
-};
-struct MutableArrayStorage : ArrayStorage {};
-
-ArrayStorage& storageOf(id array) {
-    return detail::selfAs<ArrayStorage>(array);
-}
-
-Elements& elementsToChange(id array) {
-    ++storageOf(array).mutations;
-    return storageOf(array).elements;
-}
-
-void listElements(id array, StrongReferences& found) {
-    std::size_t index = 0;
-    for (const Ref<Object>& element : storageOf(array).elements) {
-        found.push_back({fmt::format("[{}]", index++), toId(element)});
-    }
-}
-
-void addReadingPrimitives(BuiltinClass& array) {
-    declareHeldObjects(array.get(), listElements);
-    array
-        .method("initWithObjects:count:",
-                [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                    const auto read = [&] { return elementsOf({self, cmd}, objects, count); };
-                    Elements elements = orRelease(self, read);
-                    elementsToChange(self).swap(elements);
-                    return self;
-                })
-        .method("count", [](id self, SEL) { return storageOf(self).elements.size(); })
-        .method("objectAtIndex:",
-                [](id self, SEL cmd, NSUInteger index) {
-                    MethodCall{self, cmd}.requireIndex(index, storageOf(self).elements.size());
-                    return toId(storageOf(self).elements[index]);
-                })
-        .method("countByEnumeratingWithState:objects:count:",
-                [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
-                    ArrayStorage& storage = storageOf(self);
-                    return fillBatch(state, buffer, room, &storage.mutations, [&] {
-                        return state->state < storage.elements.size()
-                                   ? toId(storage.elements[state->state++])
-                                   : nil;
-                    });
-                });
-}
-
-void insertElement(MethodCall call, id object, NSUInteger index) {
-    call.requireObject(object);
-    if (const NSUInteger count = storageOf(call.self).elements.size(); index != count) {
-        call.requireIndex(index, count);
-    }
-    Elements& elements = elementsToChange(call.self);
-    elements.insert(elements.begin() + index, retained(object));
-}
-
-void removeElement(MethodCall call, NSUInteger index) {
-    call.requireIndex(index, storageOf(call.self).elements.size());
-    Elements& elements = elementsToChange(call.self);
-    const Ref<Object> removed = std::move(elements[index]);  // Its dealloc may use the array.
-    elements.erase(elements.begin() + index);
-}
-
-void addChangingPrimitives(BuiltinClass& array) {
-    array
-        .method("addObject:",
-                [](id self, SEL cmd, id object) {
-                    insertElement({self, cmd}, object, storageOf(self).elements.size());
-                })
-        .method("insertObject:atIndex:",
-                [](id self, SEL cmd, id object, NSUInteger index) {
-                    insertElement({self, cmd}, object, index);
-                })
-        .method("removeLastObject",
-                [](id self, SEL cmd) {
-                    if (const NSUInteger count = storageOf(self).elements.size()) {
-                        removeElement({self, cmd}, count - 1);
-                    }
-                })
-        .method("removeObjectAtIndex:",
-                [](id self, SEL cmd, NSUInteger index) {
-                    removeElement({self, cmd}, index);
-                })
-        .method("replaceObjectAtIndex:withObject:",
-                [](id self, SEL cmd, NSUInteger index, id object) {
-                    const MethodCall call{self, cmd};
-                    call.requireObject(object);
-                    call.requireIndex(index, storageOf(self).elements.size());
-                    elementsToChange(self)[index] = retained(object);
-                });
 }
 
 }  // namespace
@@ -368,28 +330,19 @@ void addChangingPrimitives(BuiltinClass& array) {
 void installArrays() {
     BuiltinClass array(NSArrayClass, NSArrayMetaclass, "NSArray", &NSObjectClass);
     array.instancesAre(detail::describeClass<foundation::NSArray, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSArrayClass, fixedClass>);
+        .classMethod("allocWithZone:", allocateArray);
     addElementMethods(array, "array");
     addQueries(array);
     addDerivedArrays(array);
 
     BuiltinClass changing(NSMutableArrayClass, NSMutableArrayMetaclass, "NSMutableArray",
                           &NSArrayClass);
-    changing.instancesAre(detail::describeClass<foundation::NSMutableArray, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSMutableArrayClass, growingClass>);
+    changing.instancesAre(detail::describeClass<foundation::NSMutableArray, Object>());
     addInsertion(changing);
     addRemoval(changing);
     addReplacement(changing);
 
-    BuiltinClass fixed(fixedClass, fixedMetaclass, "__NSArrayI", &NSArrayClass);
-    fixed.instancesAre(detail::describeClass<ArrayStorage, Object>())
-        .method("copyWithZone:", copyByRetaining);
-    addReadingPrimitives(fixed);
-
-    BuiltinClass growing(growingClass, growingMetaclass, "__NSArrayM", &NSMutableArrayClass);
-    growing.instancesAre(detail::describeClass<MutableArrayStorage, Object>());
-    addReadingPrimitives(growing);
-    addChangingPrimitives(growing);
+    installArrayStorage();
 }
 
 }  // namespace miniobjc::runtime

@@ -1,6 +1,7 @@
 #include "values/collection.hpp"
 
 #include "startup.hpp"
+#include "values/array_storage.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSEnumerator);
 
@@ -10,16 +11,46 @@ namespace {
 constexpr int deepestNesting = 200;
 constinit thread_local const Visit* innermostVisit = nullptr;
 
-constinit objc_class snapshotClass{};
-constinit objc_class snapshotMetaclass{};
+constinit ClassPair snapshotEnumerator;
 
 struct SnapshotEnumerator : Object {
-    Elements elements;
-    std::size_t next = 0;
+    std::function<id()> next;
 };
 
-id initWithElements(id self, const Elements& elements) {
-    return sendMessage<id>(self, "initWithObjects:count:"_sel, idsOf(elements), elements.size());
+/// A merge sort of our own: the standard library's may run out of bounds if `compare` contradicts
+/// itself, as one that shuffles does.
+template <class Compare>
+void mergeSort(id* first, id* last, id* spare, const Compare& compare) {
+    if (last - first < 2) {
+        return;
+    }
+    id* right = first + (last - first) / 2;
+    mergeSort(first, right, spare, compare);
+    mergeSort(right, last, spare, compare);
+    if (last - first > 16 && compare(right[-1], *right) <= 0) {
+        return;
+    }
+    id* const spareEnd = std::copy(first, right, spare);
+    while (spare != spareEnd && right != last) {
+        const bool takesRight = compare(*spare, *right) > 0;
+        *first++ = takesRight ? *right : *spare;
+        right += takesRight;  // No branch, which would be mispredicted half of the time.
+        spare += !takesRight;
+    }
+    std::copy(spare, spareEnd, first);
+}
+
+template <class Compare>
+std::vector<id> sorted(Ids objects, const Compare& compare) {
+    std::vector<id> result(objects.begin(), objects.end());
+    std::vector<id> spare(result.size() / 2);
+    mergeSort(result.data(), result.data() + result.size(), spare.data(), compare);
+    return result;
+}
+
+MINIOBJC_CALLS_IMPS NSInteger callCompare(CompareFunction compare, id one, id other,
+                                          void* context) {
+    return compare(one, other, context);
 }
 
 id initWithObjects(id self, SEL /*cmd*/, id first, ...) {
@@ -27,7 +58,7 @@ id initWithObjects(id self, SEL /*cmd*/, id first, ...) {
     va_start(rest, first);
     const Elements elements = elementsOf(first, rest);
     va_end(rest);
-    return initWithElements(self, elements);
+    return initWithIds(self, idsOf(elements));
 }
 
 id collectionWithObjects(Class self, SEL /*cmd*/, id first, ...) {
@@ -40,7 +71,7 @@ id collectionWithObjects(Class self, SEL /*cmd*/, id first, ...) {
 
 void performOnEach(id self, SEL selector, id argument) {
     requireNonNull(selector, "makeObjectsPerformSelector: the selector");
-    for (const Ref<Object>& element : elementsOf(self)) {
+    for (const Ref<Object>& element : snapshotOf(self)) {
         sendMessage(toId(element), selector, argument);
     }
 }
@@ -58,14 +89,9 @@ void installEnumerator() {
                 [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
                     return enumerateThrough(self, "self"_sel, state, buffer, room);
                 });
-    BuiltinClass(snapshotClass, snapshotMetaclass, "__NSSnapshotEnumerator", &NSEnumeratorClass)
-        .instancesAre(detail::describeClass<SnapshotEnumerator, Object>())
-        .method("nextObject", [](id self, SEL) {
-            auto& enumerator = detail::selfAs<SnapshotEnumerator>(self);
-            return enumerator.next < enumerator.elements.size()
-                       ? toId(enumerator.elements[enumerator.next++])
-                       : nil;
-        });
+    snapshotEnumerator.defineAs<SnapshotEnumerator>("__NSSnapshotEnumerator", NSEnumeratorClass)
+        .method("nextObject",
+                [](SnapshotEnumerator* self, SEL) { return self->next ? self->next() : nil; });
 }
 
 Elements elementsOf(id collection) {
@@ -75,9 +101,8 @@ Elements elementsOf(id collection) {
     while (const auto count =
                sendMessage<NSUInteger>(collection, "countByEnumeratingWithState:objects:count:"_sel,
                                        &state, +buffer, std::size(buffer))) {
-        for (NSUInteger index = 0; index < count; ++index) {
-            elements.push_back(retained(state.itemsPtr[index]));
-        }
+        const auto* batch = reinterpret_cast<Object* const*>(state.itemsPtr);
+        elements.insert(elements.end(), batch, batch + count);
     }
     return elements;
 }
@@ -89,20 +114,18 @@ Elements elementsOf(MethodCall call, id argument, objc_class& cls) {
     return elementsOf(argument);
 }
 
-Elements elementsOf(MethodCall call, const id* objects, NSUInteger count) {
+Ids checkedIds(MethodCall call, const id* objects, NSUInteger count) {
     if (objects == nullptr && count > 0) {
         call.fail(ErrorKind::InvalidArgument,
                   fmt::format("pointer to objects array is NULL but length is {}", count));
     }
-    Elements elements;
     for (NSUInteger index = 0; index < count; ++index) {
         if (objects[index] == nil) {
             call.fail(ErrorKind::InvalidArgument,
                       fmt::format("attempt to insert nil object from objects[{}]", index));
         }
-        elements.push_back(retained(objects[index]));
     }
-    return elements;
+    return {objects, count};
 }
 
 Elements elementsOf(id first, std::va_list rest) {
@@ -113,20 +136,52 @@ Elements elementsOf(id first, std::va_list rest) {
     return elements;
 }
 
-Ref<Object> makeCollection(objc_class& cls, const Elements& elements) {
-    return detail::adoptId(initWithElements(objc_alloc(&cls), elements));
+Snapshot snapshotOf(id collection) {
+    if (const Snapshot* stored = collection != nil ? storedElements(collection) : nullptr) {
+        return *stored;
+    }
+    Elements elements = elementsOf(collection);
+    return {std::make_move_iterator(elements.begin()), elements.size()};
 }
 
-Ref<Object> makeEnumerator(Elements elements) {
+Snapshot snapshotOfArray(Object* array) {
+    return snapshotOf(toId(array));
+}
+
+id initWithIds(id self, Ids objects) {
+    return sendMessage<id>(self, "initWithObjects:count:"_sel, objects.data(), objects.size());
+}
+
+Ref<Object> makeCollectionOfIds(objc_class& cls, Ids objects) {
+    return detail::adoptId(initWithIds(objc_alloc(&cls), objects));
+}
+
+Ref<Object> makeCollection(objc_class& cls, const Elements& elements) {
+    return makeCollectionOfIds(cls, idsOf(elements));
+}
+
+Ref<Object> makeEnumerator(std::function<id()> next) {
     Ref<SnapshotEnumerator> enumerator = make<SnapshotEnumerator>();
-    enumerator->elements = std::move(elements);
+    enumerator->next = std::move(next);
     return enumerator;
 }
 
-Elements sortedUsingSelector(const Elements& elements, SEL selector) {
+Ref<Object> makeEnumerator(Elements elements) {
+    return makeEnumerator([elements = std::move(elements), at = std::size_t{0}]() mutable {
+        return at < elements.size() ? toId(elements[at++]) : nil;
+    });
+}
+
+std::vector<id> sortedUsingFunction(Ids objects, CompareFunction compare, void* context) {
+    requireNonNull(compare, "sorting: the function");
+    return sorted(objects,
+                  [=](id one, id other) { return callCompare(compare, one, other, context); });
+}
+
+std::vector<id> sortedUsingSelector(Ids objects, SEL selector) {
     requireNonNull(selector, "sorting: the selector");
-    return sorted(elements,
-                  [&](id one, id other) { return sendMessage<NSInteger>(one, selector, other); });
+    return sorted(objects,
+                  [=](id one, id other) { return sendMessage<NSInteger>(one, selector, other); });
 }
 
 NSUInteger enumerateThrough(id self, SEL source, NSFastEnumerationState* state, id* buffer,
@@ -159,7 +214,7 @@ void addElementMethods(BuiltinClass& cls, const std::string& noun) {
         .method("initWithArray:",
                 [](id self, SEL cmd, id array) {
                     const auto read = [&] { return elementsOf({self, cmd}, array, NSArrayClass); };
-                    return initWithElements(self, orRelease(self, read));
+                    return initWithIds(self, idsOf(orRelease(self, read)));
                 })
         .method("count", abstractMethod<NSUInteger>)
         .method("hash", [](id self, SEL) { return countOf(self); })
@@ -172,14 +227,18 @@ void addElementMethods(BuiltinClass& cls, const std::string& noun) {
 }
 
 void addGrowthMethods(BuiltinClass& cls, const std::string& noun) {
-    cls.classMethod(noun + "WithCapacity:", factory<"initWithCapacity:", NSUInteger>)
+    cls.classMethod(noun, emptyMutable)
+        .classMethod(noun + "WithCapacity:", factory<"initWithCapacity:", NSUInteger>)
         .method("initWithCapacity:", initIgnoringCapacity)
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                    const auto read = [&] { return elementsOf({self, cmd}, objects, count); };
-                    const Elements elements = orRelease(self, read);
-                    Ref<Object> collection = detail::adoptId(sendMessage<id>(self, "init"_sel));
-                    addAll(toId(collection), elements);
+                    const auto read = [&] { return checkedIds({self, cmd}, objects, count); };
+                    const Ids checked = orRelease(self, read);
+                    Ref<Object> collection =
+                        detail::adoptId(sendMessage<id>(self, "initWithCapacity:"_sel, count));
+                    for (id object : checked) {
+                        sendMessage(toId(collection), "addObject:"_sel, object);
+                    }
                     return handedOver(std::move(collection));
                 })
         .method("addObject:", abstractMethod<void, id>)

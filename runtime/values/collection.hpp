@@ -1,12 +1,15 @@
 // What arrays, dictionaries and sets have in common, and what a category on one of them needs.
 //
-// A method that runs a user's code for each element works on `elementsOf`, a retained snapshot, so
-// that code may change the collection without harm.
+// A method that runs a user's code for each element works on a retained snapshot, so that code may
+// change the collection without harm.
 #pragma once
 
 #include <cstdarg>
-#include <list>
+#include <functional>
+#include <span>
 
+#include "core/lifetime/autorelease_pool.hpp"
+#include "values/shared_vector.hpp"
 #include "values/value_class.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSArray);
@@ -18,6 +21,10 @@ MINIOBJC_DECLARE_BUILTIN_CLASS(NSMutableSet);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSEnumerator);
 
 namespace miniobjc::runtime {
+
+using Snapshot = SharedVector<Ref<Object>>;
+/// Objects that something else keeps alive.
+using Ids = std::span<const id>;
 
 /// The state of a for-in loop, which starts zeroed. The loop checks before each element that
 /// `*mutationsPtr` is still what it was at first.
@@ -41,33 +48,49 @@ MINIOBJC_EXPORT Elements elementsOf(id collection);
 /// The same for an argument, which must be nil or a `cls`.
 MINIOBJC_EXPORT Elements elementsOf(MethodCall call, id argument, objc_class& cls);
 /// Refuses nil among them.
-Elements elementsOf(MethodCall call, const id* objects, NSUInteger count);
+Ids checkedIds(MethodCall call, const id* objects, NSUInteger count);
 /// `first` and the arguments after it, up to nil.
 Elements elementsOf(id first, std::va_list rest);
 
-inline const id* idsOf(const Elements& elements) noexcept {
+/// In constant time, unless `array` is of a user's class.
+MINIOBJC_EXPORT Snapshot snapshotOfArray(Object* array);
+/// The same for any collection, or nil.
+Snapshot snapshotOf(id collection);
+
+/// Of Elements or a Snapshot.
+template <class List>
+Ids idsOf(const List& elements) noexcept {
     static_assert(sizeof(Ref<Object>) == sizeof(id));
-    return reinterpret_cast<const id*>(elements.data());
+    return {reinterpret_cast<const id*>(std::to_address(elements.begin())), elements.size()};
 }
+
+// What clang makes of @[] and @{}.
+MINIOBJC_EXPORT id emptyArray() noexcept;
+MINIOBJC_EXPORT id emptyDictionary() noexcept;
 
 /// `cls` is an array class or a set class.
 MINIOBJC_EXPORT Ref<Object> makeCollection(objc_class& cls, const Elements& elements);
+Ref<Object> makeCollectionOfIds(objc_class& cls, Ids objects);
+id initWithIds(id self, Ids objects);
 MINIOBJC_EXPORT Ref<Object> makeDictionary(objc_class& cls, const Elements& keys,
                                            const Elements& values);
 MINIOBJC_EXPORT Elements valuesOf(id dictionary, const Elements& keys);
 MINIOBJC_EXPORT Ref<Object> makeEnumerator(Elements elements);
+/// `next()` gives an element, or nil at the end.
+Ref<Object> makeEnumerator(std::function<id()> next);
 
-/// Stable. `compare(id, id)` gives an NSComparisonResult; unlike std::sort, a list's sort stays in
-/// bounds even if it contradicts itself.
-template <class Compare>
-Elements sorted(const Elements& elements, Compare compare) {
-    std::list<Ref<Object>> list(elements.begin(), elements.end());
-    list.sort([&](const Ref<Object>& later, const Ref<Object>& earlier) {
-        return compare(toId(earlier), toId(later)) > 0;
-    });
-    return {list.begin(), list.end()};
+/// A method such as -objectEnumerator. Under ARC its result does not wait in the pool, where its
+/// snapshot would make the collection's next change a copy.
+template <Ref<Object> (*Make)(id)>
+id enumeratorMethod(id self, SEL /*cmd*/) {
+    return autoreleaseResult(handedOver(reportingErrors([&] { return Make(self); })),
+                             MINIOBJC_CALLER);
 }
-Elements sortedUsingSelector(const Elements& elements, SEL selector);
+
+/// Stable. `compare` gives an NSComparisonResult, and may contradict itself.
+using CompareFunction = NSInteger (*)(id one, id other, void* context);
+std::vector<id> sortedUsingFunction(Ids objects, CompareFunction compare, void* context);
+std::vector<id> sortedUsingSelector(Ids objects, SEL selector);
 
 /// One batch of a fast enumeration. `next()` gives an element, or nil at the end. A collection that
 /// does not count its changes has null for `mutations`.
@@ -99,7 +122,7 @@ void addAll(id collection, const Elements& elements);
 
 template <objc_class& Copy>
 id copyElementsAs(id self, SEL /*cmd*/, void* /*zone*/) {
-    return handedOver(makeCollection(Copy, elementsOf(self)));
+    return handedOver(makeCollectionOfIds(Copy, idsOf(snapshotOf(self))));
 }
 
 /// Marks a collection, or a pair that is being compared, as under way on this thread, since a

@@ -48,7 +48,10 @@ std::string describeElement(id element, int level, bool isInSet = false) {
 std::string linesOfDictionary(id dictionary, int level) {
     Elements keys = elementsOf(dictionary);
     if (std::ranges::all_of(keys, [](auto& key) { return isInstance(toId(key), NSStringClass); })) {
-        keys = sortedUsingSelector(keys, "compare:"_sel);
+        const std::vector<id> sorted = sortedUsingSelector(idsOf(keys), "compare:"_sel);
+        Elements ordered(sorted.size());
+        std::ranges::transform(sorted, ordered.begin(), retained);
+        keys = std::move(ordered);
     }
     const Elements values = valuesOf(dictionary, keys);
     std::string lines;
@@ -102,12 +105,20 @@ void installDescriptions() {
 }
 
 std::string describeObject(id object) {
+    return Text(descriptionString(object)).str();
+}
+
+id descriptionString(id object) {
     id text = sendMessage<id>(object, "description"_sel);
     if (text != nil && !isInstance(text, NSStringClass)) {
         refuse(ErrorKind::WrongClass, "-[{} description] returned a {}, not a string",
                realClass(object)->name(), realClass(text)->name());
     }
-    return text != nil ? Text(text).str() : "(null)";
+    return text != nil ? text : autoreleased(makeString("(null)"));
+}
+
+void appendDescription(std::u16string& text, Object* object) {
+    reportingErrors([&] { Characters(descriptionString(toId(object))).appendTo(text); });
 }
 
 std::string describeByAddress(id object) {

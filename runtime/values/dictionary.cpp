@@ -1,6 +1,7 @@
 // NSDictionary is written on -count, -objectForKey: and -keyEnumerator, and NSMutableDictionary on
 // -setObject:forKey: and -removeObjectForKey:.
 #include "startup.hpp"
+#include "values/number.hpp"
 #include "values/object_table.hpp"
 #include "values/string.hpp"
 
@@ -32,16 +33,17 @@ Entries entriesOf(MethodCall call, id argument) {
     return entriesOf(argument);
 }
 
-Entries entriesOf(MethodCall call, const id* values, const id* keys, NSUInteger count) {
-    return {elementsOf(call, keys, count), elementsOf(call, values, count)};
+void checkEntries(MethodCall call, const id* values, const id* keys, NSUInteger count) {
+    checkedIds(call, keys, count);
+    checkedIds(call, values, count);
 }
 
 /// `read` gives the Entries, and may refuse.
 template <class Read>
 id initWithEntries(id self, Read read) {
     const Entries entries = orRelease(self, read);
-    return sendMessage<id>(self, "initWithObjects:forKeys:count:"_sel, idsOf(entries.values),
-                           idsOf(entries.keys), entries.keys.size());
+    return sendMessage<id>(self, "initWithObjects:forKeys:count:"_sel, idsOf(entries.values).data(),
+                           idsOf(entries.keys).data(), entries.keys.size());
 }
 
 id initWithAlternating(MethodCall call, const Elements& list) {
@@ -123,8 +125,8 @@ void addCreation(BuiltinClass& dictionary) {
 }
 
 bool isEqualToDictionary(id self, id other) {
-    if (!isInstance(other, NSDictionaryClass) || countOf(self) != countOf(other)) {
-        return false;
+    if (self == other || !isInstance(other, NSDictionaryClass) || countOf(self) != countOf(other)) {
+        return self == other;
     }
     const Visit visit(self, other);
     return visit.isRepeat() || std::ranges::all_of(elementsOf(self), [&](const Ref<Object>& key) {
@@ -172,17 +174,29 @@ void removeAll(id dictionary, const Elements& keys) {
     }
 }
 
+constexpr auto setBySubscript = [](id self, SEL cmd, id value, id key) {
+    MethodCall{self, cmd}.requireObject(key, "key");
+    value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
+                 : sendMessage(self, "removeObjectForKey:"_sel, key);
+};
+
 void addMutation(BuiltinClass& dictionary) {
-    dictionary.classMethod("dictionaryWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
+    dictionary.classMethod("dictionary", emptyMutable)
+        .classMethod("dictionaryWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
         .method("initWithCapacity:", initIgnoringCapacity)
+        .method("initWithObjects:forKeys:count:",
+                [](id self, SEL cmd, const id* values, const id* keys, NSUInteger count) {
+                    orRelease(self, [&] { checkEntries({self, cmd}, values, keys, count); });
+                    Ref<Object> made =
+                        detail::adoptId(sendMessage<id>(self, "initWithCapacity:"_sel, count));
+                    for (NSUInteger at = 0; at < count; ++at) {
+                        sendMessage(toId(made), "setObject:forKey:"_sel, values[at], keys[at]);
+                    }
+                    return handedOver(std::move(made));
+                })
         .method("setObject:forKey:", abstractMethod<void, id, id>)
         .method("removeObjectForKey:", abstractMethod<void, id>)
-        .method("setObject:forKeyedSubscript:",
-                [](id self, SEL cmd, id value, id key) {
-                    MethodCall{self, cmd}.requireObject(key, "key");
-                    value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
-                                 : sendMessage(self, "removeObjectForKey:"_sel, key);
-                })
+        .method("setObject:forKeyedSubscript:", setBySubscript)
         .method("addEntriesFromDictionary:",
                 [](id self, SEL cmd, id other) {
                     setAll(self, entriesOf({self, cmd}, other));
@@ -200,21 +214,35 @@ void addMutation(BuiltinClass& dictionary) {
         .method("removeAllObjects", [](id self, SEL) { removeAll(self, elementsOf(self)); });
 }
 
-// The two private subclasses, which have the storage.
+// The private subclasses, which have the storage. They are like those of array_storage.cpp.
 
-constinit objc_class fixedClass{};
-constinit objc_class fixedMetaclass{};
-constinit objc_class growingClass{};
-constinit objc_class growingMetaclass{};
+constinit ClassPair placeholder;
+constinit ClassPair empty;
+constinit ClassPair single;
+constinit ClassPair fixed;
+constinit ClassPair growing;
 
 struct DictionaryStorage : TableStorage {};
+struct SingleDictionaryStorage : TableStorage {};
 struct MutableDictionaryStorage : TableStorage {};
 
-void store(MethodCall call, id value, id key) {
-    call.requireObject(key, "key");
-    if (value == nil) {
-        call.fail(ErrorKind::InvalidArgument,
-                  fmt::format("object cannot be nil (key: {})", describeObject(key)));
+constinit Immortal<> fixedPlaceholder{&placeholder.cls};
+constinit Immortal<> growingPlaceholder{&placeholder.cls};
+constinit Immortal<TableStorage> theEmptyDictionary{&empty.cls};
+
+id allocate(Class self, SEL /*cmd*/, void* zone) {
+    if (self == &NSDictionaryClass || self == &fixed.cls || self == &single.cls ||
+        self == &empty.cls) {
+        return fixedPlaceholder;
+    }
+    return self == &NSMutableDictionaryClass || self == &growing.cls
+               ? growingPlaceholder
+               : _objc_rootAllocWithZone(self, zone);
+}
+
+Ref<Object> copyOfKey(MethodCall call, id key) {
+    if (taggedInteger(key) || isFixedString(key)) {
+        return retained(key);
     }
     if (!sendMessage<BOOL>(key, "respondsToSelector:"_sel, "copyWithZone:"_sel)) {
         call.fail(
@@ -223,27 +251,77 @@ void store(MethodCall call, id value, id key) {
     }
     Ref<Object> copy = copyOf(key);
     call.requireObject(toId(copy), "the copy of a key");
-    tableOf(call.self).set(std::move(copy), retained(value));
+    return copy;
 }
 
-void addReadingPrimitives(BuiltinClass& dictionary) {
+id initPlaceholder(MethodCall call, const id* values, const id* keys, NSUInteger count) {
+    checkEntries(call, values, keys, count);
+    const bool isMutable = call.self == growingPlaceholder;
+    if (count == 0 && !isMutable) {
+        return emptyDictionary();
+    }
+    Ref<TableStorage> made = isMutable   ? Ref<TableStorage>(make<MutableDictionaryStorage>())
+                             : count > 1 ? Ref<TableStorage>(make<DictionaryStorage>())
+                                         : Ref<TableStorage>(make<SingleDictionaryStorage>());
+    made->table.reserve(count);
+    for (NSUInteger at = 0; at < count; ++at) {
+        made->table.set(copyOfKey(call, keys[at]), retained(values[at]));
+    }
+    return handedOver(std::move(made));
+}
+
+BuiltinClass& addReadingPrimitives(BuiltinClass& dictionary) {
     addTablePrimitives(dictionary, "keyEnumerator");
-    dictionary
-        .method(
-            "initWithObjects:forKeys:count:",
-            [](id self, SEL cmd, const id* values, const id* keys, NSUInteger count) {
-                return orRelease(self, [&] {
-                    const Entries entries = entriesOf({self, cmd}, values, keys, count);
-                    for (NSUInteger index = 0; index < count; ++index) {
-                        store({self, cmd}, toId(entries.values[index]), toId(entries.keys[index]));
-                    }
-                    return self;
+    const auto objectFor = [](id self, SEL, id key) {
+        const ObjectTable::Entry* entry = tableOf(self).find(key);
+        return entry != nullptr ? toId(entry->value) : nil;
+    };
+    return dictionary.method("objectForKey:", objectFor)
+        .method("objectForKeyedSubscript:", objectFor)
+        .method("objectEnumerator",
+                enumeratorMethod<enumeratorOfTable<&ObjectTable::Entry::value>>);
+}
+
+void installStorage() {
+    placeholder.define("__NSPlaceholderDictionary", NSMutableDictionaryClass, immortal)
+        .method("init",
+                [](id self, SEL cmd) {
+                    return initPlaceholder({self, cmd}, nullptr, nullptr, 0);
+                })
+        .method("initWithObjects:forKeys:count:",
+                [](id self, SEL cmd, const id* values, const id* keys, NSUInteger count) {
+                    return initPlaceholder({self, cmd}, values, keys, count);
                 });
-            })
-        .method("objectForKey:", [](id self, SEL, id key) {
-            const ObjectTable::Entry* entry = tableOf(self).find(key);
-            return entry != nullptr ? toId(entry->value) : nil;
-        });
+
+    BuiltinClass immutables[] = {
+        empty.define("__NSDictionary0", NSDictionaryClass, immortal),
+        single.defineAs<SingleDictionaryStorage>("__NSSingleEntryDictionaryI", NSDictionaryClass),
+        fixed.defineAs<DictionaryStorage>("__NSDictionaryI", NSDictionaryClass)};
+    for (BuiltinClass& each : immutables) {
+        addReadingPrimitives(each).method("copyWithZone:", copyByRetaining);
+    }
+
+    BuiltinClass changing =
+        growing.defineAs<MutableDictionaryStorage>("__NSDictionaryM", NSMutableDictionaryClass);
+    addReadingPrimitives(changing)
+        .method("setObject:forKey:",
+                [](id self, SEL cmd, id value, id key) {
+                    const MethodCall call{self, cmd};
+                    call.requireObject(key, "key");
+                    if (value == nil) {
+                        call.fail(
+                            ErrorKind::InvalidArgument,
+                            fmt::format("object cannot be nil (key: {})", describeObject(key)));
+                    }
+                    tableOf(self).set(copyOfKey(call, key), retained(value));
+                })
+        .method("setObject:forKeyedSubscript:", setBySubscript)
+        .method("removeObjectForKey:",
+                [](id self, SEL cmd, id key) {
+                    MethodCall{self, cmd}.requireObject(key, "key");
+                    tableOf(self).remove(key);
+                })
+        .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
 }
 
 }  // namespace
@@ -252,40 +330,25 @@ void installDictionaries() {
     BuiltinClass dictionary(NSDictionaryClass, NSDictionaryMetaclass, "NSDictionary",
                             &NSObjectClass);
     dictionary.instancesAre(detail::describeClass<foundation::NSDictionary, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSDictionaryClass, fixedClass>);
+        .classMethod("allocWithZone:", allocate);
     addCreation(dictionary);
     addQueries(dictionary);
 
     BuiltinClass changing(NSMutableDictionaryClass, NSMutableDictionaryMetaclass,
                           "NSMutableDictionary", &NSDictionaryClass);
-    changing.instancesAre(detail::describeClass<foundation::NSMutableDictionary, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSMutableDictionaryClass, growingClass>);
+    changing.instancesAre(detail::describeClass<foundation::NSMutableDictionary, Object>());
     addMutation(changing);
 
-    BuiltinClass fixed(fixedClass, fixedMetaclass, "__NSDictionaryI", &NSDictionaryClass);
-    fixed.instancesAre(detail::describeClass<DictionaryStorage, Object>())
-        .method("copyWithZone:", copyByRetaining);
-    addReadingPrimitives(fixed);
+    installStorage();
+}
 
-    BuiltinClass growing(growingClass, growingMetaclass, "__NSDictionaryM",
-                         &NSMutableDictionaryClass);
-    growing.instancesAre(detail::describeClass<MutableDictionaryStorage, Object>())
-        .method("setObject:forKey:",
-                [](id self, SEL cmd, id value, id key) {
-                    store({self, cmd}, value, key);
-                })
-        .method("removeObjectForKey:",
-                [](id self, SEL cmd, id key) {
-                    MethodCall{self, cmd}.requireObject(key, "key");
-                    tableOf(self).remove(key);
-                })
-        .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
-    addReadingPrimitives(growing);
+id emptyDictionary() noexcept {
+    return theEmptyDictionary;
 }
 
 Ref<Object> makeDictionary(objc_class& cls, const Elements& keys, const Elements& values) {
     return detail::adoptId(sendMessage<id>(objc_alloc(&cls), "initWithObjects:forKeys:count:"_sel,
-                                           idsOf(values), idsOf(keys), keys.size()));
+                                           idsOf(values).data(), idsOf(keys).data(), keys.size()));
 }
 
 Elements valuesOf(id dictionary, const Elements& keys) {

@@ -1,5 +1,7 @@
 #include "values/index_set.hpp"
 
+#include <set>
+
 #include "startup.hpp"
 #include "values/string.hpp"
 
@@ -9,12 +11,23 @@ MINIOBJC_BUILTIN_CLASS(NSMutableIndexSet);
 namespace miniobjc::runtime {
 namespace {
 
-using Ranges = std::vector<NSRange>;
+struct ByEnd {
+    bool operator()(NSRange one, NSRange other) const noexcept {
+        return NSMaxRange(one) < NSMaxRange(other);
+    }
+};
+
+using Ranges = std::set<NSRange, ByEnd>;
 constexpr NSUInteger notFound = NSNotFound;
 
 struct IndexSetStorage : Object {
     Ranges ranges;
+    NSUInteger count = 0;
 };
+
+NSUInteger& countIn(id indexSet) {
+    return detail::selfAs<IndexSetStorage>(indexSet).count;
+}
 
 Ranges& rangesOf(id indexSet) {
     return detail::selfAs<IndexSetStorage>(indexSet).ranges;
@@ -28,8 +41,7 @@ Ranges rangesOf(MethodCall call, id argument) {
 
 /// The first range with a member that is `index` or greater.
 Ranges::iterator firstReaching(Ranges& ranges, NSUInteger index) {
-    return std::partition_point(ranges.begin(), ranges.end(),
-                                [&](NSRange range) { return NSMaxRange(range) <= index; });
+    return ranges.upper_bound({index, 0});
 }
 
 void requireIndexes(MethodCall call, NSRange range) {
@@ -48,13 +60,14 @@ void add(MethodCall call, NSRange added) {
     Ranges& ranges = rangesOf(call.self);
     NSUInteger start = added.location;
     NSUInteger end = NSMaxRange(added);
-    const auto first = firstReaching(ranges, start > 0 ? start - 1 : 0);
-    auto last = first;
-    for (; last != ranges.end() && last->location <= end; ++last) {
-        start = std::min(start, last->location);
-        end = std::max(end, NSMaxRange(*last));
+    auto at = firstReaching(ranges, start > 0 ? start - 1 : 0);
+    for (; at != ranges.end() && at->location <= end; at = ranges.erase(at)) {
+        start = std::min(start, at->location);
+        end = std::max(end, NSMaxRange(*at));
+        countIn(call.self) -= at->length;
     }
-    ranges.insert(ranges.erase(first, last), {start, end - start});
+    ranges.insert(at, {start, end - start});
+    countIn(call.self) += end - start;
 }
 
 void remove(MethodCall call, NSRange removed) {
@@ -63,20 +76,13 @@ void remove(MethodCall call, NSRange removed) {
         return;
     }
     Ranges& ranges = rangesOf(call.self);
-    auto at = firstReaching(ranges, removed.location);
+    const auto at = firstReaching(ranges, removed.location);
     const NSRange before{at->location, removed.location - at->location};
     const NSRange after{NSMaxRange(removed), NSMaxRange(*at) - NSMaxRange(removed)};
+    countIn(call.self) -= at->length;
     ranges.erase(at);
     add(call, before);
     add(call, after);
-}
-
-NSUInteger countIn(id self) {
-    NSUInteger count = 0;
-    for (const NSRange range : rangesOf(self)) {
-        count += range.length;
-    }
-    return count;
 }
 
 NSUInteger firstFrom(id self, NSUInteger index) {
@@ -89,7 +95,7 @@ NSUInteger lastBelow(id self, NSUInteger index) {
     if (range != rangesOf(self).end() && range->location < index) {
         return index - 1;
     }
-    return range != rangesOf(self).begin() ? NSMaxRange(range[-1]) - 1 : notFound;
+    return range != rangesOf(self).begin() ? NSMaxRange(*std::prev(range)) - 1 : notFound;
 }
 
 std::string describe(id self) {
@@ -130,6 +136,7 @@ void addCreation(BuiltinClass& indexSet) {
         .method("initWithIndexSet:",
                 [](id self, SEL cmd, id other) {
                     rangesOf(self) = orRelease(self, [&] { return rangesOf({self, cmd}, other); });
+                    countIn(self) = countIn(other);
                     return self;
                 })
         .method("copyWithZone:", copyByRetaining)
@@ -192,7 +199,10 @@ void installIndexSets() {
     BuiltinClass changing(NSMutableIndexSetClass, NSMutableIndexSetMetaclass, "NSMutableIndexSet",
                           &NSIndexSetClass);
     changing.method("copyWithZone:", copyAs<NSIndexSetClass>)
-        .method("removeAllIndexes", [](id self, SEL) { rangesOf(self).clear(); });
+        .method("removeAllIndexes", [](id self, SEL) {
+            rangesOf(self).clear();
+            countIn(self) = 0;
+        });
     addChange<add>(changing, "add");
     addChange<remove>(changing, "remove");
 }

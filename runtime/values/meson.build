@@ -1,5 +1,9 @@
+# Only ICU's headers: unicode.cpp opens the library when it is first needed.
+cpp.has_header('unicode/ustring.h', required: true)
+
 miniobjc_sources += files(
   'array.cpp',
+  'array_storage.cpp',
   'collection.cpp',
   'description.cpp',
   'dictionary.cpp',
@@ -7,9 +11,13 @@ miniobjc_sources += files(
   'held_objects.cpp',
   'index_set.cpp',
   'number.cpp',
+  'object_table.cpp',
   'set.cpp',
   'string.cpp',
+  'string_search.cpp',
   'string_storage.cpp',
+  'unicode.cpp',
+  'units.cpp',
   'value.cpp',
   'value_class.cpp',
 )

@@ -1,8 +1,10 @@
 #include "values/number.hpp"
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <optional>
+#include <tuple>
 
 #include "startup.hpp"
 #include "values/string.hpp"
@@ -13,17 +15,45 @@ MINIOBJC_BUILTIN_CLASS(NSNumber);
 namespace miniobjc::runtime {
 namespace {
 
-constinit objc_class concreteClass{};
-constinit objc_class concreteMetaclass{};
+constinit ClassPair placeholder;
+constinit ClassPair boolean;
+constinit ClassPair concrete;
+
+constinit Immortal<> thePlaceholder{&placeholder.cls};
+constinit Immortal<> yes{&boolean.cls};
+constinit Immortal<> no{&boolean.cls};
 
 struct HeapNumber : foundation::NSNumber {
     NumberValue number{'i', 0};
 };
 
-bool fitsInTag(long double value) {
+template <class T>
+bool fitsInTag(T value) {
     const bool isNegativeZero = value == 0 && std::signbit(value);
     return value >= -taggedNumberLimit && value < taggedNumberLimit && !isNegativeZero &&
            static_cast<long long>(value) == value;
+}
+
+Ref<Object> makeHeapNumber(NumberValue number) {
+    Ref<HeapNumber> object = make<HeapNumber>();
+    object->number = number;
+    return object;
+}
+
+/// makeNumber, with no long double on the way for the usual numbers.
+template <class T>
+Ref<Object> numberOf(T value) {
+    constexpr char type = detail::typeCode<T>();
+    if constexpr (std::is_floating_point_v<T>) {
+        if (!fitsInTag<double>(value)) {
+            return makeHeapNumber({type, value});
+        }
+    } else if constexpr (std::is_same_v<T, unsigned long>) {
+        if (value > LONG_MAX) {
+            return makeHeapNumber({type, static_cast<long double>(value)});
+        }
+    }
+    return makeInteger(type, static_cast<std::int64_t>(value));
 }
 
 /// C's conversion, made total: beyond 64 bits a value sticks at the limit, and NaN is 0.
@@ -50,14 +80,34 @@ NSInteger compareNumbers(id one, id other) {
                                          : comparison(left, right);
 }
 
-BOOL isEqualToNumber(id self, SEL /*cmd*/, id other) {
-    return reportingErrors(
-        [&] { return isInstance(other, NSNumberClass) && compareNumbers(self, other) == 0; });
+[[gnu::noinline]] BOOL isEqualSlowly(id self, id other) {
+    return reportingErrors([&] {
+        return isInstance(other, NSNumberClass) ? compareNumbers(self, other) == 0
+                                                : isValueOfNumber(other, self);
+    });
 }
 
-NSUInteger hashOf(NumberValue number) {
-    return convert<NSUInteger>(number) * 2654435761U +
-           convert<NSUInteger>({'d', std::fmod(number.value, 1.0L) * (1LL << 52)});
+BOOL isEqualToNumber(id self, SEL /*cmd*/, id other) {
+    const std::optional<std::int64_t> left = taggedInteger(self);
+    const std::optional<std::int64_t> right = taggedInteger(other);
+    return left && right ? *left == *right : isEqualSlowly(self, other);
+}
+
+[[gnu::noinline]] NSInteger compareSlowly(MethodCall call, id other) {
+    return reportingErrors([&] {
+        call.requireInstance(other, NSNumberClass);
+        return compareNumbers(call.self, other);
+    });
+}
+
+NSInteger compareToNumber(id self, SEL cmd, id other) {
+    const std::optional<std::int64_t> left = taggedInteger(self);
+    const std::optional<std::int64_t> right = taggedInteger(other);
+    return left && right ? comparison(*left, *right) : compareSlowly({self, cmd}, other);
+}
+
+NSUInteger hashOfWhole(NSUInteger bits) {
+    return bits * 2654435761U;
 }
 
 std::string textOf(NumberValue number) {
@@ -104,13 +154,11 @@ void getValue(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
 /// For "Int", adds +numberWithInt:, -initWithInt: and -intValue.
 template <class T>
 void addType(BuiltinClass& cls, std::string name) {
-    static constexpr char type = detail::typeCode<T>();
-    cls.classMethod("numberWith" + name + ':', [](Class, SEL, T value) {
-        return autoreleased(makeNumber({type, static_cast<long double>(value)}));
-    });
+    cls.classMethod("numberWith" + name + ':',
+                    [](Class, SEL, T value) { return autoreleased(numberOf(value)); });
     cls.method("initWith" + name + ':', [](id self, SEL, T value) {
         objc_release(self);
-        return handedOver(makeNumber({type, static_cast<long double>(value)}));
+        return handedOver(numberOf(value));
     });
     name[0] += 'a' - 'A';
     cls.method(name + "Value", [](id self, SEL) {
@@ -121,7 +169,32 @@ void addType(BuiltinClass& cls, std::string name) {
 
 template <class T>
 T read(const Number& number) {
+    if (const std::optional<std::int64_t> whole = taggedInteger(toId(number))) {
+        return static_cast<T>(*whole);
+    }
     return reportingErrors([&] { return number ? convert<T>(valueOfNumber(toId(number))) : 0; });
+}
+
+/// Apple's primitives, which a subclass must have too.
+BuiltinClass& addPrimitives(BuiltinClass& cls) {
+    return cls
+        .method(
+            "objCType",
+            [](id self, SEL) { return &numberTypes[numberTypes.find(valueOfNumber(self).type)]; })
+        .method("getValue:", [](id self, SEL cmd, void* buffer) {
+            getValue({self, cmd}, buffer, {});
+        });
+}
+
+[[gnu::noinline]] NumberValue readSubclass(id number) {
+    const char* type = sendMessage<const char*>(number, "objCType"_sel);
+    std::uint64_t bytes = 0;
+    if (type == nullptr || !numberAt(&bytes, type)) {
+        refuse(ErrorKind::WrongClass, "-[{} objCType] is not the type of a number",
+               realClass(number)->name());
+    }
+    sendMessage(number, "getValue:"_sel, static_cast<void*>(&bytes));
+    return *numberAt(&bytes, type);
 }
 
 }  // namespace
@@ -148,45 +221,52 @@ void installNumber() {
     const auto describe = [](id self, SEL) {
         return autoreleased(makeString(textOf(valueOfNumber(self))));
     };
-    number.classMethod("allocWithZone:", allocateInCluster<NSNumberClass, concreteClass>)
-        .method(
-            "objCType",
-            [](id self, SEL) { return &numberTypes[numberTypes.find(valueOfNumber(self).type)]; })
-        .method("getValue:",
-                [](id self, SEL cmd, void* buffer) {
-                    getValue({self, cmd}, buffer, {});
-                })
+    number
+        .classMethod("allocWithZone:",
+                     [](Class self, SEL, void* zone) -> id {
+                         return self == &NSNumberClass || self == &concrete.cls ||
+                                        self == &boolean.cls
+                                    ? thePlaceholder
+                                    : _objc_rootAllocWithZone(self, zone);
+                     })
         .method("getValue:size:",
                 [](id self, SEL cmd, void* buffer, NSUInteger size) {
                     getValue({self, cmd}, buffer, size);
                 })
-        .method("compare:",
-                [](id self, SEL cmd, id other) {
-                    MethodCall{self, cmd}.requireInstance(other, NSNumberClass);
-                    return compareNumbers(self, other);
-                })
+        .method("compare:", compareToNumber)
         .method("isEqual:", isEqualToNumber)
         .method("isEqualToNumber:", isEqualToNumber)
         .method("isEqualToValue:", isEqualToNumber)
-        .method("hash", [](id self, SEL) { return hashOf(valueOfNumber(self)); })
+        .method("hash",
+                [](id self, SEL) {
+                    const std::optional<std::int64_t> whole = taggedInteger(self);
+                    return whole ? hashOfWhole(*whole) : hashOf(valueOfNumber(self));
+                })
         .method("copyWithZone:", copyByRetaining)
         .method("stringValue", describe)
         .method("description", describe);
 
-    BuiltinClass(concreteClass, concreteMetaclass, "__NSCFNumber", &NSNumberClass)
-        .instancesAre(detail::describeClass<HeapNumber, Object>());
+    placeholder.define("NSPlaceholderNumber", NSNumberClass, immortal)
+        .method("init", [](id, SEL) -> id { return nil; });
+    BuiltinClass truth = boolean.define("__NSCFBoolean", NSNumberClass, immortal);
+    addPrimitives(truth);
+    BuiltinClass stored = concrete.defineAs<HeapNumber>("__NSCFNumber", NSNumberClass);
+    addPrimitives(stored).method("retainCount", [](id self, SEL) -> NSUInteger {
+        return isTaggedPointer(self) ? LONG_MAX : _objc_rootRetainCount(self);
+    });
+    concrete.cls.bits.clear(ClassFlag::CustomRR);  // That one does not change how they are counted.
     if (_objc_taggedPointersEnabled()) {
-        _objc_registerTaggedPointerClass(OBJC_TAG_NSNumber, &concreteClass);
+        _objc_registerTaggedPointerClass(OBJC_TAG_NSNumber, &concrete.cls);
     }
 }
 
 Ref<Object> makeNumber(NumberValue number) {
-    if (areTagsEnabled && fitsInTag(number.value)) {
-        return makeInteger(number.type, static_cast<std::int64_t>(number.value));
+    if (number.type == 'B') {
+        return detail::adoptId(number.value != 0 ? yes : no);
     }
-    Ref<HeapNumber> object = make<HeapNumber>();
-    object->number = number;
-    return object;
+    return areTagsEnabled && fitsInTag(number.value)
+               ? makeInteger(number.type, static_cast<std::int64_t>(number.value))
+               : makeHeapNumber(number);
 }
 
 NumberValue valueOfNumber(id number) {
@@ -195,11 +275,37 @@ NumberValue valueOfNumber(id number) {
         return {numberTypes[(payload & ((1 << numberTypeBits) - 1)) * 2],
                 static_cast<long double>(payload >> numberTypeBits)};
     }
-    if (!isInstance(number, concreteClass)) {
-        refuse(ErrorKind::WrongClass, "this {} holds no number: NSNumber cannot be subclassed",
-               realClass(number)->name());
+    if (isInstance(number, concrete.cls)) {
+        return detail::selfAs<HeapNumber>(number).number;
     }
-    return detail::selfAs<HeapNumber>(number).number;
+    return number == yes || number == no ? NumberValue{'B', number == yes ? 1.0L : 0.0L}
+                                         : readSubclass(number);
+}
+
+std::optional<NumberValue> numberAt(const void* bytes, std::string_view type) {
+    std::optional<NumberValue> number;
+    const auto readIf = [&]<class T>(char code, T value) {
+        if (type == std::string_view(&code, 1)) {
+            std::memcpy(&value, bytes, sizeof value);
+            number = {code, static_cast<long double>(value)};
+        }
+    };
+    readIf('B', std::uint8_t{});
+    std::apply([&](auto... zero) { (readIf(detail::typeCode<decltype(zero)>(), zero), ...); },
+               std::tuple<signed char, unsigned char, short, unsigned short, int, unsigned, long,
+                          unsigned long, float, double>());
+    return number;
+}
+
+/// Numbers that are equal are both whole, or else both the same double.
+NSUInteger hashOf(NumberValue number) {
+    const bool isReal = number.type == 'f' || number.type == 'd';
+    const auto real = static_cast<double>(number.value);
+    if (!isReal || std::isnan(real) ||
+        (real >= -0x1p63 && real < 0x1p64 && std::trunc(real) == real)) {
+        return hashOfWhole(convert<NSUInteger>(number));
+    }
+    return std::bit_cast<NSUInteger>(real);
 }
 
 }  // namespace miniobjc::runtime
@@ -208,9 +314,9 @@ namespace miniobjc {
 
 Ref<Object> Number::ofInteger(char type, unsigned long long bits) {
     const bool isSigned = type >= 'a';
-    return runtime::makeNumber({type, isSigned
-                                          ? static_cast<long double>(static_cast<long long>(bits))
-                                          : static_cast<long double>(bits)});
+    return isSigned || bits <= LONG_MAX
+               ? runtime::makeInteger(type, static_cast<std::int64_t>(bits))
+               : runtime::makeNumber({type, static_cast<long double>(bits)});
 }
 
 Ref<Object> Number::ofReal(char type, double value) {

@@ -1,5 +1,5 @@
 // NSNumber: a number that remembers its C type. A whole number that fits in 56 bits is a tagged
-// pointer, whatever its type:
+// pointer, whatever its type but BOOL:
 //
 //   | the value, signed (56 bits) | which type (4 bits) | tag 3 | 1 |
 #pragma once
@@ -18,6 +18,9 @@ struct NumberValue {
 MINIOBJC_EXPORT Ref<Object> makeNumber(NumberValue number);
 /// `number` is an NSNumber.
 MINIOBJC_EXPORT NumberValue valueOfNumber(id number);
+/// Nothing unless `type` is the encoding of a number.
+std::optional<NumberValue> numberAt(const void* bytes, std::string_view type);
+NSUInteger hashOf(NumberValue number);
 
 // Tagged numbers are most numbers, and these two spare them the slow way through long double.
 
@@ -27,7 +30,8 @@ constexpr int numberTypeBits = 4;
 constexpr std::int64_t taggedNumberLimit = 1LL << 55;
 
 [[gnu::always_inline]] inline Ref<Object> makeInteger(char type, std::int64_t value) {
-    if (!areTagsEnabled || value < -taggedNumberLimit || value >= taggedNumberLimit) [[unlikely]] {
+    if (!areTagsEnabled || type == 'B' || value < -taggedNumberLimit || value >= taggedNumberLimit)
+        [[unlikely]] {
         return makeNumber({type, static_cast<long double>(value)});
     }
     const std::uintptr_t payload =

@@ -1,5 +1,7 @@
 // NSSet is written on -count, -member: and -objectEnumerator, and NSMutableSet on -addObject: and
 // -removeObject:.
+#include <miniobjc/scopes.hpp>
+
 #include "startup.hpp"
 #include "values/object_table.hpp"
 
@@ -13,23 +15,39 @@ bool contains(id set, id object) {
     return sendMessage<id>(set, "member:"_sel, object) != nil;
 }
 
-/// The members of `self` that are in `other` too, or those that are not.
-Elements membersThat(bool areInOther, MethodCall call, id other) {
-    if (other != nil) {
-        call.requireInstance(other, NSSetClass);
+/// The count of an argument, which must be nil or a set.
+NSUInteger countOfSet(MethodCall call, id argument) {
+    if (argument != nil) {
+        call.requireInstance(argument, NSSetClass);
     }
-    Elements members = elementsOf(call.self);
+    return countOf(argument);
+}
+
+/// Whether any member of `set` is in `other` too, or else whether any is not.
+bool hasMemberThat(bool isInOther, id set, id other) {
+    const AutoreleasePool pool;
+    id members = sendMessage<id>(set, "objectEnumerator"_sel);
+    while (id member = sendMessage<id>(members, "nextObject"_sel)) {
+        if (contains(other, member) == isInOther) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Elements membersThat(bool areInOther, id set, id other) {
+    Elements members = elementsOf(set);
     std::erase_if(members,
                   [&](auto& member) { return contains(other, toId(member)) != areInOther; });
     return members;
 }
 
-bool isEqualToSet(MethodCall call, id other) {
-    if (!isInstance(other, NSSetClass) || countOf(call.self) != countOf(other)) {
-        return false;
+bool isEqualToSet(id self, id other) {
+    if (self == other || !isInstance(other, NSSetClass) || countOf(self) != countOf(other)) {
+        return self == other;
     }
-    const Visit visit(call.self, other);
-    return visit.isRepeat() || membersThat(false, call, other).empty();
+    const Visit visit(self, other);
+    return visit.isRepeat() || !hasMemberThat(false, self, other);
 }
 
 id adding(id set, const Elements& added) {
@@ -44,9 +62,7 @@ void addCreation(BuiltinClass& set) {
         .method("initWithSet:",
                 [](id self, SEL cmd, id other) {
                     const auto read = [&] { return elementsOf({self, cmd}, other, NSSetClass); };
-                    const Elements members = orRelease(self, read);
-                    return sendMessage<id>(self, "initWithObjects:count:"_sel, idsOf(members),
-                                           members.size());
+                    return initWithIds(self, idsOf(orRelease(self, read)));
                 })
         .method("copyWithZone:", copyElementsAs<NSSetClass>)
         .method("mutableCopyWithZone:", copyElementsAs<NSMutableSetClass>)
@@ -65,9 +81,7 @@ void addCreation(BuiltinClass& set) {
 }
 
 void addQueries(BuiltinClass& set) {
-    const auto isEqual = [](id self, SEL cmd, id other) {
-        return isEqualToSet({self, cmd}, other);
-    };
+    const auto isEqual = [](id self, SEL, id other) { return isEqualToSet(self, other); };
     set.method("member:", abstractMethod<id, id>)
         .method("objectEnumerator", abstractMethod<id>)
         .method("containsObject:", [](id self, SEL, id object) { return contains(self, object); })
@@ -82,11 +96,14 @@ void addQueries(BuiltinClass& set) {
                 })
         .method("isSubsetOfSet:",
                 [](id self, SEL cmd, id other) {
-                    return membersThat(false, {self, cmd}, other).empty();
+                    return countOf(self) <= countOfSet({self, cmd}, other) &&
+                           !hasMemberThat(false, self, other);
                 })
         .method("intersectsSet:",
                 [](id self, SEL cmd, id other) {
-                    return !membersThat(true, {self, cmd}, other).empty();
+                    return countOf(self) <= countOfSet({self, cmd}, other)
+                               ? hasMemberThat(true, self, other)
+                               : hasMemberThat(true, other, self);
                 })
         .method("isEqual:", isEqual)
         .method("isEqualToSet:", isEqual)
@@ -112,11 +129,13 @@ void addMutation(BuiltinClass& set) {
                 })
         .method("minusSet:",
                 [](id self, SEL cmd, id other) {
-                    removeAll(self, elementsOf({self, cmd}, other, NSSetClass));
+                    const bool isSmaller = countOf(self) < countOfSet({self, cmd}, other);
+                    removeAll(self, isSmaller ? membersThat(true, self, other) : elementsOf(other));
                 })
         .method("intersectSet:",
                 [](id self, SEL cmd, id other) {
-                    removeAll(self, membersThat(false, {self, cmd}, other));
+                    const bool isEmpty = countOfSet({self, cmd}, other) == 0;
+                    removeAll(self, isEmpty ? elementsOf(self) : membersThat(false, self, other));
                 })
         .method("setSet:", [](id self, SEL cmd, id other) {
             const Elements members = elementsOf({self, cmd}, other, NSSetClass);
@@ -125,55 +144,66 @@ void addMutation(BuiltinClass& set) {
         });
 }
 
-// The two private subclasses, which have the storage.
+// The private subclasses, which have the storage. They are like those of array_storage.cpp.
 
-constinit objc_class fixedClass{};
-constinit objc_class fixedMetaclass{};
-constinit objc_class growingClass{};
-constinit objc_class growingMetaclass{};
+constinit ClassPair placeholder;
+constinit ClassPair single;
+constinit ClassPair fixed;
+constinit ClassPair growing;
 
 struct SetStorage : TableStorage {};
+struct SingleSetStorage : TableStorage {};
 struct MutableSetStorage : TableStorage {};
 
-void addReadingPrimitives(BuiltinClass& set) {
+constinit Immortal<> fixedPlaceholder{&placeholder.cls};
+constinit Immortal<> growingPlaceholder{&placeholder.cls};
+
+id allocate(Class self, SEL /*cmd*/, void* zone) {
+    if (self == &NSSetClass || self == &fixed.cls || self == &single.cls) {
+        return fixedPlaceholder;
+    }
+    return self == &NSMutableSetClass || self == &growing.cls ? growingPlaceholder
+                                                              : _objc_rootAllocWithZone(self, zone);
+}
+
+id initPlaceholder(id self, Ids members) {
+    Ref<TableStorage> made = self == growingPlaceholder
+                                 ? Ref<TableStorage>(make<MutableSetStorage>())
+                             : members.size() == 1 ? Ref<TableStorage>(make<SingleSetStorage>())
+                                                   : Ref<TableStorage>(make<SetStorage>());
+    made->table.reserve(members.size());
+    for (id member : members) {
+        made->table.set(retained(member), nullptr);
+    }
+    return handedOver(std::move(made));
+}
+
+BuiltinClass& addReadingPrimitives(BuiltinClass& set) {
     addTablePrimitives(set, "objectEnumerator");
-    set.method("initWithObjects:count:",
-               [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                   return orRelease(self, [&] {
-                       for (const Ref<Object>& member : elementsOf({self, cmd}, objects, count)) {
-                           tableOf(self).set(member, nullptr);
-                       }
-                       return self;
-                   });
-               })
-        .method("anyObject", [](id self, SEL) { return tableOf(self).newestKey(); })
+    return set.method("anyObject", [](id self, SEL) { return tableOf(self).newestKey(); })
         .method("member:", [](id self, SEL, id object) {
             const ObjectTable::Entry* entry = tableOf(self).find(object);
             return entry != nullptr ? toId(entry->key) : nil;
         });
 }
 
-}  // namespace
+void installStorage() {
+    placeholder.define("__NSPlaceholderSet", NSMutableSetClass, immortal)
+        .method("init", [](id self, SEL) { return initPlaceholder(self, {}); })
+        .method("initWithObjects:count:",
+                [](id self, SEL cmd, const id* objects, NSUInteger count) {
+                    return initPlaceholder(self, checkedIds({self, cmd}, objects, count));
+                });
 
-void installSets() {
-    BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
-    set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSSetClass, fixedClass>);
-    addCreation(set);
-    addQueries(set);
+    BuiltinClass immutables[] = {
+        single.defineAs<SingleSetStorage>("__NSSingleObjectSetI", NSSetClass),
+        fixed.defineAs<SetStorage>("__NSSetI", NSSetClass)};
+    for (BuiltinClass& each : immutables) {
+        addReadingPrimitives(each).method("copyWithZone:", copyByRetaining);
+    }
 
-    BuiltinClass changing(NSMutableSetClass, NSMutableSetMetaclass, "NSMutableSet", &NSSetClass);
-    changing.instancesAre(detail::describeClass<foundation::NSMutableSet, Object>())
-        .classMethod("allocWithZone:", allocateInCluster<NSMutableSetClass, growingClass>);
-    addMutation(changing);
-
-    BuiltinClass fixed(fixedClass, fixedMetaclass, "__NSSetI", &NSSetClass);
-    fixed.instancesAre(detail::describeClass<SetStorage, Object>())
-        .method("copyWithZone:", copyByRetaining);
-    addReadingPrimitives(fixed);
-
-    BuiltinClass growing(growingClass, growingMetaclass, "__NSSetM", &NSMutableSetClass);
-    growing.instancesAre(detail::describeClass<MutableSetStorage, Object>())
+    BuiltinClass changing = growing.defineAs<MutableSetStorage>("__NSSetM", NSMutableSetClass);
+    addReadingPrimitives(changing)
         .method("addObject:",
                 [](id self, SEL cmd, id object) {
                     MethodCall{self, cmd}.requireObject(object);
@@ -185,7 +215,22 @@ void installSets() {
                     tableOf(self).remove(object);
                 })
         .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
-    addReadingPrimitives(growing);
+}
+
+}  // namespace
+
+void installSets() {
+    BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
+    set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
+        .classMethod("allocWithZone:", allocate);
+    addCreation(set);
+    addQueries(set);
+
+    BuiltinClass changing(NSMutableSetClass, NSMutableSetMetaclass, "NSMutableSet", &NSSetClass);
+    changing.instancesAre(detail::describeClass<foundation::NSMutableSet, Object>());
+    addMutation(changing);
+
+    installStorage();
 }
 
 }  // namespace miniobjc::runtime

@@ -1,13 +1,12 @@
-// The methods of NSString and NSMutableString. Searching works on the bytes: in UTF-8, no character
-// can be mistaken for a part of another.
+// The methods of NSString and NSMutableString.
 #include "values/string.hpp"
 
 #include <cstdlib>
-#include <cwctype>
 #include <optional>
 
 #include "startup.hpp"
 #include "values/collection.hpp"
+#include "values/string_search.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -15,33 +14,27 @@ namespace {
 constexpr NSUInteger asciiEncoding = 1;  // NSASCIIStringEncoding
 constexpr NSUInteger utf8Encoding = 4;   // NSUTF8StringEncoding
 
-std::string lowercase(std::string_view text) {
-    return mapCodePoints(
-        text, [](char32_t point) -> char32_t { return towlower_l(point, neutralLocale()); });
+id newString(Units units) {
+    return autoreleased(makeStringOfUnits(units));
 }
 
-std::string uppercase(std::string_view text) {
-    return mapCodePoints(
-        text, [](char32_t point) -> char32_t { return towupper_l(point, neutralLocale()); });
+std::u16string widened(id string) {
+    std::u16string units;
+    Characters(string).appendTo(units);
+    return units;
 }
 
-std::string capitalized(std::string_view text) {
-    std::string result;
+std::u16string capitalized(std::u16string_view text) {
+    std::u16string result;
     while (!text.empty()) {
-        const std::size_t space = text.find_first_of(" \t\r\n");
-        const std::string_view word = text.substr(0, space == text.npos ? space : space + 1);
-        std::size_t first = 1;
-        while (first < word.size() && (word[first] & 0xc0) == 0x80) {  // The rest of its bytes.
-            ++first;
-        }
-        result += uppercase(word.substr(0, first)) + lowercase(word.substr(first));
+        const std::size_t space = text.find_first_of(u" \t\r\n");
+        const std::u16string_view word = text.substr(0, space == text.npos ? space : space + 1);
+        const std::size_t first = startsSequence(word, 1, {}) ? 1 : 2;
+        result += changeCase(word.substr(0, first), Case::Upper);
+        result += changeCase(word.substr(first), Case::Lower);
         text.remove_prefix(word.size());
     }
     return result;
-}
-
-id newString(std::string_view text) {
-    return autoreleased(makeString(text));
 }
 
 /// Bytes that are not of the encoding give nil.
@@ -55,12 +48,13 @@ id initWithBytes(MethodCall call, const char* bytes, std::optional<NSUInteger> s
             call.fail(ErrorKind::InvalidArgument, "the only encodings are ASCII and UTF-8");
         }
     });
-    const std::string_view text = size ? std::string_view(bytes, *size) : bytes;
-    if (!isUtf8(text) || (encoding == asciiEncoding && utf16Length(text) != text.size())) {
+    std::string_view text = size ? std::string_view(bytes, *size) : bytes;
+    if (!isUtf8(text) || (encoding == asciiEncoding && !isAscii(text))) {
         objc_release(call.self);
         return nil;
     }
-    return initString(call, text);
+    text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);  // A byte order mark.
+    return isAscii(text) ? initString(call, Units(text)) : initString(call, Units(toUtf16(text)));
 }
 
 void addCreation(BuiltinClass& string) {
@@ -71,9 +65,21 @@ void addCreation(BuiltinClass& string) {
                      factory<"initWithCString:encoding:", const char*, NSUInteger>)
         .method("initWithString:",
                 [](id self, SEL cmd, id other) {
+                    if (isFixedPlaceholder(self) && isFixedString(other)) {
+                        return objc_retain(other);
+                    }
                     const MethodCall call{self, cmd};
-                    return initString(call,
-                                      orRelease(self, [&] { return Text(call, other).str(); }));
+                    orRelease(self, [&] { call.requireInstance(other, NSStringClass); });
+                    return initString(call, Characters(other));
+                })
+        .method("initWithCharacters:length:",
+                [](id self, SEL cmd, const unsigned short* units, NSUInteger length) {
+                    if (length > 0) {
+                        orRelease(self, [&] { requireNonNull(units, "NSString: the characters"); });
+                    }
+                    return initString(
+                        {self, cmd},
+                        std::u16string_view(reinterpret_cast<const char16_t*>(units), length));
                 })
         .method("initWithUTF8String:",
                 [](id self, SEL cmd, const char* bytes) {
@@ -89,76 +95,147 @@ void addCreation(BuiltinClass& string) {
                 return initWithBytes({self, cmd}, static_cast<const char*>(bytes), size, encoding);
             })
         .method("mutableCopyWithZone:", [](id self, SEL, void*) {
-            return handedOver(makeMutableString(Text(self).bytes()));
+            return handedOver(makeMutableStringOfUnits(Characters(self)));
         });
 }
 
-/// As on Apple's systems, the empty string is found nowhere.
-NSRange find(MethodCall call, id wanted) {
-    const Text text(call.self);
-    const Text part(call, wanted);
-    const std::size_t at = text.bytes().find(part.bytes());
-    if (at == std::string_view::npos || part.bytes().empty()) {
-        return {NSNotFound, 0};
+NSUInteger lengthOf(id string) {
+    return sendMessage<NSUInteger>(string, "length"_sel);
+}
+
+NSUInteger checkedOptions(MethodCall call, NSUInteger options) {
+    if ((options & ~NSUInteger{SearchOption::All}) != 0) {
+        call.fail(ErrorKind::InvalidArgument,
+                  fmt::format("the options {:#x} are not all known", options));
     }
-    return {utf16Length(text.bytes().substr(0, at)), part.length()};
+    return options;
+}
+
+NSRange find(MethodCall call, id wanted, NSUInteger options, NSRange range) {
+    const Characters text(call.self);
+    const Characters part(call, wanted);
+    text.requireRange(call, range);
+    return Search(part, checkedOptions(call, options)).in(text, range);
+}
+
+/// The matches that do not overlap, in ascending order.
+std::vector<NSRange> findAll(Units text, Units wanted, NSUInteger options, NSRange range) {
+    const bool isBackwards = (options & SearchOption::Backwards) != 0;
+    Search search(wanted, options);
+    std::vector<NSRange> matches;
+    for (NSRange match; (match = search.in(text, range)).length > 0;) {
+        matches.push_back(match);
+        const NSUInteger start = isBackwards ? range.location : NSMaxRange(match);
+        const NSUInteger end = isBackwards ? match.location : NSMaxRange(range);
+        range = {start, (options & SearchOption::Anchored) == 0 ? end - start : 0};
+    }
+    if (isBackwards) {
+        std::ranges::reverse(matches);
+    }
+    return matches;
+}
+
+/// Calls `visit` with what is before each match, and then with what is after the last.
+template <class Visitor>
+void forEachBetween(Units text, const std::vector<NSRange>& matches, Visitor visit) {
+    NSUInteger start = 0;
+    for (const NSRange match : matches) {
+        visit(text.slice({start, match.location - start}));
+        start = NSMaxRange(match);
+    }
+    visit(text.slice({start, text.size() - start}));
+}
+
+/// Gives how many there were.
+NSUInteger replaceAll(StringBuffer& result, MethodCall call, id target, id replacement,
+                      NSUInteger options, NSRange range) {
+    const Characters text(call.self);
+    const Characters added(call, replacement);
+    text.requireRange(call, range);
+    const auto matches =
+        findAll(text, Characters(call, target), checkedOptions(call, options), range);
+    Units before;
+    forEachBetween(text, matches, [&](Units kept) {
+        result.append(std::exchange(before, static_cast<Units>(added)));
+        result.append(kept);
+    });
+    return matches.size();
+}
+
+id replacingAll(MethodCall call, id target, id replacement, NSUInteger options, NSRange range) {
+    StringBuffer result;
+    replaceAll(result, call, target, replacement, options, range);
+    return autoreleased(makeStringOfBuffer(std::move(result)));
+}
+
+bool hasAtEdge(MethodCall call, id part, NSUInteger edge) {
+    const NSUInteger options = SearchOption::Literal | SearchOption::Anchored | edge;
+    return find(call, part, options, {0, lengthOf(call.self)}).length > 0;
 }
 
 void addComparison(BuiltinClass& string) {
-    const auto isEqual = [](id self, SEL, id other) {
-        return isInstance(other, NSStringClass) && Text(self).bytes() == Text(other).bytes();
-    };
-    string.method("isEqual:", isEqual)
-        .method("isEqualToString:", isEqual)
-        .method("hash",
-                [](id self, SEL) { return std::hash<std::string_view>()(Text(self).bytes()); })
-        .method("compare:",
-                [](id self, SEL cmd, id other) {
-                    return comparison(toUtf16(Text(self).bytes()),
-                                      toUtf16(Text({self, cmd}, other).bytes()));
+    string
+        .method("compare:options:range:",
+                [](id self, SEL cmd, id other, NSUInteger options, NSRange range) {
+                    const MethodCall call{self, cmd};
+                    return compareUnits(Characters(self).slice(call, range),
+                                        Characters(call, other), checkedOptions(call, options));
                 })
         .method("caseInsensitiveCompare:",
                 [](id self, SEL cmd, id other) {
-                    return comparison(toUtf16(lowercase(Text(self).bytes())),
-                                      toUtf16(lowercase(Text({self, cmd}, other).bytes())));
+                    return compareUnits(Characters(self), Characters({self, cmd}, other),
+                                        SearchOption::CaseInsensitive);
                 })
         .method("hasPrefix:",
                 [](id self, SEL cmd, id prefix) {
-                    const Text part({self, cmd}, prefix);
-                    return !part.bytes().empty() && Text(self).bytes().starts_with(part.bytes());
+                    return hasAtEdge({self, cmd}, prefix, 0);
                 })
         .method("hasSuffix:",
                 [](id self, SEL cmd, id suffix) {
-                    const Text part({self, cmd}, suffix);
-                    return !part.bytes().empty() && Text(self).bytes().ends_with(part.bytes());
+                    return hasAtEdge({self, cmd}, suffix, SearchOption::Backwards);
+                })
+        .method("rangeOfString:options:range:",
+                [](id self, SEL cmd, id part, NSUInteger options, NSRange range) {
+                    return find({self, cmd}, part, options, range);
                 })
         .method("rangeOfString:",
                 [](id self, SEL cmd, id part) {
-                    return find({self, cmd}, part);
+                    return find({self, cmd}, part, 0, {0, lengthOf(self)});
                 })
         .method("containsString:", [](id self, SEL cmd, id part) {
-            return find({self, cmd}, part).length != 0;
+            return find({self, cmd}, part, 0, {0, lengthOf(self)}).length > 0;
         });
 }
 
 id substring(MethodCall call, NSRange range) {
-    const Text text(call.self);
-    text.requireRange(call, range);
-    return newString(text.slice(range));
+    return newString(Characters(call.self).slice(call, range));
 }
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
-    std::vector<std::string_view> parts;
-    for (std::size_t at; !separator.empty() && (at = text.find(separator)) != text.npos;) {
-        parts.push_back(text.substr(0, at));
-        text.remove_prefix(at + separator.size());
+NSRange composedAt(MethodCall call, NSUInteger index) {
+    const Characters text(call.self);
+    text.requireRange(call, {index, 1});
+    if (text.isWide()) {
+        return graphemeAt(text.wide(), index);
     }
-    parts.push_back(text);
-    return parts;
+    const NSUInteger start = text[index] == '\n' && index > 0 ? index - 1 : index;
+    return text.ascii().substr(start, 2) == "\r\n" ? NSRange{start, 2} : NSRange{index, 1};
 }
 
-void addDerivedStrings(BuiltinClass& string) {
-    string.method("description", [](id self, SEL) { return self; })
+void addParts(BuiltinClass& string) {
+    string
+        .method("getCharacters:range:",
+                [](id self, SEL cmd, unsigned short* buffer, NSRange range) {
+                    if (range.length > 0) {
+                        requireNonNull(buffer, "getCharacters:range: the buffer");
+                    }
+                    Characters(self).slice({self, cmd}, range).visit([&](auto units) {
+                        std::ranges::copy(units, buffer);
+                    });
+                })
+        .method("rangeOfComposedCharacterSequenceAtIndex:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    return composedAt({self, cmd}, index);
+                })
         .method("substringWithRange:",
                 [](id self, SEL cmd, NSRange range) {
                     return substring({self, cmd}, range);
@@ -169,39 +246,44 @@ void addDerivedStrings(BuiltinClass& string) {
                 })
         .method("substringFromIndex:",
                 [](id self, SEL cmd, NSUInteger start) {
-                    const NSUInteger length = Text(self).length();
+                    const NSUInteger length = lengthOf(self);
                     return substring({self, cmd}, {start, length - std::min(start, length)});
                 })
+        .method("componentsSeparatedByString:", [](id self, SEL cmd, id separator) {
+            const Characters text(self);
+            Elements parts;
+            forEachBetween(text,
+                           findAll(text, Characters({self, cmd}, separator), 0, {0, text.size()}),
+                           [&](Units part) { parts.push_back(makeStringOfUnits(part)); });
+            return autoreleased(makeCollection(NSArrayClass, parts));
+        });
+}
+
+void addDerivedStrings(BuiltinClass& string) {
+    string.method("description", [](id self, SEL) { return self; })
         .method("stringByAppendingString:",
                 [](id self, SEL cmd, id tail) {
-                    return newString(Text(self).str() + Text({self, cmd}, tail).str());
+                    StringBuffer both;
+                    both.append(Characters(self));
+                    both.append(Characters({self, cmd}, tail));
+                    return autoreleased(makeStringOfBuffer(std::move(both)));
                 })
         .method("stringByReplacingOccurrencesOfString:withString:",
                 [](id self, SEL cmd, id target, id replacement) {
-                    const Text text(self);
-                    const Text added({self, cmd}, replacement);
-                    const auto parts = split(text.bytes(), Text({self, cmd}, target).bytes());
-                    std::string result(parts[0]);
-                    for (std::size_t index = 1; index < parts.size(); ++index) {
-                        result.append(added.bytes()).append(parts[index]);
-                    }
-                    return newString(result);
+                    return replacingAll({self, cmd}, target, replacement, 0, {0, lengthOf(self)});
                 })
-        .method("componentsSeparatedByString:",
-                [](id self, SEL cmd, id separator) {
-                    const Text text(self);
-                    Elements components;
-                    for (auto part : split(text.bytes(), Text({self, cmd}, separator).bytes())) {
-                        components.push_back(makeString(part));
-                    }
-                    return autoreleased(makeCollection(NSArrayClass, components));
+        .method("stringByReplacingOccurrencesOfString:withString:options:range:",
+                [](id self, SEL cmd, id target, id replacement, NSUInteger options, NSRange range) {
+                    return replacingAll({self, cmd}, target, replacement, options, range);
                 })
         .method("capitalizedString",
-                [](id self, SEL) { return newString(capitalized(Text(self).bytes())); })
-        .method("lowercaseString",
-                [](id self, SEL) { return newString(lowercase(Text(self).bytes())); })
-        .method("uppercaseString",
-                [](id self, SEL) { return newString(uppercase(Text(self).bytes())); });
+                [](id self, SEL) { return newString(Units(capitalized(widened(self)))); })
+        .method(
+            "lowercaseString",
+            [](id self, SEL) { return newString(Units(changeCase(widened(self), Case::Lower))); })
+        .method("uppercaseString", [](id self, SEL) {
+            return newString(Units(changeCase(widened(self), Case::Upper)));
+        });
 }
 
 std::string withoutLeading(std::string text, const char* characters) {
@@ -242,19 +324,29 @@ void replace(MethodCall call, NSRange range, id replacement) {
 }
 
 void addMutation(BuiltinClass& string) {
-    string.classMethod("stringWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
+    string.classMethod("string", emptyMutable)
+        .classMethod("stringWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
         .method("initWithCapacity:", initIgnoringCapacity)
         .method("appendString:",
                 [](id self, SEL cmd, id tail) {
-                    replace({self, cmd}, {Text(self).length(), 0}, tail);
+                    replace({self, cmd}, {lengthOf(self), 0}, tail);
                 })
         .method("setString:",
                 [](id self, SEL cmd, id text) {
-                    replace({self, cmd}, {0, Text(self).length()}, text);
+                    replace({self, cmd}, {0, lengthOf(self)}, text);
                 })
         .method("insertString:atIndex:",
                 [](id self, SEL cmd, id text, NSUInteger index) {
                     replace({self, cmd}, {index, 0}, text);
+                })
+        .method("replaceOccurrencesOfString:withString:options:range:",
+                [](id self, SEL cmd, id target, id replacement, NSUInteger options, NSRange range) {
+                    StringBuffer result;
+                    const NSUInteger count =
+                        replaceAll(result, {self, cmd}, target, replacement, options, range);
+                    replace({self, cmd}, {0, lengthOf(self)},
+                            toId(makeStringOfBuffer(std::move(result))));
+                    return count;
                 })
         .method("deleteCharactersInRange:", [](id self, SEL cmd, NSRange range) {
             replace({self, cmd}, range, toId(makeString("")));
@@ -267,6 +359,7 @@ void installStringMethods() {
     BuiltinClass string(NSStringClass, "");
     addCreation(string);
     addComparison(string);
+    addParts(string);
     addDerivedStrings(string);
     addNumericValues(string);
     BuiltinClass mutableString(NSMutableStringClass, "");

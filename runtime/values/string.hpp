@@ -1,11 +1,12 @@
-// Strings are UTF-8 inside, and count in UTF-16 units outside, as Apple's do. There are three
-// kinds: a literal that clang laid out, a tagged pointer, and a string on the heap.
+// Strings count in UTF-16 units, as Apple's do. There are three kinds: a literal that clang laid
+// out, a tagged pointer, and a string on the heap.
 //
-// string_storage.cpp knows the three. string.cpp has the methods, and sees only Text.
+// string_storage.cpp knows the three. string.cpp has the methods, and sees only Characters.
 #pragma once
 
 #include <clocale>
 
+#include "values/units.hpp"
 #include "values/value_class.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSString);
@@ -21,7 +22,27 @@ struct ConstantString {
     std::uint32_t size;
 };
 
-/// The contents of any NSString, for as long as that lives unchanged.
+/// The units of any NSString, for as long as that lives unchanged.
+class Characters : public Units {
+public:
+    explicit Characters(id string);
+    /// Refuses an `argument` that is not a string.
+    Characters(MethodCall call, id argument);
+    Characters(const Characters&) = delete;
+    Characters& operator=(const Characters&) = delete;
+
+    void requireRange(MethodCall call, NSRange range) const;
+    /// Refuses a range that goes beyond them.
+    Units slice(MethodCall call, NSRange range) const;
+
+private:
+    bool lookInside(id string);
+
+    char unpacked_[16];                     // Of a tagged pointer.
+    std::unique_ptr<std::u16string> read_;  // Of a subclass of the user's.
+};
+
+/// The same as UTF-8, in which half of a surrogate pair becomes U+FFFD.
 class MINIOBJC_EXPORT Text {
 public:
     explicit Text(id string);
@@ -32,43 +53,42 @@ public:
 
     std::string_view bytes() const noexcept { return bytes_; }
     std::string str() const { return std::string(bytes_); }
-    /// In UTF-16 units, like the ranges below.
-    NSUInteger length() const;
-    char16_t unitAt(NSUInteger index) const;
-    /// Half of a surrogate pair becomes U+FFFD.
-    std::string slice(NSRange range) const;
-    void requireRange(MethodCall call, NSRange range) const;
 
 private:
     std::string unpacked_;  // For a string that has no bytes to point at.
     std::string_view bytes_;
-    std::optional<NSUInteger> length_;
 };
 
-/// Tagged if it can be. `text` is UTF-8.
+/// For the frameworks. Of what is not a string, nothing.
+MINIOBJC_EXPORT std::string utf8Of(Object* string);
+
+/// Tagged if it can be. `text` is UTF-8, and what is malformed becomes U+FFFD.
 MINIOBJC_EXPORT Ref<Object> makeString(std::string_view text);
 MINIOBJC_EXPORT Ref<Object> makeMutableString(std::string_view text);
+Ref<Object> makeStringOfUnits(Units units);
+Ref<Object> makeStringOfBuffer(StringBuffer buffer);
+Ref<Object> makeMutableStringOfUnits(Units units);
+
 /// The end of every init method of a string. It takes over `self`, and may return another object.
-MINIOBJC_EXPORT id initString(MethodCall call, std::string_view text);
+id initString(MethodCall call, Units units);
+/// Whether it is the placeholder that becomes an immutable string.
+bool isFixedPlaceholder(id string) noexcept;
 /// Whether an NSString can be changed. Its class does not tell, here as on Apple's systems.
 bool isMutableString(id string);
+/// Whether `object` is one of our own strings that cannot, and so is its own copy.
+bool isFixedString(id object) noexcept;
 /// Refuses a change that the receiver of `call` cannot make.
 void checkReplacement(MethodCall call, NSRange range, id replacement);
 
-/// What any object answers to -description, or "(null)". It may autorelease.
+/// What any object answers to -description, or "(null)". These three may autorelease.
+id descriptionString(id object);
 MINIOBJC_EXPORT std::string describeObject(id object);
+/// For the frameworks, and so it reports its own errors.
+MINIOBJC_EXPORT void appendDescription(std::u16string& text, Object* object);
 /// "<Dog: 0x5581f0a2c2b0>", by what the object says that its class is.
 MINIOBJC_EXPORT std::string describeByAddress(id object);
 
-/// Case and decimal points must not depend on what the program has given to setlocale.
+/// Decimal points must not depend on what the program has given to setlocale.
 MINIOBJC_EXPORT locale_t neutralLocale();
-
-MINIOBJC_EXPORT bool isUtf8(std::string_view text);
-MINIOBJC_EXPORT NSUInteger utf16Length(std::string_view text);
-// These three put U+FFFD in place of what is malformed.
-MINIOBJC_EXPORT std::u16string toUtf16(std::string_view text);
-MINIOBJC_EXPORT std::string toUtf8(std::u16string_view units);
-/// Passes each code point through `change`.
-std::string mapCodePoints(std::string_view text, char32_t (*change)(char32_t));
 
 }  // namespace miniobjc::runtime

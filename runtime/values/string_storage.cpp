@@ -1,11 +1,12 @@
 // The three kinds of string, and the primitives that know them apart.
-//
-// A tagged string keeps its length in the lowest four bits of the payload, and its characters above
-// them, the first one lowest: up to 7 of 8 bits each, or 8 or 9 letters and digits of 6 bits each.
-#include <boost/locale/utf.hpp>
+#include <array>
 
+#include "core/base/hash_map.hpp"
+#include "core/base/lock.hpp"
 #include "startup.hpp"
 #include "values/string.hpp"
+#include "values/string_search.hpp"
+#include "values/tagged_string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSString);
 MINIOBJC_BUILTIN_CLASS(NSMutableString);
@@ -15,248 +16,355 @@ MINIOBJC_BUILTIN_CLASS(NSTaggedPointerString);
 namespace miniobjc::runtime {
 namespace {
 
-namespace utf = boost::locale::utf;
+constinit ClassPair placeholder;
+constinit ClassPair mutablePlaceholder;
+constinit Immortal<> thePlaceholder{&placeholder.cls};
+constinit Immortal<> theMutablePlaceholder{&mutablePlaceholder.cls};
 
-constexpr char32_t replacementCharacter = 0xfffd;
-constexpr char32_t lastCodePoint = 0x10ffff;
+// On the heap.
 
-template <class Unit, class Visit>
-void forEachCodePoint(std::basic_string_view<Unit> text, Visit visit) {
-    for (auto at = text.begin(); at != text.end();) {
-        const auto start = at;
-        const char32_t point = utf::utf_traits<Unit>::decode(at, text.end());
-        at = point <= lastCodePoint ? at : start + 1;
-        visit(point);  // Above the last code point if the text is malformed.
-    }
-}
-
-template <class Unit>
-void append(std::basic_string<Unit>& text, char32_t point) {
-    utf::utf_traits<Unit>::encode(point <= lastCodePoint ? point : replacementCharacter,
-                                  std::back_inserter(text));
-}
-
-constinit objc_class heapClass{};
-constinit objc_class heapMetaclass{};
+constinit ClassPair heap;
 
 struct HeapString : foundation::NSMutableString {
-    std::string bytes;
-    NSUInteger length = 0;
+    StringBuffer buffer;
+    std::atomic<NSUInteger> hash = 0;  // Of an immutable one, once it has been asked for.
     bool isMutable = false;
-
-    void assign(std::string_view text) {
-        bytes = text;
-        length = utf16Length(bytes);
-    }
 };
 
 HeapString& heapString(id string) {
     return detail::selfAs<HeapString>(string);
 }
 
-Ref<Object> makeHeapString(std::string_view text, bool isMutable) {
+Ref<Object> makeHeapString(StringBuffer&& buffer, bool isMutable) {
     Ref<HeapString> string = make<HeapString>();
-    string->assign(text);
+    string->buffer = std::move(buffer);
     string->isMutable = isMutable;
+    if (!isMutable) {
+        string->buffer.freeze();
+    }
     return string;
 }
 
-constexpr std::string_view sixBitAlphabet =
-    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-constexpr std::size_t longestOfBytes = 7;
-constexpr std::size_t longestOfSixBits = 9;
-constexpr int lengthBits = 4;
-
-std::optional<std::uintptr_t> pack(std::string_view text) {
-    if (text.size() > longestOfSixBits) {
-        return {};
-    }
-    const bool usesBytes = text.size() <= longestOfBytes;
-    std::uintptr_t payload = 0;
-    for (auto at = text.rbegin(); at != text.rend(); ++at) {
-        const std::size_t code =
-            usesBytes ? static_cast<unsigned char>(*at) : sixBitAlphabet.find(*at);
-        if (code > 0x7f) {
-            return {};
-        }
-        payload = payload << (usesBytes ? 8 : 6) | code;
-    }
-    return payload << lengthBits | text.size();
+Ref<Object> makeHeapString(Units units, bool isMutable) {
+    StringBuffer buffer;
+    buffer.append(units);
+    return makeHeapString(std::move(buffer), isMutable);
 }
 
-std::string unpack(std::uintptr_t payload) {
-    std::string text(payload & ((1 << lengthBits) - 1), '\0');
-    const bool usesBytes = text.size() <= longestOfBytes;
-    payload >>= lengthBits;
-    for (char& character : text) {
-        character = usesBytes ? static_cast<char>(payload & 0x7f) : sixBitAlphabet[payload & 0x3f];
-        payload >>= usesBytes ? 8 : 6;
-    }
-    return text;
+// Literals.
+
+alignas(16) constinit ConstantString theEmptyString{&NSConstantStringClass, "", 0};
+
+std::string_view bytesOfLiteral(id string) {
+    const auto* literal = reinterpret_cast<const ConstantString*>(string);
+    return {literal->bytes, literal->size};
 }
+
+/// A literal is UTF-8, and has no room for anything else. So what it comes to in units is kept
+/// here, and for ever, as an image with literals in it is never unloaded.
+struct KnownLiteral {
+    id literal;
+    std::u16string wide;  // Empty if it is ASCII.
+};
+
+[[gnu::noinline]] const KnownLiteral* learn(id literal) {
+    static auto& all = *new Guarded<HashMap<id, KnownLiteral>>;
+    const auto table = all.lock();
+    KnownLiteral& known = (*table)[literal];
+    if (const std::string_view bytes = bytesOfLiteral(literal); known.literal == nil) {
+        known = {literal, isAscii(bytes) ? u"" : toUtf16(bytes)};
+    }
+    return &known;
+}
+
+inline Units unitsOfLiteral(id literal) {
+    static constinit std::array<std::atomic<const KnownLiteral*>, 256> recent{};
+    const std::string_view bytes = bytesOfLiteral(literal);
+    if (bytes.size() <= 8 && isAscii(bytes)) {
+        return Units(bytes);
+    }
+    auto& slot = recent[reinterpret_cast<std::uintptr_t>(literal) / 8 % recent.size()];
+    const KnownLiteral* known = slot.load(std::memory_order_acquire);
+    if (known == nullptr || known->literal != literal) [[unlikely]] {
+        slot = known = learn(literal);
+    }
+    return known->wide.empty() ? Units(bytes) : Units(known->wide);
+}
+
+// Any of them.
 
 /// A subclass of the user's is read through Apple's two primitives.
-std::string readSubclass(id string) {
-    std::u16string units(sendMessage<NSUInteger>(string, "length"_sel), u'\0');
-    for (NSUInteger index = 0; index < units.size(); ++index) {
-        units[index] = sendMessage<unsigned short>(string, "characterAtIndex:"_sel, index);
+std::unique_ptr<std::u16string> readSubclass(id string) {
+    auto units = std::make_unique<std::u16string>(sendMessage<NSUInteger>(string, "length"_sel), 0);
+    for (NSUInteger index = 0; index < units->size(); ++index) {
+        (*units)[index] = sendMessage<unsigned short>(string, "characterAtIndex:"_sel, index);
     }
-    return toUtf8(units);
+    return units;
 }
 
-bool hasFixedBytes(id string) {
-    return isInstance(string, NSConstantStringClass) ||
-           (isInstance(string, heapClass) && !heapString(string).isMutable);
+[[noreturn]] void failAsOutside(MethodCall call, NSRange range, NSUInteger length) {
+    call.fail(ErrorKind::OutOfRange, fmt::format("Range {{{}, {}}} out of bounds; string length {}",
+                                                 range.location, range.length, length));
+}
+
+inline void requireInside(MethodCall call, NSRange range, NSUInteger length) {
+    if (range.location > length || range.length > length - range.location) [[unlikely]] {
+        failAsOutside(call, range, length);
+    }
+}
+
+inline unsigned short unitAt(MethodCall call, Units units, NSUInteger index) {
+    requireInside(call, {index, 1}, units.size());
+    return units[index];
+}
+
+NSUInteger hashOf(std::string_view utf8) {
+    return std::hash<std::string_view>()(utf8);
+}
+
+NSUInteger hashOfHeapString(id self) {
+    HeapString& string = heapString(self);
+    NSUInteger hash = string.hash.load(std::memory_order_relaxed);
+    if (hash == 0) {
+        hash = hashOf(Text(self).bytes());
+        string.hash.store(string.isMutable ? 0 : hash, std::memory_order_relaxed);
+    }
+    return hash;
+}
+
+bool isString(id object) {
+    return hasBasicTag(object, OBJC_TAG_NSString) || isInstance(object, NSStringClass);
+}
+
+bool isEqual(id self, id other) {
+    if (self == other || (isTaggedPointer(self) && isTaggedPointer(other))) {
+        return self == other;
+    }
+    return isString(other) && Characters(self) == Characters(other);
 }
 
 /// The bytes last as long as the string does, or if it has none to lend, as long as the pool.
-const char* utf8String(id self, SEL /*cmd*/) {
-    id owner = hasFixedBytes(self) ? self : autoreleased(makeHeapString(Text(self).bytes(), false));
-    return Text(owner).bytes().data();
+const char* utf8String(id self) {
+    const bool lends = isFixedString(self) && !isTaggedPointer(self);
+    return Text(lends ? self : autoreleased(makeHeapString(Characters(self), false)))
+        .bytes()
+        .data();
 }
 
 void replaceCharacters(MethodCall call, NSRange range, id replacement) {
     HeapString& string = heapString(call.self);
-    checkReplacement(call, range, replacement);
-    const Text old(call.self);
-    const Text added(replacement);
-    if (range.location == string.length) {
-        string.bytes += added.bytes();
-        string.length += added.length();
-    } else {
-        const NSRange rest{NSMaxRange(range), string.length - NSMaxRange(range)};
-        string.assign(old.slice({0, range.location}) + added.str() + old.slice(rest));
+    if (!string.isMutable) {
+        checkReplacement(call, range, replacement);
     }
+    const Characters added(call, replacement);
+    requireInside(call, range, string.buffer.units().size());
+    string.buffer.replace(range, added);
 }
 
-void addReadingPrimitives(BuiltinClass& cls) {
-    cls.method("length", [](id self, SEL) { return Text(self).length(); })
-        .method("characterAtIndex:", [](id self, SEL cmd, NSUInteger index) -> unsigned short {
-            const Text text(self);
-            text.requireRange({self, cmd}, {index, 1});
-            return text.unitAt(index);
+id allocate(Class self, void* zone) {
+    if (self == &NSStringClass || self == &heap.cls) {
+        return thePlaceholder;
+    }
+    if (self == &NSConstantStringClass || self == &NSTaggedPointerStringClass) {
+        refuse(ErrorKind::CannotConstruct, "an {} cannot be allocated: use NSString", self->name());
+    }
+    return self == &NSMutableStringClass ? theMutablePlaceholder
+                                         : _objc_rootAllocWithZone(self, zone);
+}
+
+void installPublicClasses() {
+    const auto isEqualTo = [](id self, SEL, id other) { return isEqual(self, other); };
+    BuiltinClass(NSStringClass, NSStringMetaclass, "NSString", &NSObjectClass)
+        .instancesAre(detail::describeClass<foundation::NSString, Object>())
+        .classMethod("allocWithZone:",
+                     [](Class self, SEL, void* zone) { return allocate(self, zone); })
+        .method("length", abstractMethod<NSUInteger>)
+        .method("characterAtIndex:", abstractMethod<unsigned short, NSUInteger>)
+        .method("UTF8String", [](id self, SEL) { return utf8String(self); })
+        .method("hash", [](id self, SEL) { return hashOf(Text(self).bytes()); })
+        .method("isEqual:", isEqualTo)
+        .method("isEqualToString:", isEqualTo)
+        .method("compare:",
+                [](id self, SEL cmd, id argument) {
+                    const Characters one(self);
+                    const Characters other({self, cmd}, argument);
+                    return one.isWide() || other.isWide()
+                               ? compareUnits(one, other, 0)
+                               : comparison(one.ascii().compare(other.ascii()), 0);
+                })
+        .method("copyWithZone:", [](id self, SEL, void*) {
+            return handedOver(isFixedString(self) ? retained(self)
+                                                  : makeStringOfUnits(Characters(self)));
         });
-}
-
-id checkedString(MethodCall call, id argument) {
-    call.requireInstance(argument, NSStringClass);
-    return argument;
+    BuiltinClass(NSMutableStringClass, NSMutableStringMetaclass, "NSMutableString", &NSStringClass)
+        .instancesAre(detail::describeClass<foundation::NSMutableString, Object>())
+        .method("replaceCharactersInRange:withString:", abstractMethod<void, NSRange, id>);
 }
 
 }  // namespace
 
 void installStringStorage() {
-    BuiltinClass(NSStringClass, NSStringMetaclass, "NSString", &NSObjectClass)
-        .instancesAre(detail::describeClass<foundation::NSString, Object>())
-        .classMethod("allocWithZone:",
-                     [](Class self, SEL, void* zone) {
-                         const bool isMutable = self == &NSMutableStringClass;
-                         return isMutable || self == &NSStringClass
-                                    ? handedOver(makeHeapString("", isMutable))
-                                    : _objc_rootAllocWithZone(self, zone);
-                     })
-        .method("length", abstractMethod<NSUInteger>)
-        .method("characterAtIndex:", abstractMethod<unsigned short, NSUInteger>)
-        .method("UTF8String", utf8String)
-        .method("copyWithZone:", [](id self, SEL, void*) {
-            return hasFixedBytes(self) ? objc_retain(self)
-                                       : handedOver(makeString(Text(self).bytes()));
-        });
-    BuiltinClass(NSMutableStringClass, NSMutableStringMetaclass, "NSMutableString", &NSStringClass)
-        .instancesAre(detail::describeClass<foundation::NSMutableString, Object>())
-        .method("replaceCharactersInRange:withString:", abstractMethod<void, NSRange, id>);
+    installPublicClasses();
+    const auto init = [](id self, SEL cmd) { return initString({self, cmd}, {}); };
+    placeholder.define("NSPlaceholderString", NSStringClass, immortal).method("init", init);
+    mutablePlaceholder.define("NSPlaceholderMutableString", NSMutableStringClass, immortal)
+        .method("init", init);
 
-    BuiltinClass heap(heapClass, heapMetaclass, "__NSCFString", &NSMutableStringClass);
-    heap.instancesAre(detail::describeClass<HeapString, Object>())
+    heap.defineAs<HeapString>("__NSCFString", NSMutableStringClass)
+        .method("length", [](HeapString* self, SEL) { return self->buffer.units().size(); })
+        .method("characterAtIndex:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    return unitAt({self, cmd}, heapString(self).buffer.units(), index);
+                })
+        .method("hash", [](id self, SEL) { return hashOfHeapString(self); })
+        .method(
+            "appendString:",
+            [](id self, SEL cmd, id tail) {
+                replaceCharacters({self, cmd}, {heapString(self).buffer.units().size(), 0}, tail);
+            })
         .method("replaceCharactersInRange:withString:",
                 [](id self, SEL cmd, NSRange range, id replacement) {
                     replaceCharacters({self, cmd}, range, replacement);
                 });
-    addReadingPrimitives(heap);
 
-    const auto refuseToAllocate = [](Class self, SEL, void*) -> id {
-        refuse(ErrorKind::CannotConstruct, "an {} cannot be allocated: use NSString", self->name());
-    };
-    BuiltinClass constant(NSConstantStringClass, NSConstantStringMetaclass, "NSConstantString",
-                          &NSStringClass);
-    constant.flags(ClassFlag::RawIsa | ClassFlag::Immortal)
-        .classMethod("allocWithZone:", refuseToAllocate);
-    addReadingPrimitives(constant);
+    // clang knows it as NSConstantString.
+    BuiltinClass(NSConstantStringClass, NSConstantStringMetaclass, "__NSCFConstantString",
+                 &NSStringClass)
+        .flags(immortal)
+        .method("length", [](id self, SEL) { return unitsOfLiteral(self).size(); })
+        .method("characterAtIndex:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    return unitAt({self, cmd}, unitsOfLiteral(self), index);
+                })
+        .method("hash", [](id self, SEL) { return hashOf(bytesOfLiteral(self)); });
 
-    BuiltinClass tagged(NSTaggedPointerStringClass, NSTaggedPointerStringMetaclass,
-                        "NSTaggedPointerString", &NSStringClass);
-    tagged.classMethod("allocWithZone:", refuseToAllocate);
-    addReadingPrimitives(tagged);
+    BuiltinClass(NSTaggedPointerStringClass, NSTaggedPointerStringMetaclass,
+                 "NSTaggedPointerString", &NSStringClass)
+        .method("length", [](id self, SEL) { return Characters(self).size(); })
+        .method("characterAtIndex:",
+                [](id self, SEL cmd, NSUInteger index) {
+                    return unitAt({self, cmd}, Characters(self), index);
+                })
+        .method("hash", [](id self, SEL) { return hashOf(Characters(self).ascii()); })
+        .method("retainCount", [](id, SEL) { return NSUIntegerMax; });
     if (_objc_taggedPointersEnabled()) {
         _objc_registerTaggedPointerClass(OBJC_TAG_NSString, &NSTaggedPointerStringClass);
     }
 }
 
-Text::Text(id string) {
-    if (isInstance(string, heapClass)) {
-        bytes_ = heapString(string).bytes;
-        length_ = heapString(string).length;
-    } else if (isInstance(string, NSConstantStringClass)) {
-        const auto* literal = reinterpret_cast<const ConstantString*>(string);
-        bytes_ = {literal->bytes, literal->size};
+/// False if it is none of the three kinds.
+[[gnu::always_inline]] inline bool Characters::lookInside(id string) {
+    Units& units = *this;
+    if (hasBasicTag(string, OBJC_TAG_NSString)) {
+        units = Units(tagged::unpack(string, unpacked_));
+    } else if (!detail::isInMemory(string)) {
+        return false;
+    } else if (string->getIsa() == &NSConstantStringClass) {
+        units = unitsOfLiteral(string);
+    } else if (string->getIsa()->isSubclassOf(&heap.cls)) {
+        units = heapString(string).buffer.units();
     } else {
-        bytes_ = unpacked_ = realClass(string) == &NSTaggedPointerStringClass
-                                 ? unpack(_objc_getTaggedPointerValue(string))
-                                 : readSubclass(string);
+        return false;
+    }
+    return true;
+}
+
+Characters::Characters(id string) {
+    if (!lookInside(string)) [[unlikely]] {
+        read_ = readSubclass(string);
+        Units::operator=(Units(*read_));
     }
 }
 
-Text::Text(MethodCall call, id argument) : Text(checkedString(call, argument)) {}
-
-NSUInteger Text::length() const {
-    return length_ ? *length_ : utf16Length(bytes_);
-}
-
-char16_t Text::unitAt(NSUInteger index) const {
-    return length() == bytes_.size() ? static_cast<unsigned char>(bytes_[index])
-                                     : toUtf16(bytes_)[index];
-}
-
-std::string Text::slice(NSRange range) const {
-    return length() == bytes_.size() ? std::string(bytes_.substr(range.location, range.length))
-                                     : toUtf8(toUtf16(bytes_).substr(range.location, range.length));
-}
-
-void Text::requireRange(MethodCall call, NSRange range) const {
-    const NSUInteger units = length();
-    if (range.location > units || range.length > units - range.location) {
-        call.fail(ErrorKind::OutOfRange,
-                  fmt::format("Range {{{}, {}}} out of bounds; string length {}", range.location,
-                              range.length, units));
+Characters::Characters(MethodCall call, id argument) {
+    if (!lookInside(argument)) [[unlikely]] {
+        call.requireInstance(argument, NSStringClass);
+        read_ = readSubclass(argument);
+        Units::operator=(Units(*read_));
     }
+}
+
+void Characters::requireRange(MethodCall call, NSRange range) const {
+    requireInside(call, range, size());
+}
+
+Units Characters::slice(MethodCall call, NSRange range) const {
+    requireRange(call, range);
+    return Units::slice(range);
+}
+
+Text::Text(id string) {
+    if (isInstance(string, heap.cls) && heapString(string).buffer.utf8() != nullptr) {
+        bytes_ = *heapString(string).buffer.utf8();
+    } else if (isInstance(string, NSConstantStringClass)) {
+        bytes_ = bytesOfLiteral(string);
+    } else {
+        const Characters units(string);
+        bytes_ = unpacked_ = units.isWide() ? toUtf8(units.wide()) : std::string(units.ascii());
+    }
+}
+
+Text::Text(MethodCall call, id argument)
+    : Text((call.requireInstance(argument, NSStringClass), argument)) {}
+
+std::string utf8Of(Object* string) {
+    return reportingErrors([&] { return isString(toId(string)) ? Text(toId(string)).str() : ""; });
+}
+
+Ref<Object> makeStringOfUnits(Units units) {
+    id packed = units.size() > 0 ? tagged::pack(units) : reinterpret_cast<id>(&theEmptyString);
+    return packed != nil ? detail::adoptId(packed) : makeHeapString(units, false);
+}
+
+Ref<Object> makeStringOfBuffer(StringBuffer buffer) {
+    return buffer.units().size() <= tagged::longestTagged
+               ? makeStringOfUnits(buffer.units())
+               : makeHeapString(std::move(buffer), false);
+}
+
+Ref<Object> makeMutableStringOfUnits(Units units) {
+    return makeHeapString(units, true);
 }
 
 Ref<Object> makeString(std::string_view text) {
-    if (const auto payload = pack(text); payload && _objc_taggedPointersEnabled()) {
-        return static_cast<Object*>(_objc_makeTaggedPointer(OBJC_TAG_NSString, *payload));
-    }
-    return makeHeapString(text, false);
+    return isAscii(text) ? makeStringOfUnits(Units(text)) : makeStringOfUnits(Units(toUtf16(text)));
 }
 
 Ref<Object> makeMutableString(std::string_view text) {
-    return makeHeapString(text, true);
+    return isAscii(text) ? makeHeapString(Units(text), true)
+                         : makeHeapString(Units(toUtf16(text)), true);
 }
 
-id initString(MethodCall call, std::string_view text) {
-    const Ref<Object> allocated = detail::adoptId(call.self);
-    if (!isInstance(call.self, heapClass)) {
+id initString(MethodCall call, Units units) {
+    if (call.self == thePlaceholder || call.self == theMutablePlaceholder) {
+        return handedOver(call.self == thePlaceholder ? makeStringOfUnits(units)
+                                                      : makeHeapString(units, true));
+    }
+    if (!isMutableString(call.self)) {
+        const Ref<Object> allocated = detail::adoptId(call.self);
         call.failAsAbstract();
     }
-    if (!heapString(call.self).isMutable) {
-        return handedOver(makeString(text));
-    }
-    heapString(call.self).assign(text);
-    return handedOver(allocated);
+    Ref<Object> string =
+        detail::adoptId(sendMessage<id>(call.self, "initWithCapacity:"_sel, units.size()));
+    sendMessage(toId(string), "setString:"_sel, toId(makeStringOfUnits(units)));
+    return handedOver(std::move(string));
+}
+
+bool isFixedPlaceholder(id string) noexcept {
+    return string == thePlaceholder;
 }
 
 bool isMutableString(id string) {
-    return isInstance(string, heapClass) ? heapString(string).isMutable
-                                         : isInstance(string, NSMutableStringClass);
+    return isInstance(string, heap.cls) ? heapString(string).isMutable
+                                        : isInstance(string, NSMutableStringClass);
+}
+
+bool isFixedString(id object) noexcept {
+    if (!detail::isInMemory(object)) {
+        return hasBasicTag(object, OBJC_TAG_NSString);
+    }
+    return object->getIsa() == &NSConstantStringClass ||
+           (isInstance(object, heap.cls) && !heapString(object).isMutable);
 }
 
 void checkReplacement(MethodCall call, NSRange range, id replacement) {
@@ -265,38 +373,7 @@ void checkReplacement(MethodCall call, NSRange range, id replacement) {
                nameOf(call.selector));
     }
     call.requireInstance(replacement, NSStringClass);
-    Text(call.self).requireRange(call, range);
-}
-
-bool isUtf8(std::string_view text) {
-    bool isValid = true;
-    forEachCodePoint(text, [&](char32_t point) { isValid = isValid && point <= lastCodePoint; });
-    return isValid;
-}
-
-NSUInteger utf16Length(std::string_view text) {
-    NSUInteger length = 0;
-    forEachCodePoint(
-        text, [&](char32_t point) { length += point > 0xffff && point <= lastCodePoint ? 2 : 1; });
-    return length;
-}
-
-std::u16string toUtf16(std::string_view text) {
-    std::u16string units;
-    forEachCodePoint(text, [&](char32_t point) { append(units, point); });
-    return units;
-}
-
-std::string toUtf8(std::u16string_view units) {
-    std::string text;
-    forEachCodePoint(units, [&](char32_t point) { append(text, point); });
-    return text;
-}
-
-std::string mapCodePoints(std::string_view text, char32_t (*change)(char32_t)) {
-    std::string changed;
-    forEachCodePoint(text, [&](char32_t point) { append(changed, change(point)); });
-    return changed;
+    requireInside(call, range, sendMessage<NSUInteger>(call.self, "length"_sel));
 }
 
 }  // namespace miniobjc::runtime

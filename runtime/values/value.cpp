@@ -66,6 +66,9 @@ void getBytes(ConcreteValue* self, SEL cmd, void* buffer, NSUInteger size) {
 
 /// C++ values that are more than their bytes are equal only to themselves.
 bool isEqualToValue(ConcreteValue* self, SEL /*cmd*/, id object) {
+    if (isInstance(object, NSNumberClass)) {
+        return reportingErrors([&] { return isValueOfNumber(toId(self), object); });
+    }
     ConcreteValue* other = asConcrete(object);
     return self == other ||
            (other != nullptr && self->type().isPlainBytes() &&
@@ -156,7 +159,11 @@ void installValue() {
                                      NSUInteger size) { getBytes(self, cmd, buffer, size); })
         .method("isEqual:", isEqualToValue)
         .method("isEqualToValue:", isEqualToValue)
-        .method("hash", [](Self self, SEL) { return std::hash<std::string_view>()(self->bytes()); })
+        .method("hash",
+                [](Self self, SEL) {
+                    const auto number = numberAt(self->contents.data(), self->encoding);
+                    return number ? hashOf(*number) : std::hash<std::string_view>()(self->bytes());
+                })
         .method("description",
                 [](Self self, SEL) { return autoreleased(makeString(describeValue(self))); });
 }
@@ -168,6 +175,14 @@ Ref<Object> makeValue(const ValueType& type, const void* value) {
 const void* contentsOfValue(id object, const ValueType& type) {
     ConcreteValue* value = asConcrete(object);
     return value != nullptr && areSameType(value->type(), type) ? value->contents.data() : nullptr;
+}
+
+bool isValueOfNumber(id object, id number) {
+    ConcreteValue* value = asConcrete(object);
+    const auto held =
+        value != nullptr ? numberAt(value->contents.data(), value->encoding) : std::nullopt;
+    return held && held->type == valueOfNumber(number).type &&
+           held->value == valueOfNumber(number).value;
 }
 
 std::string describeBox(id object) {

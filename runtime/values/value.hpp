@@ -15,6 +15,9 @@ Ref<Object> makeValue(const ValueType& type, const void* value);
 /// The contents of `object` if it is an NSValue that holds a `type`, and else null.
 const void* contentsOfValue(id object, const ValueType& type);
 
+/// Whether `object` is an NSValue with the type and the value of `number`.
+bool isValueOfNumber(id object, id number);
+
 /// For an error message: "an NSValue of CGPoint", "the number 3.5", "an instance of Dog".
 std::string describeBox(id object);
 

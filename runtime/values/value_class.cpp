@@ -18,10 +18,7 @@ std::string bounds(NSUInteger count) {
     return count == 0 ? "for empty array" : fmt::format("[0 .. {}]", count - 1);
 }
 
-id theNull() {
-    alignas(16) static constinit Class isa = &NSNullClass;
-    return reinterpret_cast<id>(&isa);
-}
+constinit Immortal<> theNull{&NSNullClass};
 
 /// The protocol asks for the methods named, as the first of `adopters` has them.
 void installProtocol(std::string_view name, std::initializer_list<std::string_view> methods,
@@ -62,9 +59,9 @@ void installProtocols() {
 
 void installNull() {
     BuiltinClass(NSNullClass, NSNullMetaclass, "NSNull", &NSObjectClass)
-        .flags(ClassFlag::RawIsa | ClassFlag::Immortal)
-        .classMethod("null", [](Class, SEL) { return theNull(); })
-        .classMethod("allocWithZone:", [](Class, SEL, void*) { return theNull(); })
+        .flags(immortal)
+        .classMethod("null", [](Class, SEL) -> id { return theNull; })
+        .classMethod("allocWithZone:", [](Class, SEL, void*) -> id { return theNull; })
         .method("copyWithZone:", copyByRetaining)
         .method("description", [](id, SEL) { return autoreleased(makeString("<null>")); });
 }
@@ -78,10 +75,8 @@ void MethodCall::failAsAbstract() const {
                                                methodName(realClass(self), selector)));
 }
 
-void MethodCall::requireObject(id argument, std::string_view what) const {
-    if (argument == nil) {
-        fail(ErrorKind::InvalidArgument, fmt::format("{} cannot be nil", what));
-    }
+void MethodCall::failAsNil(std::string_view what) const {
+    fail(ErrorKind::InvalidArgument, fmt::format("{} cannot be nil", what));
 }
 
 void MethodCall::requireInstance(id argument, objc_class& cls) const {
@@ -94,10 +89,8 @@ void MethodCall::requireInstance(id argument, objc_class& cls) const {
     }
 }
 
-void MethodCall::requireIndex(NSUInteger index, NSUInteger count) const {
-    if (index >= count) {
-        fail(ErrorKind::OutOfRange, fmt::format("index {} beyond bounds {}", index, bounds(count)));
-    }
+void MethodCall::failAsBeyond(NSUInteger index, NSUInteger count) const {
+    fail(ErrorKind::OutOfRange, fmt::format("index {} beyond bounds {}", index, bounds(count)));
 }
 
 void MethodCall::requireRange(NSRange range, NSUInteger count) const {
@@ -110,5 +103,5 @@ void MethodCall::requireRange(NSRange range, NSUInteger count) const {
 }  // namespace miniobjc::runtime
 
 miniobjc::Ref<miniobjc::Object> miniobjc::null() {
-    return runtime::retained(runtime::theNull());
+    return runtime::retained(runtime::theNull);
 }

@@ -1,8 +1,9 @@
 // What the value classes share: their errors, their factories, and the class cluster.
 //
 // As on Apple's systems, a public class such as NSArray holds nothing. It writes all its methods in
-// terms of a few primitives, and +alloc hands out a private subclass that has the storage. So any
-// subclass that supplies the primitives gets the rest, and so does any category.
+// terms of a few primitives. +alloc hands out a placeholder, whose init method makes a private
+// subclass that has the storage. So any subclass that supplies the primitives gets the rest, and so
+// does any category.
 #pragma once
 
 #include <optional>
@@ -39,7 +40,8 @@ inline id handedOver(Ref<Object> object) noexcept {
 
 /// The result of any other method.
 inline id autoreleased(Ref<Object> object) {
-    return objc_autorelease(handedOver(std::move(object)));
+    id result = handedOver(std::move(object));
+    return isTaggedPointer(result) ? result : objc_autorelease(result);
 }
 
 inline Ref<Object> copyOf(id object) {
@@ -53,7 +55,7 @@ inline bool isInstance(id object, objc_class& cls) noexcept {
 /// An NSComparisonResult.
 template <class T>
 NSInteger comparison(const T& one, const T& other) {
-    return one < other ? -1 : other < one ? 1 : 0;
+    return NSInteger{other < one} - NSInteger{one < other};
 }
 
 /// A method that is running. It checks its arguments, and refuses them in Apple's words:
@@ -67,21 +69,53 @@ struct MINIOBJC_EXPORT MethodCall {
     [[noreturn]] void failAsAbstract() const;
 
     /// "`what` cannot be nil"
-    void requireObject(id argument, std::string_view what = "object") const;
+    void requireObject(id argument, std::string_view what = "object") const {
+        if (argument == nil) [[unlikely]] {
+            failAsNil(what);
+        }
+    }
     void requireInstance(id argument, objc_class& cls) const;
-    void requireIndex(NSUInteger index, NSUInteger count) const;
+    void requireIndex(NSUInteger index, NSUInteger count) const {
+        if (index >= count) [[unlikely]] {
+            failAsBeyond(index, count);
+        }
+    }
     void requireRange(NSRange range, NSUInteger count) const;
+
+private:
+    [[noreturn]] void failAsNil(std::string_view what) const;
+    [[noreturn]] void failAsBeyond(NSUInteger index, NSUInteger count) const;
+};
+
+/// The static storage of a class that only the runtime knows.
+struct ClassPair {
+    BuiltinClass define(std::string_view name, objc_class& superclass, std::uintptr_t flags = 0) {
+        return BuiltinClass(cls, metaclass, name, &superclass).flags(flags);
+    }
+    template <class Instance>
+    BuiltinClass defineAs(std::string_view name, objc_class& superclass) {
+        return define(name, superclass).instancesAre(detail::describeClass<Instance, Object>());
+    }
+
+    objc_class cls{};
+    objc_class metaclass{};
+};
+
+/// The flags of a class whose instances are all Immortals.
+constexpr std::uintptr_t immortal = ClassFlag::RawIsa | ClassFlag::Immortal;
+
+/// An object in static storage: an isa, and zeros for the members of a `Layout`.
+template <class Layout = Object>
+struct alignas(16) Immortal {
+    operator id() noexcept { return reinterpret_cast<id>(this); }
+
+    Class isa;
+    unsigned char members[sizeof(Layout)]{};
 };
 
 template <class Result, class... Arguments>
 Result abstractMethod(id self, SEL selector, Arguments... /*arguments*/) {
     return reportingErrors([&]() -> Result { MethodCall{self, selector}.failAsAbstract(); });
-}
-
-/// +allocWithZone: of a cluster's public class.
-template <objc_class& Public, objc_class& Private>
-id allocateInCluster(Class self, SEL /*cmd*/, void* zone) {
-    return _objc_rootAllocWithZone(self == &Public ? &Private : self, zone);
 }
 
 /// A class method such as +arrayWithArray:, which is alloc, `Init` and autorelease.
@@ -99,6 +133,11 @@ decltype(auto) orRelease(id self, Step&& step) {
 
 inline id initIgnoringCapacity(id self, SEL /*cmd*/, NSUInteger /*capacity*/) {
     return sendMessage<id>(self, "init"_sel);
+}
+
+/// +array and its like, of a mutable class. A subclass need only have -initWithCapacity:.
+inline id emptyMutable(Class self, SEL cmd) {
+    return factory<"initWithCapacity:">(self, cmd, NSUInteger{0});
 }
 
 /// -copyWithZone: of an immutable object.

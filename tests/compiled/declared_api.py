@@ -24,6 +24,8 @@ def encoding(type_node: Node) -> str:
     spelling = spelling.replace("NS_RETURNS_INNER_POINTER", "")
     if "va_list" in spelling:  # The dump may show the pointer that it decays to.
         spelling = "va_list"
+    if "(*" in spelling:  # Any function pointer.
+        spelling = "void*"
     return f"@encode({'signed char' if spelling == 'char' else spelling})"
 
 
@@ -47,6 +49,8 @@ def checks(unit: Node) -> Iterator[str]:
     for node in unit["inner"]:
         if node["kind"] == "ObjCCategoryDecl":
             yield from method_checks(node["interface"]["name"], node)
+        elif node.get("name") == "NSConstantString":  # It has another name at run time.
+            yield 'checkSuperclass("__NSCFConstantString", "NSString");'
         elif node["kind"] == "ObjCInterfaceDecl" and node["name"].startswith("NS"):
             yield from method_checks(node["name"], node)
             if "name" in node.get("super", {}):

@@ -76,6 +76,65 @@ TEST_CASE("a mutable array's methods work on any subclass with the primitives", 
     }
 }
 
+TEST_CASE("an array is right after any changes, and its enumerators do not see them", "[values]") {
+    const MutableArray array = MutableArray::create();
+    const MutableArray model = newShelf();
+    std::mt19937 random(3);
+    for (int step = 0; step < 600; ++step) {
+        const AutoreleasePool pool;
+        const std::string before = joined(model);
+        const Ref<Object> enumerator = step % 3 == 0 ? message(array, "objectEnumerator") : nullptr;
+        const NSUInteger count = array.size();
+        const NSUInteger places[] = {0, count, random() % (count + 1)};
+        const NSUInteger at = places[random() % 3];
+        const NSUInteger other = random() % (count + 1);
+        const Array added{step + 0.5, -step};
+        const auto change = random() % 6;
+        for (const MutableArray& each : {array, model}) {
+            if (change < 2) {
+                each.insert(at, added[0]);
+            } else if (change == 2 && at != other + 1) {
+                message<void>(each, "insertObjects:atIndexes:", added, IndexSet{at, other + 1});
+            } else if (change == 3) {
+                message<void>(each, "replaceObjectsInRange:withObjectsFromArray:",
+                              NSRange{at, std::min(other % 5, count - at)}, added);
+            } else if (count > 0) {
+                message<void>(each, "removeObjectsAtIndexes:", IndexSet{at % count, other % count});
+            }
+        }
+        REQUIRE(isEqual(array, model));
+        REQUIRE((!enumerator || joined(message(enumerator, "allObjects")) == before));
+    }
+}
+
+TEST_CASE("sorting is stable, and loses nothing if the order contradicts itself", "[values]") {
+    const MutableArray array = MutableArray::create();
+    std::vector<int> model;
+    std::mt19937 random(4);
+    for (int count = 0; count < 100; ++count) {
+        array.add(model.emplace_back(static_cast<int>(random() % 1000)));
+    }
+    const auto sortedBy = [&](NSInteger (*compare)(id, id, void*)) {
+        const auto sorted = message<Array>(
+            array, "sortedArrayUsingFunction:context:", reinterpret_cast<void*>(compare),
+            static_cast<void*>(&random));
+        std::vector<int> numbers;
+        for (const Ref<Object>& each : sorted) {
+            numbers.push_back(Number::from(each).as<int>());
+        }
+        return numbers;
+    };
+    std::ranges::stable_sort(model, {}, [](int number) { return number % 10; });
+    CHECK(model == sortedBy([](id one, id other, void*) -> NSInteger {
+              return Number::from(one).as<int>() % 10 - Number::from(other).as<int>() % 10;
+          }));
+    CHECK(std::ranges::is_permutation(model, sortedBy([](id, id, void* dice) -> NSInteger {
+                                          return (*static_cast<std::mt19937*>(dice))() % 2 == 0
+                                                     ? 1
+                                                     : -1;
+                                      })));
+}
+
 TEST_CASE("a bad change to a collection is refused in Apple's words, whole", "[values]") {
     const MutableArray array{1, 2};
     CHECK(errorFrom(ErrorKind::OutOfRange, [&] { array[2]; }) ==
@@ -152,7 +211,7 @@ TEST_CASE("a dictionary copies its keys and keeps their order", "[values]") {
         const int number = static_cast<int>(random() % 40);
         const bool isPresent = std::count(model.begin(), model.end(), number) != 0;
         REQUIRE(static_cast<bool>(dictionary.get(number)) == isPresent);
-        if (random() % 2 == 0) {
+        if (random() % 8 < (step / 250 % 2 == 0 ? 2U : 7U)) {  // It grows and shrinks by turns.
             dictionary.remove(number);
             std::erase(model, number);
         } else {

@@ -1,5 +1,6 @@
 // Strings, numbers and NSNull, in the pointer and on the heap.
 #include <cmath>
+#include <set>
 
 #include <Foundation/NSGeometry.h>
 
@@ -39,7 +40,7 @@ void checkLimits(const std::string& name, const std::string& getter, const std::
 }  // namespace
 
 TEST_CASE("short strings are tagged, and any string reads back", "[values][TAG-1]") {
-    for (const char* text : {"", "a", "a b-c.~", "12345678", "azAZ09xyz"}) {
+    for (const char* text : {"a", "a b-c.~", "1234 678", "azA_09xyz", "eilotrm.apd"}) {
         CHECK(isTagged(String(text)));
         CHECK(_objc_getTaggedPointerTag(toId(String(text))) == 2);
         CHECK(String(text).str() == text);
@@ -47,7 +48,7 @@ TEST_CASE("short strings are tagged, and any string reads back", "[values][TAG-1
         CHECK(isTagged(MutableString(text).copy()));
         CHECK(hashOf(String(text)) == hashOf(MutableString(text)));
     }
-    for (const char* text : {"1234 678", "1234567890", "é", "你"}) {
+    for (const char* text : {"", "quiz1234", "1234567890", "eilotrm.apdn", "é", "你"}) {
         CHECK_FALSE(isTagged(String(text)));
         CHECK(String(text).str() == text);
     }
@@ -108,7 +109,7 @@ TEST_CASE("a literal as clang lays it out is a string that never dies", "[values
         Class isa;
         const char* bytes;
         unsigned size;
-    } literal{objc_getClass("NSConstantString"), "你好", 6};
+    } literal{objc_getClass("__NSCFConstantString"), "你好", 6};
     const String text = String::from(reinterpret_cast<id>(&literal));
     for (int count = 0; count < 3; ++count) {
         message<void>(text, "release");
@@ -204,6 +205,49 @@ TEST_CASE("numbers are equal by value, whatever their types", "[values]") {
     CHECK(compare(Number(-1), Number(ULONG_MAX)) == -1);
     CHECK(compare(Number((1L << 60) + 1), Number(0x1p60)) == 1);
     CHECK_FALSE(isEqual(1, "1"));
+}
+
+TEST_CASE("numbers that differ have hashes that differ", "[values]") {
+    std::set<NSUInteger> hashes;
+    for (int step = 1; step <= 100; ++step) {
+        for (const double number : {1e20 * step, -1e20 * step, 1e-20 * step, step + 0.5}) {
+            hashes.insert(hashOf(Number(number)));
+        }
+    }
+    CHECK(hashes.size() == 400);
+}
+
+TEST_CASE("a value with the type and the bytes of a number equals it", "[values]") {
+    const auto valueOf = [](auto held, const char* type) {
+        return message(objc_getClass("NSValue"),
+                       "valueWithBytes:objCType:", static_cast<const void*>(&held), type);
+    };
+    CHECK(isEqual(valueOf(7, "i"), 7));
+    CHECK(isEqual(2.5, valueOf(2.5, "d")));
+    CHECK(Set{7}.contains(valueOf(7, "i")));
+    CHECK_FALSE(isEqual(valueOf(7, "i"), 8));
+    CHECK_FALSE(isEqual(valueOf(7, "i"), 7.0));
+}
+
+TEST_CASE("a subclass of NSNumber needs only Apple's two primitives", "[values]") {
+    struct Dozen : foundation::NSNumber {};
+    defineClass<Dozen, foundation::NSNumber>("ValueDozen")
+        .method(Selector<const char*()>("objCType"), [](Dozen&) { return "s"; })
+        .method(Selector<void(void*)>("getValue:"),
+                [](Dozen&, void* buffer) { *static_cast<short*>(buffer) = 12; });
+    CHECK(Set{12.0}.contains(make<Dozen>()));
+    CHECK(description(make<Dozen>()) == "12");
+}
+
+TEST_CASE("what never dies has the retain count that it has on a Mac", "[values]") {
+    const auto countOf = [](const Ref<Object>& object) {
+        return static_cast<long>(message<NSUInteger>(object, "retainCount"));
+    };
+    CHECK(countOf(String("a")) == -1);
+    CHECK(countOf(String("")) == -1);
+    CHECK(countOf(Number(7)) == LONG_MAX);
+    CHECK(countOf(Number(7.5).ref()) < 3);
+    CHECK(Number(true).ref() == Number(true).ref());
 }
 
 TEST_CASE("there is one NSNull, and every object has a description", "[values]") {

@@ -1,54 +1,74 @@
-// The methods of arrays that take a block. The rest, which C++ has too, is in values/array.cpp.
+// The methods of arrays that only Objective-C has. The rest is in values/array.cpp.
 #import <Foundation/NSArray.h>
 
-#include <list>
-
 #include "frameworks/Foundation/support.hpp"
+#include "frameworks/internals.hpp"
 
 using namespace miniobjc::frameworks;
 
-/// Stable. Unlike std::sort, a list's sort stays in bounds even if `comparator` contradicts itself.
-static std::vector<id> sorted(NSArray* array, NSComparator comparator) {
-    const std::vector<id> elements = snapshotOf(array);
-    std::list<id> list(elements.begin(), elements.end());
-    list.sort([&](id later, id earlier) { return comparator(earlier, later) > 0; });
-    return {list.begin(), list.end()};
+using Test = BOOL (^)(id, NSUInteger, BOOL*);
+
+/// Calls `visit(element, index, &stop)`, on a snapshot, so that it may change the array.
+template <class Visitor>
+static void enumerate(NSArray* array, NSEnumerationOptions options, Visitor visit) {
+    const auto elements = miniobjc::runtime::snapshotOfArray(cxxObject(array));
+    const auto* first = elements.begin();
+    const NSUInteger count = elements.size();
+    untilStopped(count, [&](NSUInteger step, BOOL* stop) {
+        const NSUInteger index = (options & NSEnumerationReverse) != 0 ? count - 1 - step : step;
+        visit((__bridge id) static_cast<void*>(first[index].get()), index, stop);
+    });
 }
 
-static void enumerate(NSArray* array, void (^visit)(id, NSUInteger, BOOL*)) {
-    const std::vector<id> elements = snapshotOf(array);
-    untilStopped(elements.size(),
-                 [&](NSUInteger index, BOOL* stop) { visit(elements[index], index, stop); });
+static NSInteger callComparator(__unsafe_unretained id one, __unsafe_unretained id other,
+                                void* comparator) {
+    return ((__bridge NSComparator)comparator)(one, other);
 }
 
 @implementation NSArray (NSExtendedArray)
 
+- (instancetype)initWithArray:(NSArray*)array copyItems:(BOOL)copies {
+    return [self initWithArray:copies ? copiesOf(array) : array];
+}
+
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))block {
     if (checkBlock(self, _cmd, block)) {
-        enumerate(self, block);
+        enumerate(self, 0, block);
     }
 }
 
-- (NSUInteger)indexOfObjectPassingTest:(BOOL(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))test {
-    if (!checkBlock(self, _cmd, test)) {
-        return 0;
+- (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))block {
+    if (checkBlock(self, _cmd, block)) {
+        enumerate(self, options, block);
     }
-    __block NSUInteger found = NSNotFound;
-    enumerate(self, ^(id object, NSUInteger index, BOOL* stop) {
-        if (test(object, index, stop)) {
-            found = index;
-            *stop = YES;
-        }
-    });
+}
+
+- (NSUInteger)indexOfObjectPassingTest:(NS_NOESCAPE Test)test {
+    return checkBlock(self, _cmd, test) ? [self indexOfObjectWithOptions:0 passingTest:test]
+                                        : NSNotFound;
+}
+
+- (NSUInteger)indexOfObjectWithOptions:(NSEnumerationOptions)options
+                           passingTest:(NS_NOESCAPE Test)test {
+    NSUInteger found = NSNotFound;
+    if (checkBlock(self, _cmd, test)) {
+        enumerate(self, options, [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
+            if (test(object, index, stop)) {
+                found = index;
+                *stop = YES;
+            }
+        });
+    }
     return found;
 }
 
-- (NSIndexSet*)indexesOfObjectsPassingTest:(BOOL(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))test {
+- (NSIndexSet*)indexesOfObjectsPassingTest:(NS_NOESCAPE Test)test {
     if (!checkBlock(self, _cmd, test)) {
         return nil;
     }
     NSMutableIndexSet* passed = [NSMutableIndexSet new];
-    enumerate(self, ^(id object, NSUInteger index, BOOL* stop) {
+    enumerate(self, 0, [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
         if (test(object, index, stop)) {
             [passed addIndex:index];
         }
@@ -57,11 +77,14 @@ static void enumerate(NSArray* array, void (^visit)(id, NSUInteger, BOOL*)) {
 }
 
 - (NSArray*)sortedArrayUsingComparator:(NSComparator NS_NOESCAPE)comparator {
-    if (!checkBlock(self, _cmd, comparator)) {
-        return nil;
-    }
-    const std::vector<id> elements = sorted(self, comparator);
-    return [[NSArray alloc] initWithObjects:elements.data() count:elements.size()];
+    return checkBlock(self, _cmd, comparator)
+               ? [self sortedArrayUsingFunction:callComparator context:(__bridge void*)comparator]
+               : nil;
+}
+
+- (NSArray*)sortedArrayWithOptions:(NSSortOptions)options
+                   usingComparator:(NSComparator NS_NOESCAPE)comparator {
+    return [self sortedArrayUsingComparator:comparator];
 }
 
 @end
@@ -69,13 +92,14 @@ static void enumerate(NSArray* array, void (^visit)(id, NSUInteger, BOOL*)) {
 @implementation NSMutableArray (NSExtendedMutableArray)
 
 - (void)sortUsingComparator:(NSComparator NS_NOESCAPE)comparator {
-    if (!checkBlock(self, _cmd, comparator)) {
-        return;
+    if (checkBlock(self, _cmd, comparator)) {
+        [self sortUsingFunction:callComparator context:(__bridge void*)comparator];
     }
-    NSUInteger index = 0;
-    for (id element : sorted(self, comparator)) {
-        [self replaceObjectAtIndex:index++ withObject:element];
-    }
+}
+
+- (void)sortWithOptions:(NSSortOptions)options
+        usingComparator:(NSComparator NS_NOESCAPE)comparator {
+    [self sortUsingComparator:comparator];
 }
 
 @end

@@ -5,8 +5,12 @@
 using namespace miniobjc::frameworks;
 
 NSErrorDomain const NSCocoaErrorDomain = @"NSCocoaErrorDomain";
+NSErrorDomain const NSPOSIXErrorDomain = @"NSPOSIXErrorDomain";
 NSErrorUserInfoKey const NSLocalizedDescriptionKey = @"NSLocalizedDescription";
 NSErrorUserInfoKey const NSUnderlyingErrorKey = @"NSUnderlyingError";
+NSErrorUserInfoKey const NSLocalizedFailureReasonErrorKey = @"NSLocalizedFailureReason";
+NSErrorUserInfoKey const NSLocalizedRecoverySuggestionErrorKey = @"NSLocalizedRecoverySuggestion";
+NSErrorUserInfoKey const NSDebugDescriptionErrorKey = @"NSDebugDescription";
 
 @implementation NSError
 
@@ -50,9 +54,10 @@ NSErrorUserInfoKey const NSUnderlyingErrorKey = @"NSUnderlyingError";
 }
 
 - (NSString*)description {
-    NSMutableString* text =
-        [[NSMutableString alloc] initWithFormat:@"Error Domain=%@ Code=%ld \"%@\"", _domain, _code,
-                                                _userInfo[NSLocalizedDescriptionKey]];
+    NSString* summary = _userInfo[NSLocalizedDescriptionKey];
+    summary = summary != nil ? summary : _userInfo[NSDebugDescriptionErrorKey];
+    NSMutableString* text = [[NSMutableString alloc]
+        initWithFormat:@"Error Domain=%@ Code=%ld \"%@\"", _domain, _code, summary];
     const char* separator = " UserInfo={";
     for (id key in _userInfo) {
         [text appendFormat:@"%s%@=%@", separator, key, _userInfo[key]];
@@ -60,6 +65,14 @@ NSErrorUserInfoKey const NSUnderlyingErrorKey = @"NSUnderlyingError";
     }
     [text appendString:_userInfo.count > 0 ? @"}" : @""];
     return [text copy];
+}
+
+- (NSString*)localizedFailureReason {
+    return _userInfo[NSLocalizedFailureReasonErrorKey];
+}
+
+- (NSString*)localizedRecoverySuggestion {
+    return _userInfo[NSLocalizedRecoverySuggestionErrorKey];
 }
 
 - (NSString*)localizedDescription {

@@ -1,4 +1,4 @@
-// NSLog, and the names of things as strings.
+// NSLog, the names of things as strings, and the sizes of encoded types.
 #import <Foundation/NSObjCRuntime.h>
 
 #import <objc/runtime.h>
@@ -10,6 +10,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "frameworks/Foundation/support.hpp"
+#include "frameworks/internals.hpp"
 
 using namespace miniobjc::frameworks;
 
@@ -74,6 +75,31 @@ Class NSClassFromString(NSString* name) {
 
 Protocol* NSProtocolFromString(NSString* name) {
     return isString(__func__, name) ? objc_getProtocol(textOf(name).c_str()) : nil;
+}
+
+const char* NSGetSizeAndAlignment(const char* types, NSUInteger* size, NSUInteger* alignment) {
+    namespace runtime = miniobjc::runtime;
+    std::string_view rest = types != nullptr ? types : "";
+    std::optional<runtime::TypeLayout> layout;
+    try {
+        const std::string_view type = runtime::takeType(rest);
+        layout = runtime::withoutQualifiers(type) == "v" ? runtime::TypeLayout{0, 0}
+                                                         : runtime::layoutOf(type);
+    } catch (const miniobjc::Error&) {
+        layout.reset();
+    }
+    if (!layout) {
+        refuse(miniobjc::ErrorKind::BadEncoding,
+               formatted("NSGetSizeAndAlignment(): unsupported type encoding '%s'", types));
+        return nullptr;
+    }
+    if (size != nullptr) {
+        *size = layout->size;
+    }
+    if (alignment != nullptr) {
+        *alignment = layout->alignment;
+    }
+    return rest.data();
 }
 
 static std::string pairOf(CGFloat first, CGFloat second) {

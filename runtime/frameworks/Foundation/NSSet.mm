@@ -1,5 +1,7 @@
-// The methods of sets that take a block. The rest is in values/set.cpp.
+// The methods of sets that take a block, and the counted set. The rest is in values/set.cpp.
 #import <Foundation/NSSet.h>
+
+#include <unordered_map>
 
 #include "frameworks/Foundation/support.hpp"
 
@@ -8,12 +10,97 @@ using namespace miniobjc::frameworks;
 @implementation NSSet (NSExtendedSet)
 
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(id, BOOL*))block {
-    if (!checkBlock(self, _cmd, block)) {
-        return;
+    if (checkBlock(self, _cmd, block)) {
+        NSEnumerator* members = [self objectEnumerator];
+        untilStopped(self.count,
+                     [&](NSUInteger /*index*/, BOOL* stop) { block([members nextObject], stop); });
     }
-    const std::vector<id> members = snapshotOf(self);
-    untilStopped(members.size(),
-                 [&](NSUInteger index, BOOL* stop) { block(members[index], stop); });
+}
+
+- (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
+                         usingBlock:(void(NS_NOESCAPE ^)(id, BOOL*))block {
+    [self enumerateObjectsUsingBlock:block];
+}
+
+- (NSSet*)objectsPassingTest:(BOOL(NS_NOESCAPE ^)(id, BOOL*))test {
+    if (!checkBlock(self, _cmd, test)) {
+        return nil;
+    }
+    NSMutableSet* passed = [NSMutableSet new];
+    [self enumerateObjectsUsingBlock:^(id object, BOOL* stop) {
+        if (test(object, stop)) {
+            [passed addObject:object];
+        }
+    }];
+    return [passed copy];
+}
+
+@end
+
+@implementation NSCountedSet {
+    NSMutableSet* _members;
+    std::unordered_map<const void*, NSUInteger> _counts;  // By the member's address.
+}
+
+- (instancetype)init {
+    if ((self = [super init])) {
+        _members = [NSMutableSet new];
+    }
+    return self;
+}
+
+- (id)copyWithZone:(NSZone*)zone {
+    NSCountedSet* copy = [NSCountedSet new];
+    copy->_members = [_members mutableCopy];
+    copy->_counts = _counts;
+    return copy;
+}
+
+- (id)mutableCopyWithZone:(NSZone*)zone {
+    return [self copyWithZone:zone];
+}
+
+- (NSUInteger)count {
+    return _members.count;
+}
+
+- (id)member:(id)object {
+    return [_members member:object];
+}
+
+- (NSEnumerator*)objectEnumerator {
+    return [_members objectEnumerator];
+}
+
+- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
+                                  objects:(__unsafe_unretained id[])buffer
+                                    count:(NSUInteger)room {
+    return [_members countByEnumeratingWithState:state objects:buffer count:room];
+}
+
+- (NSUInteger)countForObject:(id)object {
+    const auto found = _counts.find((__bridge void*)[_members member:object]);
+    return found != _counts.end() ? found->second : 0;
+}
+
+- (void)addObject:(id)object {
+    if (checkObject(self, _cmd, object)) {
+        [_members addObject:object];
+        ++_counts[(__bridge void*)[_members member:object]];
+    }
+}
+
+- (void)removeObject:(id)object {
+    const auto found = _counts.find((__bridge void*)[_members member:object]);
+    if (found != _counts.end() && --found->second == 0) {
+        _counts.erase(found);
+        [_members removeObject:object];
+    }
+}
+
+- (void)removeAllObjects {
+    _counts.clear();
+    [_members removeAllObjects];
 }
 
 @end

@@ -1,19 +1,20 @@
 // A format is filled in three passes. With positions, as in "%2$@ %1$d", the arguments are used in
 // any order, but a va_list can be read only from first to last, and only by one who knows the
-// types. So: parse every conversion, read the arguments, and then write. snprintf does the numbers.
+// types. So: parse every conversion, read the arguments, and then write. snprintf does the numbers,
+// all but the plainest.
 #include "frameworks/Foundation/format.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
-#include <climits>
 #include <cmath>
 #include <cstdio>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
-
-#include <miniobjc/values.hpp>
 
 #include "frameworks/internals.hpp"
 
@@ -24,6 +25,7 @@ using runtime::toUtf16;
 using runtime::toUtf8;
 
 constexpr int largestNumber = 1'000'000;  // Of a width, a precision or a position.
+constexpr std::size_t usualCount = 6;     // Of conversions. So many need no allocation.
 
 using Argument = std::variant<std::monostate, int, long, double, long double, void*>;
 
@@ -44,23 +46,26 @@ struct Conversion {
 };
 
 bool isAmong(char letter, std::string_view letters) {
-    return letters.find(letter) != std::string_view::npos;
+    return std::ranges::any_of(letters, [=](char each) { return each == letter; });
 }
 
 /// A zero of the type that the conversion takes, or nothing if it takes no argument.
 Argument typeFor(const Conversion& conversion) {
-    const char letter = conversion.letter;
-    if (isAmong(letter, "diouxXDOU")) {
-        return conversion.length.empty() || conversion.length[0] == 'h' ? Argument(0)
-                                                                        : Argument(0L);
+    switch (conversion.letter) {
+        // clang-format off
+        case 'd': case 'i': case 'o': case 'u': case 'x': case 'X': case 'D': case 'O': case 'U':
+            return conversion.length.empty() || conversion.length[0] == 'h' ? Argument(0)
+                                                                            : Argument(0L);
+        case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
+            return conversion.length == "L" ? Argument(0.0L) : Argument(0.0);
+        case '@': case 'p': case 's': case 'S':
+            return static_cast<void*>(nullptr);
+        case 'c': case 'C':
+            return 0;
+        // clang-format on
+        default:
+            return {};
     }
-    if (isAmong(letter, "aAeEfFgG")) {
-        return conversion.length == "L" ? Argument(0.0L) : Argument(0.0);
-    }
-    if (isAmong(letter, "@psS")) {
-        return static_cast<void*>(nullptr);
-    }
-    return isAmong(letter, "cC") ? Argument(0) : Argument();
 }
 
 template <class Value>
@@ -79,8 +84,10 @@ std::string printed(const std::string& format, int width, int precision, Value v
 class Format {
 public:
     explicit Format(std::string_view text) : whole_(text), rest_(text) {
+        conversions_.reserve(usualCount);
+        arguments_.reserve(usualCount);
         while (!rest_.empty()) {
-            conversions_.push_back(parseConversion());
+            parseConversion(conversions_.emplace_back());
         }
     }
 
@@ -98,14 +105,16 @@ public:
         }
     }
 
-    /// Built as UTF-16, so that "%C%C" can be the two halves of one character.
-    std::string write() const {
+    std::u16string write() const {
         std::u16string text;
+        text.reserve(whole_.size() + 32);
         for (const Conversion& conversion : conversions_) {
-            text += toUtf16(conversion.textBefore);
-            text += convert(conversion);
+            runtime::appendUtf16(text, conversion.textBefore);
+            if (conversion.letter != '\0' && !appendIfPlain(text, conversion)) {
+                text += convert(conversion);
+            }
         }
-        return toUtf8(text);
+        return text;
     }
 
 private:
@@ -120,7 +129,11 @@ private:
     }
 
     std::string_view takeAll(std::string_view letters) {
-        return take(rest_.find_first_not_of(letters));
+        std::size_t count = 0;
+        while (count < rest_.size() && isAmong(rest_[count], letters)) {
+            ++count;
+        }
+        return take(count);
     }
     bool takeIf(char letter) { return rest_.starts_with(letter) && !take(1).empty(); }
 
@@ -131,10 +144,11 @@ private:
     }
 
     int parseNumber() {
-        const std::string_view digits = takeAll("0123456789");
-        int number = digits.empty() ? 0 : INT_MAX;  // It stays so if the digits overflow.
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        checkSize(number);
+        int number = 0;
+        while (!rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9') {
+            number = number * 10 + take(1)[0] - '0';
+            checkSize(number);
+        }
         return number;
     }
 
@@ -150,8 +164,10 @@ private:
 
     std::size_t claim(std::optional<std::size_t> position, const Argument& type) {
         const std::size_t index = position ? *position : nextArgument_++;
-        arguments_.resize(std::max(arguments_.size(), index + 1));
-        if (arguments_[index] != Argument() && arguments_[index] != type) {
+        while (arguments_.size() <= index) {
+            arguments_.emplace_back();
+        }
+        if (arguments_[index].index() != 0 && arguments_[index].index() != type.index()) {
             fail(formatted("gives argument %zu two types", index + 1));
         }
         arguments_[index] = type;
@@ -163,10 +179,11 @@ private:
     }
 
     /// Text, and then %[position$][flags][width][.precision][length]letter, unless the format ends.
-    Conversion parseConversion() {
-        Conversion conversion;
+    void parseConversion(Conversion& conversion) {
         conversion.textBefore = take(rest_.find('%'));
-        take(1);
+        if (!takeIf('%')) {
+            return;
+        }
         const std::optional<std::size_t> position = parsePosition();
         conversion.flags = takeAll("-+ #0'");
         conversion.width = parseAmount();
@@ -178,13 +195,12 @@ private:
         if (conversion.letter == 'n') {
             fail("has %n, which writes to memory");
         }
-        if (const Argument type = typeFor(conversion); type != Argument()) {
+        if (const Argument type = typeFor(conversion); type.index() != 0) {
             conversion.argument = claim(position, type);
             take(1);
         } else {
             takeIf('%');  // Any other letter is left to be text.
         }
-        return conversion;
     }
 
     int valueOf(const Amount& amount) const {
@@ -192,6 +208,50 @@ private:
             amount.argument ? std::get<int>(arguments_[*amount.argument]) : amount.value;
         checkSize(value);
         return value;
+    }
+
+    /// The commonest conversions, with no flag or width, are spared the C library.
+    bool appendIfPlain(std::u16string& text, const Conversion& conversion) const {
+        if (!conversion.argument) {
+            return false;
+        }
+        const Argument& argument = arguments_[*conversion.argument];
+        const char letter = conversion.letter;
+        if (letter == '@') {
+            runtime::appendDescription(text, static_cast<Object*>(std::get<void*>(argument)));
+            return true;
+        }
+        const int precision = valueOf(conversion.precision);
+        if (!conversion.flags.empty() || valueOf(conversion.width) != 0 ||
+            conversion.length.starts_with('h')) {
+            return false;
+        }
+        const auto appendNumber = [&](auto... number) {
+            std::array<char, 64> digits;
+            const auto [end, error] = std::to_chars(digits.begin(), digits.end(), number...);
+            runtime::appendUtf16(text,
+                                 {digits.begin(), error == std::errc() ? end : digits.begin()});
+            return error == std::errc();
+        };
+        if (const double* real = std::get_if<double>(&argument)) {
+            return letter == 'f' && std::isfinite(*real) &&
+                   appendNumber(*real, std::chars_format::fixed, precision < 0 ? 6 : precision);
+        }
+        if (precision >= 0) {
+            return false;
+        }
+        if (letter == 's' && conversion.length.empty() && std::get<void*>(argument) != nullptr) {
+            runtime::appendUtf16(text, static_cast<const char*>(std::get<void*>(argument)));
+            return true;
+        }
+        const int* narrow = std::get_if<int>(&argument);
+        if (letter == 'u') {
+            return appendNumber(narrow != nullptr
+                                    ? static_cast<unsigned>(*narrow)
+                                    : static_cast<unsigned long>(std::get<long>(argument)));
+        }
+        return (letter == 'd' || letter == 'i') &&
+               appendNumber(narrow != nullptr ? *narrow : std::get<long>(argument));
     }
 
     std::u16string convert(const Conversion& conversion) const {
@@ -214,8 +274,6 @@ private:
         const bool isWide = conversion.length == "l";
 
         switch (const char letter = conversion.letter) {
-            case '@':
-                return toUtf16(description(static_cast<Object*>(std::get<void*>(argument))));
             case 'p':  // The C library would print "(nil)" for 0x0.
                 return pad(toUtf16(formatted(
                     "0x%lx", reinterpret_cast<unsigned long>(std::get<void*>(argument)))));
@@ -270,14 +328,21 @@ private:
 
     std::string_view whole_;
     std::string_view rest_;
-    std::vector<Conversion> conversions_;
-    std::vector<Argument> arguments_;
+    alignas(Argument) std::byte room_[usualCount * (sizeof(Conversion) + sizeof(Argument))];
+    std::pmr::monotonic_buffer_resource memory_{room_, sizeof room_,
+                                                std::pmr::new_delete_resource()};
+    std::pmr::vector<Conversion> conversions_{&memory_};
+    std::pmr::vector<Argument> arguments_{std::pmr::polymorphic_allocator<Argument>(&memory_)};
     std::size_t nextArgument_ = 0;
 };
 
 }  // namespace
 
 std::string fillFormat(std::string_view format, std::va_list arguments) {
+    return toUtf8(fillFormatAsUnits(format, arguments));
+}
+
+std::u16string fillFormatAsUnits(std::string_view format, std::va_list arguments) {
     Format parsed(format);
     std::va_list copy;
     va_copy(copy, arguments);

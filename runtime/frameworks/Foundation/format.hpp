@@ -17,6 +17,8 @@ struct BadFormat : Error {
 /// Throws BadFormat for %n, and for positions that leave an argument's type in doubt. `arguments`
 /// is left as it was. It may autorelease.
 std::string fillFormat(std::string_view format, std::va_list arguments);
+/// The same as UTF-16, in which "%C%C" can be the two halves of one character.
+std::u16string fillFormatAsUnits(std::string_view format, std::va_list arguments);
 
 /// For a format of our own.
 [[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);

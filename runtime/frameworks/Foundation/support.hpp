@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <miniobjc/error.hpp>
+#include <miniobjc/ref.hpp>
 
 #include "frameworks/Foundation/format.hpp"
 
@@ -22,7 +23,13 @@ NSString* stringOf(std::string_view text) NS_RETURNS_RETAINED;
 /// As UTF-8. Of nil, nothing.
 std::string textOf(NSString* string);
 
+/// As C++ sees it.
+inline Object* cxxObject(__unsafe_unretained id object) {
+    return static_cast<Object*>((__bridge void*)object);
+}
+
 /// Nothing, if the format was refused.
+std::optional<std::u16string> formatUnits(NSString* format, va_list arguments);
 std::optional<std::string> formatText(NSString* format, va_list arguments);
 
 /// What NSLog does with its text.
@@ -31,6 +38,14 @@ void logWithDate(std::string_view text);
 /// The elements, or a dictionary's keys. A method that runs a user's block for each works on this,
 /// so that the block may change the collection.
 std::vector<id> snapshotOf(id<NSFastEnumeration> collection);
+
+/// An array of what each element answers to -copy.
+NSArray* copiesOf(NSArray* array) NS_RETURNS_RETAINED;
+
+/// The first character in `range` that is in `set`, or else the first that is not. It heeds the
+/// options for searching backwards and anchored.
+NSRange findCharacter(NSString* string, NSRange range, NSCharacterSet* set, bool isMember,
+                      NSStringCompareOptions options);
 
 /// Calls `visit(index, &stop)` for each index below `count`, until it sets `stop`.
 template <class Visitor>
@@ -42,7 +57,7 @@ void untilStopped(NSUInteger count, Visitor visit) {
 }
 
 /// By the object's real class, whatever it answers to -isKindOfClass:.
-bool isInstance(id object, Class cls);
+bool isInstance(__unsafe_unretained id object, Class cls);
 
 /// @catch sees the NSException that goes with `kind`.
 void refuse(ErrorKind kind, const std::string& message);
@@ -51,5 +66,14 @@ void refuse(__unsafe_unretained id self, SEL selector, ErrorKind kind, const std
 
 [[nodiscard]] bool checkInstance(id self, SEL selector, id argument, Class cls);
 [[nodiscard]] bool checkBlock(id self, SEL selector, id block);
+[[nodiscard]] bool checkNilOrInstance(id self, SEL selector, id argument, Class cls);
+/// Refuses nil.
+[[nodiscard]] bool checkObject(id self, SEL selector, id object);
+/// Refuses NULL, unless the length is 0.
+[[nodiscard]] bool checkBuffer(id self, SEL selector, const void* buffer, NSUInteger length);
+/// Refuses more than there could be memory for, as a length that went below zero is.
+[[nodiscard]] bool checkLength(id self, SEL selector, NSUInteger length);
+[[nodiscard]] bool checkIndex(id self, SEL selector, NSUInteger index, NSUInteger count);
+[[nodiscard]] bool checkRange(id self, SEL selector, NSRange range, NSUInteger count);
 
 }  // namespace miniobjc::frameworks

@@ -2,37 +2,45 @@
 
 #import <objc/runtime.h>
 
-#include <algorithm>
-
 #include <miniobjc/objc_bridge.hpp>
-#include <miniobjc/values.hpp>
 
 #include "frameworks/internals.hpp"
 
 namespace miniobjc::frameworks {
 
 NSString* stringOf(std::string_view text) NS_RETURNS_RETAINED {
-    const bool isAscii = text.end() == std::find_if(text.begin(), text.end(),
-                                                    [](unsigned char byte) { return byte > 127; });
-    return toObjC(isAscii ? String(text) : String(runtime::toUtf8(runtime::toUtf16(text))));
+    return toObjC(runtime::makeString(text));
 }
 
 std::string textOf(NSString* string) {
-    return String::from(string).str();
+    return runtime::utf8Of(cxxObject(string));
 }
 
-std::optional<std::string> formatText(NSString* format, va_list arguments) {
+std::optional<std::u16string> formatUnits(NSString* format, va_list arguments) {
     if (!isInstance(format, NSString.class)) {
         refuse(ErrorKind::InvalidArgument,
                formatted("a format must be an NSString, not %s", object_getClassName(format)));
         return {};
     }
     try {
-        return fillFormat(textOf(format), arguments);
+        return fillFormatAsUnits(textOf(format), arguments);
     } catch (const BadFormat& error) {
         runtime::report(error);
         return {};
     }
+}
+
+std::optional<std::string> formatText(NSString* format, va_list arguments) {
+    const std::optional<std::u16string> units = formatUnits(format, arguments);
+    return units ? std::optional(runtime::toUtf8(*units)) : std::nullopt;
+}
+
+NSArray* copiesOf(NSArray* array) NS_RETURNS_RETAINED {
+    NSMutableArray* copies = [NSMutableArray new];
+    for (id element in array) {
+        [copies addObject:[element copy]];
+    }
+    return copies;
 }
 
 std::vector<id> snapshotOf(id<NSFastEnumeration> collection) {
@@ -43,7 +51,7 @@ std::vector<id> snapshotOf(id<NSFastEnumeration> collection) {
     return elements;
 }
 
-bool isInstance(id object, Class cls) {
+bool isInstance(__unsafe_unretained id object, Class cls) {
     Class each = object_getClass(object);
     while (each != Nil && each != cls) {
         each = class_getSuperclass(each);
@@ -81,6 +89,52 @@ bool checkBlock(id self, SEL selector, id block) {
     }
     static const Class blockClass = objc_getRequiredClass("NSBlock");
     return checkInstance(self, selector, block, blockClass);
+}
+
+bool checkNilOrInstance(id self, SEL selector, id argument, Class cls) {
+    return argument == nil || checkInstance(self, selector, argument, cls);
+}
+
+bool checkObject(id self, SEL selector, id object) {
+    if (object == nil) {
+        refuse(self, selector, ErrorKind::InvalidArgument, "object cannot be nil");
+    }
+    return object != nil;
+}
+
+bool checkBuffer(id self, SEL selector, const void* buffer, NSUInteger length) {
+    const bool isValid = buffer != nullptr || length == 0;
+    if (!isValid) {
+        refuse(self, selector, ErrorKind::InvalidArgument, formatted("NULL for %lu bytes", length));
+    }
+    return isValid;
+}
+
+bool checkLength(id self, SEL selector, NSUInteger length) {
+    const bool isValid = length < 1UL << 46;
+    if (!isValid) {
+        refuse(self, selector, ErrorKind::InvalidArgument, formatted("absurd length: %lu", length));
+    }
+    return isValid;
+}
+
+bool checkIndex(id self, SEL selector, NSUInteger index, NSUInteger count) {
+    if (index >= count) {
+        refuse(self, selector, ErrorKind::OutOfRange,
+               count > 0 ? formatted("index %lu beyond bounds [0 .. %lu]", index, count - 1)
+                         : formatted("index %lu beyond bounds for empty collection", index));
+    }
+    return index < count;
+}
+
+bool checkRange(id self, SEL selector, NSRange range, NSUInteger count) {
+    const bool isValid = range.location <= count && range.length <= count - range.location;
+    if (!isValid) {
+        refuse(
+            self, selector, ErrorKind::OutOfRange,
+            formatted("range {%lu, %lu} exceeds length %lu", range.location, range.length, count));
+    }
+    return isValid;
 }
 
 }  // namespace miniobjc::frameworks

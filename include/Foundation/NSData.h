@@ -1,0 +1,58 @@
+// Bytes.
+#pragma once
+
+#include <Foundation/NSString.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@interface NSData : NSObject <NSCopying, NSMutableCopying>
+
++ (instancetype)data;
++ (instancetype)dataWithData:(NSData*)data;
++ (instancetype)dataWithBytes:(nullable const void*)bytes length:(NSUInteger)length;
++ (instancetype)dataWithBytesNoCopy:(void*)bytes length:(NSUInteger)length;
++ (instancetype)dataWithBytesNoCopy:(void*)bytes length:(NSUInteger)length freeWhenDone:(BOOL)frees;
++ (nullable instancetype)dataWithContentsOfFile:(nullable NSString*)path;
+- (instancetype)initWithData:(NSData*)data;
+- (instancetype)initWithBytes:(nullable const void*)bytes length:(NSUInteger)length;
+- (instancetype)initWithBytesNoCopy:(void*)bytes length:(NSUInteger)length freeWhenDone:(BOOL)frees;
+- (nullable instancetype)initWithContentsOfFile:(nullable NSString*)path;
+
+@property (readonly) NSUInteger length;
+@property (readonly) const void* bytes NS_RETURNS_INNER_POINTER;
+/// At most `length` of them.
+- (void)getBytes:(void*)buffer length:(NSUInteger)length;
+- (void)getBytes:(void*)buffer range:(NSRange)range;
+- (NSData*)subdataWithRange:(NSRange)range;
+- (BOOL)isEqualToData:(NSData*)data;
+
+@end
+
+@interface NSMutableData : NSData
+
++ (instancetype)dataWithCapacity:(NSUInteger)capacity;
++ (instancetype)dataWithLength:(NSUInteger)length;
+- (instancetype)initWithCapacity:(NSUInteger)capacity;
+- (instancetype)initWithLength:(NSUInteger)length;
+
+/// New bytes are zero.
+@property NSUInteger length;
+@property (readonly) void* mutableBytes NS_RETURNS_INNER_POINTER;
+- (void)increaseLengthBy:(NSUInteger)length;
+- (void)appendBytes:(const void*)bytes length:(NSUInteger)length;
+- (void)appendData:(NSData*)data;
+- (void)setData:(NSData*)data;
+- (void)replaceBytesInRange:(NSRange)range withBytes:(const void*)bytes;
+- (void)replaceBytesInRange:(NSRange)range
+                  withBytes:(nullable const void*)bytes
+                     length:(NSUInteger)length;
+
+@end
+
+/// What is not of the encoding gives nil.
+@interface NSString (NSData)
+- (nullable instancetype)initWithData:(nullable NSData*)data encoding:(NSStringEncoding)encoding;
+- (nullable NSData*)dataUsingEncoding:(NSStringEncoding)encoding;
+@end
+
+NS_ASSUME_NONNULL_END

@@ -1,0 +1,106 @@
+// Compiled without ARC, which would retain what may not be an object.
+#import <Foundation/NSHashTable.h>
+
+#include <miniobjc/scopes.hpp>
+
+#include "frameworks/Foundation/pointer_table.hpp"
+
+using namespace miniobjc::frameworks;
+
+@implementation NSHashTable {
+    PointerTable _table;
+}
+
++ (NSHashTable*)hashTableWithOptions:(NSPointerFunctionsOptions)options {
+    return [[[self alloc] initWithOptions:options capacity:0] autorelease];
+}
+
++ (NSHashTable*)weakObjectsHashTable {
+    return [self hashTableWithOptions:NSHashTableWeakMemory];
+}
+
+- (instancetype)init {
+    return [self initWithOptions:NSHashTableStrongMemory capacity:0];
+}
+
+- (instancetype)initWithOptions:(NSPointerFunctionsOptions)options capacity:(NSUInteger)capacity {
+    if (!checkOptionsOfInit(self, _cmd, options)) {
+        return nil;
+    }
+    if ((self = [super init])) {
+        _table.keyOptions = options;
+        _table.hasValues = false;
+    }
+    return self;
+}
+
+- (id)copyWithZone:(NSZone*)zone {
+    NSHashTable* copy = [NSHashTable new];
+    copy->_table.copyFrom(_table);
+    return copy;
+}
+
+- (NSUInteger)count {
+    return _table.count();
+}
+
+- (NSArray*)allObjects {
+    return arrayOf(_table.contents().first);
+}
+
+- (NSSet*)setRepresentation {
+    return [NSSet setWithArray:self.allObjects];
+}
+
+- (id)anyObject {
+    return _table.oldest(&PointerTable::Entry::key);
+}
+
+- (id)member:(id)object {
+    return _table.find(object, &PointerTable::Entry::key);
+}
+
+- (BOOL)containsObject:(id)object {
+    const miniobjc::AutoreleasePool pool;
+    return [self member:object] != nil;
+}
+
+- (NSEnumerator*)objectEnumerator {
+    return [self.allObjects objectEnumerator];
+}
+
+- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
+                                  objects:(id[])buffer
+                                    count:(NSUInteger)room {
+    return _table.enumerateKeys(state);
+}
+
+- (NSString*)description {
+    return _table.describe(self);
+}
+
+- (void)addObject:(id)object {
+    _table.set(object, nil);
+}
+
+- (void)removeObject:(id)object {
+    _table.remove(object);
+}
+
+- (void)removeAllObjects {
+    _table.clear();
+}
+
+@end
+
+void* NSHashGet(NSHashTable* table, const void* pointer) {
+    return [table member:asId(pointer)];
+}
+
+void NSHashInsert(NSHashTable* table, const void* pointer) {
+    [table addObject:asId(pointer)];
+}
+
+void NSHashRemove(NSHashTable* table, const void* pointer) {
+    [table removeObject:asId(pointer)];
+}

@@ -1,0 +1,242 @@
+// nlohmann/json reads the text, and escapes strings. The layout of what is written is Apple's.
+#import <Foundation/NSJSONSerialization.h>
+
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+#include <cmath>
+
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+using Json = nlohmann::json;
+
+namespace {
+
+constexpr std::size_t deepest = 512;
+
+/// Builds the objects as the parser finds them.
+class Reader final : public nlohmann::json_sax<Json> {
+public:
+    explicit Reader(NSJSONReadingOptions options) : options_(options) {}
+
+    bool null() override { return add(NSNull.null); }
+    bool boolean(bool value) override { return add(@(value)); }
+    bool number_integer(std::int64_t value) override { return add(@(value)); }
+    bool number_unsigned(std::uint64_t value) override {
+        return add(value <= LONG_MAX ? @(static_cast<long>(value)) : @(value));
+    }
+    bool number_float(double value, const std::string& /*text*/) override { return add(@(value)); }
+    bool binary(Json::binary_t& /*value*/) override { return false; }
+    bool string(std::string& text) override {
+        NSString* string = stringOf(text);
+        return add((options_ & NSJSONReadingMutableLeaves) != 0 ? [string mutableCopy] : string);
+    }
+
+    bool key(std::string& text) override {
+        open_.back().keys.push_back(stringOf(text));
+        return true;
+    }
+    bool start_array(std::size_t /*count*/) override { return open(); }
+    bool start_object(std::size_t /*count*/) override { return open(); }
+    bool end_array() override {
+        const std::vector<id>& values = open_.back().values;
+        return close([[isMutable() ? NSMutableArray.class : NSArray.class alloc]
+            initWithObjects:values.data()
+                      count:values.size()]);
+    }
+    bool end_object() override {
+        const Container& last = open_.back();
+        return close([[isMutable() ? NSMutableDictionary.class : NSDictionary.class alloc]
+            initWithObjects:last.values.data()
+                    forKeys:last.keys.data()
+                      count:last.keys.size()]);
+    }
+
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const Json::exception& error) override {
+        const std::string_view text = error.what();
+        return fail(text.substr(text.find(' ') + 1));  // After the name of the exception.
+    }
+
+    id result = nil;
+    std::string failure;
+
+private:
+    struct Container {
+        std::vector<id<NSCopying>> keys;
+        std::vector<id> values;
+    };
+
+    bool isMutable() const { return (options_ & NSJSONReadingMutableContainers) != 0; }
+
+    bool fail(std::string_view reason) {
+        failure = reason;
+        return false;
+    }
+
+    bool add(id value, bool isContainer = false) {
+        if (!open_.empty()) {
+            open_.back().values.push_back(value);
+            return true;
+        }
+        result = value;
+        return isContainer || (options_ & NSJSONReadingFragmentsAllowed) != 0 ||
+               fail("JSON text did not start with array or object and option to allow fragments "
+                    "not set.");
+    }
+
+    bool open() {
+        open_.emplace_back();
+        return open_.size() <= deepest || fail("Too many nested arrays or dictionaries.");
+    }
+
+    bool close(id container) {
+        open_.pop_back();
+        return add(container, true);
+    }
+
+    NSJSONReadingOptions options_;
+    std::vector<Container> open_;
+};
+
+class Writer {
+public:
+    explicit Writer(NSJSONWritingOptions options) : options_(options) {}
+
+    bool write(id object, std::size_t depth = 0) {
+        const bool isDictionary = isInstance(object, NSDictionary.class);
+        if (isDictionary || isInstance(object, NSArray.class)) {
+            return depth < deepest ? writeContainer(object, isDictionary, depth)
+                                   : fail("Too many nested arrays or dictionaries in JSON write");
+        }
+        if (depth == 0 && (options_ & NSJSONWritingFragmentsAllowed) == 0) {
+            return fail("Invalid top-level type in JSON write");
+        }
+        if (isInstance(object, NSNumber.class)) {
+            return writeNumber(object);
+        }
+        if (isInstance(object, NSString.class)) {
+            writeString(object);
+        } else if (object == NSNull.null) {
+            text += "null";
+        } else {
+            return fail(formatted("Invalid type in JSON write (%s)", object_getClassName(object)));
+        }
+        return true;
+    }
+
+    std::string text;
+    std::string failure;
+
+private:
+    bool isPretty() const { return (options_ & NSJSONWritingPrettyPrinted) != 0; }
+
+    bool fail(std::string reason) {
+        failure = std::move(reason);
+        return false;
+    }
+
+    void writeString(NSString* string) {
+        const bool escapesSlashes = (options_ & NSJSONWritingWithoutEscapingSlashes) == 0;
+        for (const char byte :
+             Json(textOf(string)).dump(-1, ' ', false, Json::error_handler_t::replace)) {
+            text.append(byte == '/' && escapesSlashes ? 1 : 0, '\\') += byte;
+        }
+    }
+
+    /// A real number has the fewest digits that read back as the same.
+    bool writeNumber(NSNumber* number) {
+        const char type = *number.objCType;
+        if (type != 'f' && type != 'd') {
+            text += type != 'B' ? textOf(number.stringValue) : number.boolValue ? "true" : "false";
+            return true;
+        }
+        char digits[32];
+        const auto end = type == 'f' ? std::to_chars(digits, std::end(digits), number.floatValue)
+                                     : std::to_chars(digits, std::end(digits), number.doubleValue);
+        text.append(digits, end.ptr);
+        return std::isfinite(number.doubleValue) ||
+               fail(formatted("Invalid number value (%s) in JSON write",
+                              std::isnan(number.doubleValue) ? "NaN" : "infinite"));
+    }
+
+    void startLine(std::size_t depth) {
+        if (isPretty()) {
+            text.append("\n").append(depth * 2, ' ');
+        }
+    }
+
+    bool writeContainer(id container, bool isDictionary, std::size_t depth) {
+        NSArray* items = isDictionary ? [container allKeys] : container;
+        for (id key in isDictionary ? items : nil) {
+            if (!isInstance(key, NSString.class)) {
+                return fail("Invalid (non-string) key in JSON dictionary");
+            }
+        }
+        if (isDictionary && (options_ & NSJSONWritingSortedKeys) != 0) {
+            items = [items sortedArrayUsingSelector:@selector(compare:)];
+        }
+        text += isDictionary ? '{' : '[';
+        const char* separator = "";
+        for (id item in items) {
+            text += std::exchange(separator, ",");
+            startLine(depth + 1);
+            if (isDictionary) {
+                writeString(item);
+                text += isPretty() ? " : " : ":";
+            }
+            if (!write(isDictionary ? [container objectForKey:item] : item, depth + 1)) {
+                return false;
+            }
+        }
+        if (items.count == 0) {
+            startLine(0);
+        }
+        startLine(depth);
+        text += isDictionary ? '}' : ']';
+        return true;
+    }
+
+    NSJSONWritingOptions options_;
+};
+
+}  // namespace
+
+@implementation NSJSONSerialization
+
++ (id)JSONObjectWithData:(NSData*)data
+                 options:(NSJSONReadingOptions)options
+                   error:(NSError**)error {
+    if (!checkInstance(self, _cmd, data, NSData.class)) {
+        return nil;
+    }
+    Reader reader(options);
+    const char* bytes = static_cast<const char*>(data.bytes);
+    if (Json::sax_parse(bytes, bytes + data.length, &reader)) {
+        return reader.result;
+    }
+    if (error != nullptr) {
+        *error = [NSError errorWithDomain:NSCocoaErrorDomain
+                                     code:3840
+                                 userInfo:@{NSDebugDescriptionErrorKey : stringOf(reader.failure)}];
+    }
+    return nil;
+}
+
++ (BOOL)isValidJSONObject:(id)object {
+    return Writer(0).write(object);
+}
+
++ (NSData*)dataWithJSONObject:(id)object
+                      options:(NSJSONWritingOptions)options
+                        error:(NSError**)error {
+    Writer writer(options);
+    if (!writer.write(object)) {
+        refuse(self, _cmd, miniobjc::ErrorKind::InvalidArgument, writer.failure);
+        return nil;
+    }
+    return [[NSData alloc] initWithBytes:writer.text.data() length:writer.text.size()];
+}
+
+@end

@@ -1,0 +1,107 @@
+// Compiled without ARC, which would retain what may not be an object.
+#import <Foundation/NSMapTable.h>
+
+#include "frameworks/Foundation/pointer_table.hpp"
+
+using namespace miniobjc::frameworks;
+
+@implementation NSMapTable {
+    PointerTable _table;
+}
+
++ (NSMapTable*)mapTableWithKeyOptions:(NSPointerFunctionsOptions)keys
+                         valueOptions:(NSPointerFunctionsOptions)values {
+    return [[[self alloc] initWithKeyOptions:keys valueOptions:values capacity:0] autorelease];
+}
+
++ (NSMapTable*)strongToStrongObjectsMapTable {
+    return [self mapTableWithKeyOptions:NSMapTableStrongMemory valueOptions:NSMapTableStrongMemory];
+}
+
++ (NSMapTable*)strongToWeakObjectsMapTable {
+    return [self mapTableWithKeyOptions:NSMapTableStrongMemory valueOptions:NSMapTableWeakMemory];
+}
+
++ (NSMapTable*)weakToStrongObjectsMapTable {
+    return [self mapTableWithKeyOptions:NSMapTableWeakMemory valueOptions:NSMapTableStrongMemory];
+}
+
++ (NSMapTable*)weakToWeakObjectsMapTable {
+    return [self mapTableWithKeyOptions:NSMapTableWeakMemory valueOptions:NSMapTableWeakMemory];
+}
+
+- (instancetype)initWithKeyOptions:(NSPointerFunctionsOptions)keys
+                      valueOptions:(NSPointerFunctionsOptions)values
+                          capacity:(NSUInteger)capacity {
+    if (!checkOptionsOfInit(self, _cmd, keys) || !checkOptionsOfInit(self, _cmd, values)) {
+        return nil;
+    }
+    if ((self = [super init])) {
+        _table.keyOptions = keys;
+        _table.valueOptions = values;
+    }
+    return self;
+}
+
+- (id)copyWithZone:(NSZone*)zone {
+    NSMapTable* copy = [NSMapTable new];
+    copy->_table.copyFrom(_table);
+    return copy;
+}
+
+- (NSUInteger)count {
+    return _table.count();
+}
+
+- (id)objectForKey:(id)key {
+    return _table.find(key, &PointerTable::Entry::value);
+}
+
+- (NSEnumerator*)keyEnumerator {
+    return [arrayOf(_table.contents().first) objectEnumerator];
+}
+
+- (NSEnumerator*)objectEnumerator {
+    return [arrayOf(_table.contents().second) objectEnumerator];
+}
+
+- (NSDictionary*)dictionaryRepresentation {
+    const auto [keys, values] = _table.contents();
+    return [NSDictionary dictionaryWithObjects:arrayOf(values) forKeys:arrayOf(keys)];
+}
+
+- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
+                                  objects:(id[])buffer
+                                    count:(NSUInteger)room {
+    return _table.enumerateKeys(state);
+}
+
+- (NSString*)description {
+    return _table.describe(self);
+}
+
+- (void)setObject:(id)object forKey:(id)key {
+    object != nil ? _table.set(key, object) : _table.remove(key);
+}
+
+- (void)removeObjectForKey:(id)key {
+    _table.remove(key);
+}
+
+- (void)removeAllObjects {
+    _table.clear();
+}
+
+@end
+
+void* NSMapGet(NSMapTable* table, const void* key) {
+    return [table objectForKey:asId(key)];
+}
+
+void NSMapInsert(NSMapTable* table, const void* key, const void* value) {
+    [table setObject:asId(value) forKey:asId(key)];
+}
+
+void NSMapRemove(NSMapTable* table, const void* key) {
+    [table removeObjectForKey:asId(key)];
+}

@@ -1,0 +1,13 @@
+#import <Foundation/NSObject.h>
+
+@implementation NSObject (NSClassName)
+
+- (NSString*)className {
+    return NSStringFromClass([self class]);
+}
+
+// Only Apple's garbage collector sent it, but old libraries still call and swizzle it.
+- (void)finalize {
+}
+
+@end

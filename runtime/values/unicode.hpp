@@ -1,0 +1,39 @@
+// Unicode's rules, from ICU. That library is large, so it is not linked: it is opened when text
+// that is not ASCII first needs a rule. If it is missing, these refuse.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <Foundation/NSRange.h>
+#include <miniobjc/detail/visibility.hpp>
+
+namespace miniobjc::runtime {
+
+enum class Case : bool { Lower, Upper };
+
+/// The length may change, as from ß to SS.
+std::u16string changeCase(std::u16string_view text, Case wanted);
+
+/// Which differences a comparison overlooks.
+struct Folding {
+    bool composition;  // é, and e with a combining accent.
+    bool letterCase;
+    bool diacritics;
+};
+
+/// Whether the unit at `index` is neither the second half of a pair nor a mark on the one before.
+bool startsSequence(std::u16string_view text, std::size_t index, Folding folding);
+/// Appends one sequence, in a form that is the same for all that `folding` takes to be the same.
+void appendFolded(std::u16string& folded, std::u16string_view sequence, Folding folding);
+
+/// What a reader takes for the one character at `index`.
+NSRange graphemeAt(std::u16string_view text, std::size_t index);
+
+// These two are for the frameworks, and so report their own errors.
+MINIOBJC_EXPORT std::vector<NSRange> wordsIn(std::u16string_view text);
+/// The code points of a set in ICU's notation, such as u"[[:L:]_]", in ascending ranges.
+MINIOBJC_EXPORT std::vector<NSRange> codePointsOf(std::u16string_view pattern);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,105 @@
+#include "values/units.hpp"
+
+#include <boost/locale/utf.hpp>
+
+#include <algorithm>
+
+namespace miniobjc::runtime {
+namespace {
+
+namespace utf = boost::locale::utf;
+
+constexpr char32_t replacementCharacter = 0xfffd;
+constexpr char32_t lastCodePoint = 0x10ffff;
+
+template <class Unit, class Visit>
+void forEachCodePoint(std::basic_string_view<Unit> text, Visit visit) {
+    for (auto at = text.begin(); at != text.end();) {
+        const auto start = at;
+        const char32_t point = utf::utf_traits<Unit>::decode(at, text.end());
+        at = point <= lastCodePoint ? at : start + 1;
+        visit(point);  // Above the last code point if the text is malformed.
+    }
+}
+
+template <class From, class To>
+void appendConverted(std::basic_string<To>& result, std::basic_string_view<From> text) {
+    forEachCodePoint(text, [&](char32_t point) {
+        utf::utf_traits<To>::encode(point <= lastCodePoint ? point : replacementCharacter,
+                                    std::back_inserter(result));
+    });
+}
+
+/// The string's own replace, given units of the other size, would make a temporary string.
+template <class To, class From>
+void replaceUnits(std::basic_string<To>& text, NSRange range, std::basic_string_view<From> added) {
+    if constexpr (!std::is_same_v<To, From>) {
+        text.replace(range.location, range.length, added.size(), 0);
+        std::copy(added.begin(), added.end(), text.begin() + range.location);
+    } else if (range.location == text.size()) {
+        text.append(added);
+    } else {
+        text.replace(range.location, range.length, added);
+    }
+}
+
+}  // namespace
+
+bool isUtf8(std::string_view text) {
+    bool isValid = true;
+    if (!isAscii(text)) {
+        forEachCodePoint(text,
+                         [&](char32_t point) { isValid = isValid && point <= lastCodePoint; });
+    }
+    return isValid;
+}
+
+void appendUtf16(std::u16string& units, std::string_view text) {
+    isAscii(text) ? Units(text).appendTo(units) : appendConverted(units, text);
+}
+
+std::u16string toUtf16(std::string_view text) {
+    std::u16string units;
+    appendUtf16(units, text);
+    return units;
+}
+
+std::string toUtf8(std::u16string_view units) {
+    std::string text;
+    text.reserve(units.size());
+    appendConverted(text, units);
+    return text;
+}
+
+bool Units::needsWidth() const noexcept {
+    return isWide_ && std::ranges::any_of(wide(), [](char16_t unit) { return unit > 0x7f; });
+}
+
+void Units::appendTo(std::u16string& text) const {
+    visit([&](auto units) { replaceUnits(text, {text.size(), 0}, units); });
+}
+
+bool Units::equalsSlowly(Units other) const noexcept {
+    return visit([&](auto one) {
+        return other.visit(
+            [&](auto two) { return std::equal(one.begin(), one.end(), two.begin()); });
+    });
+}
+
+void StringBuffer::replace(NSRange range, Units added) {
+    if (!wide_ && added.needsWidth()) {
+        wide_ = std::make_unique<std::u16string>(bytes_.begin(), bytes_.end());
+        std::string().swap(bytes_);
+    }
+    added.visit([&](auto units) {
+        wide_ ? replaceUnits(*wide_, range, units) : replaceUnits(bytes_, range, units);
+    });
+}
+
+void StringBuffer::freeze() {
+    if (wide_) {
+        bytes_ = toUtf8(*wide_);
+    }
+}
+
+}  // namespace miniobjc::runtime
