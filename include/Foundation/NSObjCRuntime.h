@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include <AvailabilityMacros.h>
 #include <Foundation/NSGeometry.h>
@@ -94,6 +95,18 @@
 #define __unavailable UNAVAILABLE_ATTRIBUTE
 #define __nullable _Nullable
 #define __null_unspecified _Null_unspecified
+
+// From Apple's C library.
+#define SIZE_T_MAX __SIZE_MAX__
+
+/// realloc, which frees `memory` if it fails.
+static inline void* reallocf(void* memory, size_t size) {
+    void* moved = realloc(memory, size);
+    if (moved == NULL && size > 0) {
+        free(memory);
+    }
+    return moved;
+}
 
 // Each argument is evaluated once. `n` keeps the variables of nested uses apart.
 #define MINIOBJC_PICK(a, op, b, n) MINIOBJC_PICK_NUMBERED(a, op, b, n)

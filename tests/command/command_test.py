@@ -52,9 +52,9 @@ def test_leaks_shows_cycles_and_zombies_shows_the_death(desk: Desk) -> None:
     desk.write("family.m", "#pragma clang diagnostic ignored \"-Warc-retain-cycles\"\n" + FAMILY)
     _, report = desk.call("run", "--leaks", "family.m")
     assert report.endswith(
-        "7 live objects:\n     4 Node\n     2 __NSMallocBlock__\n     1 __NSArrayI\n"
+        "7 live objects:\n     4 Node\n     2 __NSMallocBlock__\n     1 __NSSingleObjectArrayI\n"
         "3 retain cycles:\n"
-        "    Node#1.next -> __NSArrayI#1[0] -> Node#2.next (3 objects)\n"
+        "    Node#1.next -> __NSSingleObjectArrayI#1[0] -> Node#2.next (3 objects)\n"
         "    Node#3.next -> __NSMallocBlock__#1.(capture) (2 objects)\n"
         "    Node#4.next -> __NSMallocBlock__#2.(__block variable) (2 objects)\n"
     ), report

@@ -67,8 +67,8 @@ void checkPaths() {
     CHECK(cycleThrough(MutableArray{1, child}) ==
           "Parent#3.child -> __NSArrayM#1[1] -> Child#4.parent");
     CHECK(cycleThrough(Dictionary{{"key", parent}}) ==
-          "Parent#3.child -> __NSDictionaryI#1.(value)");
-    CHECK(cycleThrough(Set{parent}) == "Parent#3.child -> __NSSetI#1.(member)");
+          "Parent#3.child -> __NSSingleEntryDictionaryI#1.(value)");
+    CHECK(cycleThrough(Set{parent}) == "Parent#3.child -> __NSSingleObjectSetI#1.(member)");
 
     const Ref<Object> boxed =
         draftClass("Box").field<Ref<Object>>("content").finish().handle().make();
