@@ -5,9 +5,16 @@ typedef unsigned char UInt8, Byte;
 typedef signed char SInt8;
 typedef unsigned short UInt16, UniChar;
 typedef short SInt16;
-typedef unsigned int UInt32, UTF32Char;
+typedef unsigned int UInt32, UTF32Char, boolean_t;
 typedef int SInt32, OSStatus;
 typedef unsigned long long UInt64;
 typedef long long SInt64;
 typedef float Float32;
 typedef double Float64;
+
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif

@@ -100,7 +100,7 @@
 #define SIZE_T_MAX __SIZE_MAX__
 
 /// realloc, which frees `memory` if it fails.
-static inline void* reallocf(void* memory, size_t size) {
+static inline void* _Nullable reallocf(void* _Nullable memory, size_t size) {
     void* moved = realloc(memory, size);
     if (moved == NULL && size > 0) {
         free(memory);
