@@ -14,23 +14,31 @@ constinit objc_class arrayProxyMetaclass{};
 constinit objc_class mutableProxyClass{};
 constinit objc_class mutableProxyMetaclass{};
 
-/// A method for one index, or failing that, its plural form, which takes an index set.
+/// A method for one index, or its plural form, which takes an index set, or both.
 struct IndexedMethod {
     IndexedMethod(Class cls, const Key& key, std::string_view singular, std::string_view plural,
                   std::size_t arguments)
-        : method(DynamicMethod::find(cls, singular, key, arguments)), isPlural(!method) {
-        method = isPlural ? DynamicMethod::find(cls, plural, key, arguments) : method;
+        : forOne(DynamicMethod::find(cls, singular, key, arguments)),
+          forMany(DynamicMethod::find(cls, plural, key, arguments)) {}
+
+    explicit operator bool() const noexcept { return forOne || forMany; }
+
+    /// Calls `use(method, where, what)`: once for all the indexes, or once for each. A removal has
+    /// no `elements`, and goes backwards so that the indexes hold.
+    template <class Use>
+    void forEachCall(const IndexSet& indexes, const Array& elements, const Use& use) const {
+        if (forMany && (!forOne || indexes.size() != 1)) {
+            return use(forMany, toId(indexes), toId(elements));
+        }
+        const std::vector<std::size_t> all = indexes.indexes();
+        for (std::size_t step = 0; step < all.size(); ++step) {
+            use(forOne, toId(Number(all[elements ? step : all.size() - 1 - step])),
+                elements ? toId(elements[step]) : nil);
+        }
     }
 
-    Ref<Object> index(NSUInteger index) const {
-        return isPlural ? IndexSet{index}.ref() : Number(index).ref();
-    }
-    Ref<Object> element(id object) const {
-        return isPlural ? Array{object}.ref() : retained(object);
-    }
-
-    DynamicMethod method;
-    bool isPlural;
+    DynamicMethod forOne;
+    DynamicMethod forMany;
 };
 
 IndexedMethod elementGetter(Class cls, const Key& key) {
@@ -48,8 +56,9 @@ struct ArrayProxy : foundation::NSArray {
     Ref<Object> at(MethodCall call, NSUInteger index) const {
         call.requireIndex(index, count());
         const IndexedMethod getter = elementGetter(realClass(toId(owner)), key);
-        const Ref<Object> result = getter.method.call(toId(owner), {toId(getter.index(index))});
-        return getter.isPlural ? Array::from(result)[0] : result;
+        return getter.forOne
+                   ? getter.forOne.call(toId(owner), {toId(Number(index))})
+                   : Array::from(getter.forMany.call(toId(owner), {toId(IndexSet{index})}))[0];
     }
 
     Ref<Object> owner;
@@ -63,55 +72,81 @@ public:
     Ref<Object> array() const { return valueForKey(toId(owner_), key_); }
     NSUInteger count() const { return countOf(toId(array())); }
 
-    /// Whichever route it takes, observers hear of it once, and as an edit.
-    void edit(MethodCall call, ChangeKind kind, NSUInteger index, id element) const {
+    void editOne(MethodCall call, ChangeKind kind, NSUInteger index, id element) const {
         if (kind != ChangeKind::Removal) {
             call.requireObject(element);
         }
         call.requireIndex(index, count() + (kind == ChangeKind::Insertion ? 1 : 0));
-        changeIfAutomatic(toId(owner_), key_, {kind, IndexSet{index}}, [&] {
-            if (!editByIndexedMethods(kind, index, element)) {
-                editArray(kind, index, element);
+        edit(kind, IndexSet{index}, element != nil ? Array{element} : Array());
+    }
+
+    void editMany(MethodCall call, ChangeKind kind, id indexSet, id objects) const {
+        const IndexSet indexes = IndexSet::from(indexSet);
+        // A copy, since it may be the very array that is edited.
+        const Array elements =
+            kind != ChangeKind::Removal ? Array(elementsOf(call, objects, NSArrayClass)) : Array();
+        if (!indexes || (elements && elements.size() != indexes.size())) {
+            refuse(ErrorKind::InvalidArgument,
+                   "{} needs an index set, with an index for each object", nameOf(call.selector));
+        }
+        if (indexes.size() != 0) {
+            call.requireIndex(indexes.indexes().back(),
+                              count() + (kind == ChangeKind::Insertion ? indexes.size() : 0));
+            edit(kind, IndexSet(indexes.indexes()), elements);
+        }
+    }
+
+private:
+    /// Whichever route it takes, observers hear of it once, and as an edit.
+    void edit(ChangeKind kind, const IndexSet& indexes, const Array& elements) const {
+        changeIfAutomatic(toId(owner_), key_, {kind, indexes}, [&] {
+            if (!editByIndexedMethods(kind, indexes, elements)) {
+                editArray(kind, toId(indexes), toId(elements));
             }
         });
     }
 
-private:
-    bool editByIndexedMethods(ChangeKind kind, NSUInteger index, id element) const {
+    bool editByIndexedMethods(ChangeKind kind, const IndexSet& indexes,
+                              const Array& elements) const {
         id owner = toId(owner_);
         Class cls = realClass(owner);
         const IndexedMethod insert(cls, key_,
                                    "insertObject:in<Key>AtIndex:", "insert<Key>:atIndexes:", 2);
         const IndexedMethod remove(cls, key_,
                                    "removeObjectFrom<Key>AtIndex:", "remove<Key>AtIndexes:", 1);
-        const IndexedMethod replace(cls, key_, "replaceObjectIn<Key>AtIndex:withObject:",
-                                    "replace<Key>AtIndexes:with<Key>:", 2);
-        if (!insert.method || !remove.method) {
+        if (!insert || !remove) {
             return false;
         }
-        if (kind == ChangeKind::Replacement && replace.method) {
-            replace.method.call(owner,
-                                {toId(replace.index(index)), toId(replace.element(element))});
-            return true;
+        if (kind == ChangeKind::Replacement) {
+            if (const IndexedMethod replace{cls, key_, "replaceObjectIn<Key>AtIndex:withObject:",
+                                            "replace<Key>AtIndexes:with<Key>:", 2}) {
+                replace.forEachCall(indexes, elements, [&](auto& method, id where, id what) {
+                    method.call(owner, {where, what});
+                });
+                return true;
+            }
         }
-        const Ref<Object> inserted = element != nil ? insert.element(element) : nullptr;
         if (kind != ChangeKind::Insertion) {
-            remove.method.call(owner, {toId(remove.index(index))});
+            remove.forEachCall(indexes, {},
+                               [&](auto& method, id where, id) { method.call(owner, {where}); });
         }
         if (kind != ChangeKind::Removal) {
-            insert.method.call(owner, {toId(inserted), toId(insert.index(index))});
+            insert.forEachCall(indexes, elements, [&](auto& method, id where, id what) {
+                method.call(owner, {what, where});
+            });
         }
         return true;
     }
 
-    void editArray(ChangeKind kind, NSUInteger index, id element) const {
+    void editArray(ChangeKind kind, id indexes, id elements) const {
         editStored<MutableArray>(toId(owner_), key_, [&](const MutableArray& edited) {
             if (kind == ChangeKind::Insertion) {
-                edited.insert(index, element);
+                sendMessage(toId(edited), "insertObjects:atIndexes:"_sel, elements, indexes);
             } else if (kind == ChangeKind::Removal) {
-                edited.removeAt(index);
+                sendMessage(toId(edited), "removeObjectsAtIndexes:"_sel, indexes);
             } else {
-                edited.set(index, element);
+                sendMessage(toId(edited), "replaceObjectsAtIndexes:withObjects:"_sel, indexes,
+                            elements);
             }
         });
     }
@@ -134,26 +169,51 @@ void installMutableProxy() {
                 })
         .method("addObject:",
                 [](Self self, SEL cmd, id element) {
-                    self->edit({toId(self), cmd}, ChangeKind::Insertion, self->count(), element);
+                    self->editOne({toId(self), cmd}, ChangeKind::Insertion, self->count(), element);
                 })
         .method("insertObject:atIndex:",
                 [](Self self, SEL cmd, id element, NSUInteger index) {
-                    self->edit({toId(self), cmd}, ChangeKind::Insertion, index, element);
+                    self->editOne({toId(self), cmd}, ChangeKind::Insertion, index, element);
                 })
         .method("removeLastObject",
                 [](Self self, SEL cmd) {
                     if (const NSUInteger count = self->count()) {
-                        self->edit({toId(self), cmd}, ChangeKind::Removal, count - 1, nil);
+                        self->editOne({toId(self), cmd}, ChangeKind::Removal, count - 1, nil);
                     }
                 })
         .method("removeObjectAtIndex:",
                 [](Self self, SEL cmd, NSUInteger index) {
-                    self->edit({toId(self), cmd}, ChangeKind::Removal, index, nil);
+                    self->editOne({toId(self), cmd}, ChangeKind::Removal, index, nil);
                 })
         .method("replaceObjectAtIndex:withObject:",
                 [](Self self, SEL cmd, NSUInteger index, id element) {
-                    self->edit({toId(self), cmd}, ChangeKind::Replacement, index, element);
-                });
+                    self->editOne({toId(self), cmd}, ChangeKind::Replacement, index, element);
+                })
+        // One by one, each element could cost a copy of the whole array.
+        .method("insertObjects:atIndexes:",
+                [](Self self, SEL cmd, id objects, id indexes) {
+                    self->editMany({toId(self), cmd}, ChangeKind::Insertion, indexes, objects);
+                })
+        .method("removeObjectsAtIndexes:",
+                [](Self self, SEL cmd, id indexes) {
+                    self->editMany({toId(self), cmd}, ChangeKind::Removal, indexes, nil);
+                })
+        .method("replaceObjectsAtIndexes:withObjects:",
+                [](Self self, SEL cmd, id indexes, id objects) {
+                    self->editMany({toId(self), cmd}, ChangeKind::Replacement, indexes, objects);
+                })
+        .method(
+            "addObjectsFromArray:",
+            [](Self self, SEL cmd, id objects) {
+                if (objects != nil) {
+                    const IndexSet end = IndexSet::ofRange(self->count(), countOf(objects));
+                    self->editMany({toId(self), cmd}, ChangeKind::Insertion, toId(end), objects);
+                }
+            })
+        .method("removeAllObjects", [](Self self, SEL cmd) {
+            const IndexSet all = IndexSet::ofRange(0, self->count());
+            self->editMany({toId(self), cmd}, ChangeKind::Removal, toId(all), nil);
+        });
 }
 
 }  // namespace
@@ -174,7 +234,7 @@ void installArrayProxies() {
 }
 
 bool hasIndexedGetters(Class cls, const Key& key) {
-    return DynamicMethod::find(cls, "countOf<Key>", key, 0) && elementGetter(cls, key).method;
+    return DynamicMethod::find(cls, "countOf<Key>", key, 0) && elementGetter(cls, key);
 }
 
 Ref<Object> makeArrayProxy(id object, const Key& key) {

@@ -61,10 +61,15 @@ std::vector<Key> notifyingKeysOf(Class original) {
     return keys;
 }
 
-/// Whether the key is part of the program. There may be no end of the others.
+/// A key that names nothing yet may get a setter later, but it may as well be data, and there may
+/// be no end of such keys.
 bool isWorthKeeping(Class cls, const Key& key) {
-    return !key.isCounted() || !hasKeysOfItsOwn(cls) || findGetter(cls, key) ||
-           findSetter(cls, key);
+    constexpr std::size_t plenty = 256;
+    if (!key.isCounted() || findGetter(cls, key) || findSetter(cls, key)) {
+        return true;
+    }
+    auto& tables = observedClass(cls).tables;
+    return !hasKeysOfItsOwn(cls) && tables.lock()->traits.size() < plenty;
 }
 
 KeyTraits askForTraits(Class cls, const Key& key) {
@@ -193,7 +198,7 @@ void addOverrides(Class notifying, const Key& key) {
     Class original = notifying->superclass;
     auto& tables = observedClass(original).tables;
     // The key is listed first, so that a setter which another thread adds meanwhile is not missed.
-    const bool isKept = isWorthKeeping(original, key);
+    const bool isKept = !key.isCounted();
     if (isKept) {
         const auto locked = tables.lock();
         NotifyingKey& listed = locked->notifyingKeys[key.address()];

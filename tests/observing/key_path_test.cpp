@@ -153,6 +153,42 @@ TEST_CASE_METHOD(People, "an edit seen through a dependent key is a whole change
                      "friend kind=2 indexes=[0] new=[a]", "friendCount old=0 new=1"});
 }
 
+TEST_CASE_METHOD(People, "an edit of many elements is one change, by any route", "[KVO-41]") {
+    MutableArray friends = MutableArray::create();
+    send(root, setFriend, friends);
+    int routed = 0;
+    const bool hasMutators = GENERATE(false, true);
+    if (hasMutators) {
+        cls.method(Selector<void(id, std::size_t)>("insertObject:inFriendAtIndex:"),
+                   [&](Object&, id item, std::size_t index) { friends.insert(index, item); })
+            .method(Selector<void(std::size_t)>("removeObjectFromFriendAtIndex:"),
+                    [&](Object&, std::size_t index) { friends.removeAt(index); });
+    }
+    cls.swizzle(setFriend, [&](Object&, auto original, const Ref<Object>& value) {
+        ++routed;
+        original(value);
+    });
+    recorder->watch(root, "friend", Old | New);
+    const MutableArray proxy = mutableArrayForKey(root, "friend");
+    const IndexSet outer{0, 2};
+
+    msg(toId(proxy), "addObjectsFromArray:", toId(Array{1, 2}));
+    msg(toId(proxy), "insertObjects:atIndexes:", toId(Array{3, 4}), toId(outer));
+    msg(toId(proxy), "replaceObjectsAtIndexes:withObjects:", toId(outer), toId(Array{5, 6}));
+    CHECK(brief(proxy) == "[5,1,6,2]");
+    msg(toId(proxy), "removeObjectsAtIndexes:", toId(outer));
+    errorFrom(ErrorKind::OutOfRange,
+              [&] { msg(toId(proxy), "removeObjectsAtIndexes:", toId(outer)); });
+    errorFrom(ErrorKind::InvalidArgument,
+              [&] { msg(toId(proxy), "insertObjects:atIndexes:", toId(Array{7}), toId(outer)); });
+    msg(toId(proxy), "removeAllObjects");
+    CHECK(log ==
+          Log{"friend kind=2 indexes=[0,1] new=[1,2]", "friend kind=2 indexes=[0,2] new=[3,4]",
+              "friend kind=4 indexes=[0,2] old=[3,4] new=[5,6]",
+              "friend kind=3 indexes=[0,2] old=[5,6]", "friend kind=3 indexes=[0,1] old=[1,2]"});
+    CHECK(routed == (hasMutators ? 0 : 5));
+}
+
 TEST_CASE("a link that changes unannounced, or dies, does no harm", "[KTRAP-8][KTRAP-3]") {
     struct Linked : Object {
         Weak<Object> next;
