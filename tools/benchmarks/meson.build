@@ -34,18 +34,26 @@ executable('operations',
 miniobjc_clang = dependency('miniobjc-clang')
 gnustep_config = find_program('gnustep-config')
 objc_driver = static_library('objc-driver', 'objective_c.cpp', dependencies: google_benchmark)
-runtimes = {
-  'miniobjc': {
+clang = find_program('clang-19', 'clang')
+ours = {
+  'compile': [
+    clang, miniobjc_clang.get_variable('objcflags').split(), '-DSIDE="miniobjc"',
+    '-I' + miniobjc.get_variable('includedir') / 'miniobjc-0',
+  ],
+  'link': miniobjc_clang,
+}
+with_arc = {
+  'sources': ['everyday_runtime.m', 'everyday_values.m', 'programs.m'],
+  'flags': ['-fobjc-arc'],
+}
+programs = {
+  'objc-miniobjc': ours + {'sources': ['objective_c.m']},
+  'everyday-miniobjc': ours + with_arc,
+  'dispatch-miniobjc': ours + {'sources': ['dispatch.m']},
+  'objc-gnustep': {
+    'sources': ['objective_c.m'],
     'compile': [
-      find_program('clang-19', 'clang'),
-      miniobjc_clang.get_variable('objcflags').split(),
-      '-I' + miniobjc.get_variable('includedir') / 'miniobjc-0',
-    ],
-    'link': miniobjc_clang,
-  },
-  'gnustep': {
-    'compile': [
-      find_program('gcc'), '-std=gnu11',
+      find_program('gcc'), '-std=gnu11', '-DSIDE="peer"',
       run_command(gnustep_config, '--objc-flags', check: true).stdout().split(),
     ],
     'link': declare_dependency(
@@ -53,19 +61,53 @@ runtimes = {
     ),
   },
 }
-foreach name, runtime : runtimes
-  side = name == 'gnustep' ? 'peer' : name
-  loops = custom_target(input: 'objective_c.m', output: name + '.o', depfile: name + '.d',
+
+# The peers that are there only if their prefix is named.
+foreach option, program : {'gnustep': 'everyday-peer', 'libdispatch': 'dispatch-peer'}
+  prefix = get_option(option)
+  if prefix == ''
+    continue
+  endif
+  compile = [clang, '-fPIC', '-fblocks', '-DSIDE="peer"', '-isystem', prefix / 'include']
+  link = ['-L' + prefix / 'lib', '-Wl,--disable-new-dtags,-rpath,' + prefix / 'lib']
+  if option == 'gnustep'
+    compile += ['-fobjc-runtime=gnustep-2.2', '-fexceptions', '-fobjc-exceptions']
+    link += [prefix / 'lib/libgnustep-base.so', prefix / 'lib/libobjc.so', '-fuse-ld=gold']
+    peer = with_arc
+  else
+    link += ['-ldispatch', '-lBlocksRuntime']
+    compile += ['-x', 'c']
+    peer = {'sources': ['dispatch.m']}
+  endif
+  programs += {program: peer + {'compile': compile, 'link': declare_dependency(link_args: link)}}
+endforeach
+
+foreach name, program : programs
+  loops = []
+  foreach source : program['sources']
+    stem = name + '-' + source.underscorify()
+    loops += custom_target(input: source, output: stem + '.o', depfile: stem + '.d',
+      command: [
+        program['compile'], program.get('flags', []), '-O2', alignment,
+        '-MMD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      ],
+    )
+  endforeach
+  executable(name, loops, link_whole: objc_driver, dependencies: [harness, program['link']])
+endforeach
+
+if import('fs').exists('sweep.m')
+executable('sweep',
+  custom_target(input: 'sweep.m', output: 'sweep.o', depfile: 'sweep.d',
     command: [
-      runtime['compile'], '-O2', alignment, '-DSIDE="@0@"'.format(side),
+      ours['compile'], '-fobjc-arc', '-O2',
       '-MMD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
     ],
-  )
-  executable('objc-' + name, loops,
-    link_whole: objc_driver,
-    dependencies: [harness, runtime['link']],
-  )
-endforeach
+  ),
+  dependencies: miniobjc_clang,
+  link_language: 'cpp',
+)
+endif
 
 executable('growth', 'growth.cpp', dependencies: [harness, miniobjc])
 executable('sizes', 'sizes.cpp', dependencies: miniobjc)

@@ -1,25 +1,13 @@
-// Hands the loops of objective_c.m to Google Benchmark.
-#include <mutex>
-
+// Hands the loops that are written in C and Objective-C to Google Benchmark.
 #include "harness.hpp"
 
-extern "C" {
-void setUpObjects();
-void registerLoops();
-
-void measureLoop(const char* name, int (*loop)(int steps)) {
-    benchmark::RegisterBenchmark(name, [loop](State& state) {
-        static std::once_flag once;
-        std::call_once(once, setUpObjects);  // Not at start-up, before the classes are loaded.
-
-        constexpr int batch = 1000;
-        bool worked = true;
+extern "C" void measureLoop(const char* name, int (*loop)(int steps), int batch) {
+    auto* added = benchmark::RegisterBenchmark(name, [=](State& state) {
+        bool worked = loop(batch) != 0;  // Not timed: it makes what the loop keeps.
         while (state.KeepRunningBatch(batch)) {
             worked = loop(batch) != 0 && worked;
         }
         expect(state, worked);
     });
+    added->MeasureProcessCPUTime();  // A queue does its work on another thread.
 }
-}
-
-[[maybe_unused]] static const bool isRegistered = (registerLoops(), true);

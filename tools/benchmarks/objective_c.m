@@ -3,7 +3,7 @@
 #import <Foundation/Foundation.h>
 
 /// In objective_c.cpp. `loop` does `steps` operations, and says whether they had their effect.
-void measureLoop(const char* name, int (*loop)(int steps));
+void measureLoop(const char* name, int (*loop)(int steps), int batch);
 
 enum { stepsPerPool = 100 };
 
@@ -51,7 +51,10 @@ static Counter* counter;
 static Counter* observed;
 static Watcher* watcher;
 
+static void setUpObjects(void);
+
 static int sendMessages(int steps) {
+    setUpObjects();
     Counter* receiver = counter;
     int sum = 0;
     for (int step = 0; step < steps; step++) {
@@ -61,6 +64,7 @@ static int sendMessages(int steps) {
 }
 
 static int setObserved(int steps) {
+    setUpObjects();
     watcher->changes = 0;
     for (int done = 0; done < steps; done += stepsPerPool) {
         NSAutoreleasePool* pool = [NSAutoreleasePool new];
@@ -73,6 +77,7 @@ static int setObserved(int steps) {
 }
 
 static int getByKey(int steps) {
+    setUpObjects();
     int last = 0;
     for (int done = 0; done < steps; done += stepsPerPool) {
         NSAutoreleasePool* pool = [NSAutoreleasePool new];
@@ -86,7 +91,10 @@ static int getByKey(int steps) {
     return last == firstValue;
 }
 
-void setUpObjects(void) {
+static void setUpObjects(void) {
+    if (counter != nil) {
+        return;
+    }
     NSAutoreleasePool* pool = [NSAutoreleasePool new];
     counter = [Counter new];
     [counter setValue:firstValue];
@@ -99,8 +107,8 @@ void setUpObjects(void) {
     [pool drain];
 }
 
-void registerLoops(void) {
-    measureLoop("objc-send/" SIDE, sendMessages);
-    measureLoop("observe-dictionary/" SIDE, setObserved);
-    measureLoop("value-for-key/" SIDE, getByKey);
+__attribute__((constructor)) static void addLoops(void) {
+    measureLoop("objc-send/" SIDE, sendMessages, 1000);
+    measureLoop("observe-dictionary/" SIDE, setObserved, 1000);
+    measureLoop("value-for-key/" SIDE, getByKey, 1000);
 }

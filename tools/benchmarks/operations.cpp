@@ -2,6 +2,8 @@
 #include <objc/runtime.h>
 #include <sys/single_threaded.h>
 
+#include <thread>
+
 #include <miniobjc/miniobjc.hpp>
 
 #include "harness.hpp"
@@ -13,6 +15,19 @@ namespace {
 struct Counter : Object {
     int value = 1;
 };
+
+/// A class that two threads have used, so that it counts with atomics.
+struct Shared : Object {};
+
+Ref<Shared> makeShared() {
+    static const bool isShared = [] {
+        defineClass<Shared>("Shared");
+        const Ref<Shared> object = make<Shared>();
+        std::thread([copy = object] { DoNotOptimize(Ref<Shared>(copy)); }).join();
+        return true;
+    }();
+    return isShared ? make<Shared>() : nullptr;
+}
 
 constinit Selector<void(int)> setValue{"setValue:"};
 constinit Selector<int(int, int)> addBoth{"add:and:"};
@@ -31,7 +46,12 @@ void retainAndRelease(State& state) {
     repeat(state, &counter, [](const Ref<Counter>* owner) { return *owner; });
 }
 const Measure retain("retain/miniobjc", retainAndRelease);
-const MeasureOnTwoThreads retainEach("threads-retain", retainAndRelease);
+void retainAndReleaseShared(State& state) {
+    const Ref<Shared> object = makeShared();
+    repeat(state, &object, [](const Ref<Shared>* owner) { return *owner; });
+}
+const Measure retainShared("retain-shared/miniobjc", retainAndReleaseShared);
+const MeasureOnTwoThreads retainEach("threads-retain", retainAndReleaseShared);
 const Measure retainAlone("retain-alone/miniobjc", [](State& state) {
     retainAndRelease(state);
     expect(state, __libc_single_threaded != 0);
@@ -74,6 +94,11 @@ void loadWeak(State& state) {
     expect(state, weak.lock() == counter);
 }
 const Measure weakLoad("weak/miniobjc", loadWeak);
+const Measure weakLoadShared("weak-shared/miniobjc", [](State& state) {
+    const Ref<Shared> object = makeShared();
+    const Weak<Shared> weak = object;
+    repeat(state, &weak, [](const Weak<Shared>* reference) { return reference->lock(); });
+});
 const MeasureOnTwoThreads weakLoadEach("threads-weak", loadWeak);
 
 const Measure observedSetter("observe-closure/miniobjc", [](State& state) {

@@ -71,6 +71,7 @@ void copySharedPtr(State& state) {
     repeat(state, &counter, [](const std::shared_ptr<Counter>* owner) { return *owner; });
 }
 const Measure retain("retain/peer", copySharedPtr);
+const Measure retainShared("retain-shared/peer", copySharedPtr);
 const Measure retainAlone("retain-alone/peer", [](State& state) {
     copySharedPtr(state);
     expect(state, __libc_single_threaded != 0);
@@ -80,10 +81,12 @@ const Measure making("make/peer", [](State& state) {
     repeat(state, &state, [](State*) { return std::make_shared<Counter>(); });
 });
 
-const Measure weakLoad("weak/peer", [](State& state) {
+void lockWeakPtr(State& state) {
     const auto counter = std::make_shared<Counter>();
     const std::weak_ptr<Counter> weak = counter;
     repeat(state, &weak, [](const std::weak_ptr<Counter>* reference) { return reference->lock(); });
-});
+}
+const Measure weakLoad("weak/peer", lockWeakPtr);
+const Measure weakLoadShared("weak-shared/peer", lockWeakPtr);
 
 }  // namespace

@@ -4,11 +4,12 @@ import json
 import os
 import platform
 import re
+import statistics
 import subprocess
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from rows import AMOUNTS, TIMES
+from rows import AMOUNTS, TIMES, WIDE_TABLE
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ class Result:
         return "met" if judged <= self.limit else "missed"
 
 
+@dataclass(frozen=True)
+class Swept:
+    """One method's time in ns at two sizes, and how it should grow."""
+
+    name: str
+    small: float
+    large: float
+    growth: str
+    is_as_it_should_be: bool
+
+
 Results = dict[str, list[Result]]  # By heading.
 
 
@@ -42,8 +54,9 @@ def collect(measured: dict[str, float], names: set[str]) -> Results:
     results: Results = {}
     for heading, rows in TIMES.items():
         for row in (row for row in rows if row.name in names):
-            ours, peer = measured[f"{row.name}/miniobjc"], measured[f"{row.name}/peer"]
-            result = Result(row.name, row.title, ours, "ns", row.limit, row.against, peer)
+            ours, peer = measured[f"{row.name}/miniobjc"], measured.get(f"{row.name}/peer")
+            limit = None if peer is None else row.limit
+            result = Result(row.name, row.title, ours, "ns", limit, row.against, peer)
             results.setdefault(heading, []).append(result)
     for heading, amounts in AMOUNTS.items():
         for each in (each for each in amounts if each.name in names):
@@ -65,7 +78,8 @@ def describe_machine() -> str:
 def cells_of(result: Result, with_limits: bool) -> dict[str, str]:
     """By column. A heading that ends in a colon is that of a column of numbers."""
     if result.peer is None:
-        cells = {"What": result.title, "Cost:": f"{result.value:,.0f} {result.unit}"}
+        digits = 2 if result.unit == "ns" else 0
+        cells = {"What": result.title, "Cost:": f"{result.value:,.{digits}f} {result.unit}"}
         limit = f"{result.limit} {result.unit}"
     else:
         cells = {
@@ -94,9 +108,33 @@ def as_table(results: list[Result], with_limits: bool) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns))
 
 
-def as_markdown(results: Results, with_limits: bool = True) -> str:
-    tables = [f"### {title}\n\n{as_table(rows, with_limits)}" for title, rows in results.items()]
-    return "\n\n".join([f"Measured on: {describe_machine()}.", *tables])
+def describe_mean(rows: list[Result]) -> str:
+    ratios = [row.ratio for row in rows if row.ratio]
+    if not ratios:
+        return "Name an installation in GNUSTEP_PREFIX to compare with it."
+    return (
+        f"The geometric mean of the {len(ratios)} ratios is "
+        f"{statistics.geometric_mean(ratios):.2f}, and {sum(round(r, 2) > 1 for r in ratios)} of "
+        "them are above 1."
+    )
+
+
+def describe_sweep(swept: list[Swept]) -> str:
+    steep = [
+        f"- `{each.name}`: {each.small:,.0f} ns and then {each.large:,.0f}, for O({each.growth})"
+        for each in swept
+        if not each.is_as_it_should_be
+    ]
+    summary = f"Of {len(swept)} methods at two sizes, {len(steep)} grow faster than they should."
+    return "\n".join(["### Sweep\n", summary, *([""] + steep if steep else [])])
+
+
+def as_markdown(results: Results, swept: list[Swept], with_limits: bool = True) -> str:
+    parts = [f"Measured on: {describe_machine()}."]
+    for title, rows in results.items():
+        parts += [f"### {title}", as_table(rows, with_limits)]
+        parts += [describe_mean(rows)] if title == WIDE_TABLE else []
+    return "\n\n".join(parts + ([describe_sweep(swept)] if swept else []))
 
 
 def as_json(results: Results) -> str:
@@ -108,9 +146,9 @@ def as_json(results: Results) -> str:
     return json.dumps({"machine": describe_machine(), "rows": rows}, indent=2) + "\n"
 
 
-def update_page(page: Path, results: Results) -> None:
+def update_page(page: Path, results: Results, swept: list[Swept]) -> None:
     begin, end = "<!-- tools/bench --docs writes from here -->", "<!-- to here -->"
     text = page.read_text(encoding="utf-8")
     before, after = text[: text.index(begin)], text[text.index(end) :]
-    tables = as_markdown(results, with_limits=False)
+    tables = as_markdown(results, swept, with_limits=False)
     page.write_text(f"{before}{begin}\n\n{tables}\n\n{after}", encoding="utf-8")

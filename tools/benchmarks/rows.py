@@ -1,6 +1,8 @@
 """What is measured, against what, and the limit that each row is held to."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 Command = tuple[str, ...]
 
@@ -18,32 +20,46 @@ class Row:
 
 ALONE = (("operations", "--no-thread"),)
 OBJC = (("objc-miniobjc",), ("objc-gnustep",))
+EVERYDAY = (("everyday-miniobjc",), ("everyday-peer",))
+DISPATCH = (("dispatch-miniobjc",), ("dispatch-peer",))
+# In a process of their own, since they make every class that they use a shared one.
+THREADED = (("operations", "--threads"),)
+
+
+def rows_in(*sources: str) -> list[Row]:
+    """Those that the ROW macro of loops.h defines."""
+    text = "".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in sources)
+    found = re.findall(r'^ROW\((\w+), "(.*)", \d+\)', text, re.MULTILINE)
+    return [Row(name, title, "GNUstep", 1.0, EVERYDAY) for name, title in found]
+
 
 PEERS = [
     Row("send", "Typed send, warm", "virtual call", 1.3),
     Row("send-classes", "Typed send, over 8 classes", "virtual call", 1.3),
     Row("send-selectors", "Typed send, over 200 selectors", "virtual call", 1.3),
     Row("objc-send", "objc_msgSend from Objective-C", "GCC's runtime", 0.4, OBJC),
-    Row("retain", "Retain + release", "shared_ptr copy", 0.9),
+    Row("retain", "Retain + release, one thread's class", "shared_ptr copy", 0.25),
+    Row("retain-shared", "Retain + release, a shared class", "shared_ptr copy", 0.9),
     Row("retain-alone", "Retain + release, before any thread", "shared_ptr copy", 0.6, ALONE),
-    Row("make", "make + release", "make_shared", 1.4),
+    Row("make", "make + release", "make_shared", 1.0),
     Row("association-get", "Association get, nonatomic", "GObject", 0.7),
     Row("association-set", "Association set, nonatomic", "GObject", 0.8),
     Row("teardown", "Create, associate, destroy", "GObject", 0.25),
-    Row("weak", "Weak load + release", "weak_ptr::lock", 1.4),
-    Row("observe-closure", "Observed setter, typed closure", "Qt signal", 1.0),
+    Row("weak", "Weak load + release, one thread's class", "weak_ptr::lock", 1.0),
+    Row("weak-shared", "Weak load + release, a shared class", "weak_ptr::lock", 1.4),
+    Row("observe-closure", "Observed setter, typed closure", "Qt signal", 0.5),
     Row("observe-dictionary", "Observed setter, change dictionary", "GNUstep", 0.1, OBJC),
     Row("value-for-key", "valueForKey:", "GNUstep", 0.1, OBJC),
     Row("call-by-name", "Call by name, boxed arguments", "RTTR invoke", 1.5),
 ]
 
 THREADS = [
-    Row("threads-send", "Typed send", "one thread", 1.15),
-    Row("threads-retain", "Retain + release", "one thread", 1.15),
-    Row("threads-association", "Association set", "one thread", 1.15),
-    Row("threads-weak", "Weak load + release", "one thread", 1.15),
-    Row("threads-teardown", "Create, associate, destroy", "one thread", 1.15),
-    Row("threads-control", "Virtual call (the machine's own cost)", "one thread", None),
+    Row("threads-send", "Typed send", "one thread", 1.15, THREADED),
+    Row("threads-retain", "Retain + release", "one thread", 1.15, THREADED),
+    Row("threads-association", "Association set", "one thread", 1.15, THREADED),
+    Row("threads-weak", "Weak load + release", "one thread", 1.15, THREADED),
+    Row("threads-teardown", "Create, associate, destroy", "one thread", 1.15, THREADED),
+    Row("threads-control", "Virtual call (the machine's own cost)", "one thread", None, THREADED),
 ]
 
 GROWTH = [
@@ -60,7 +76,21 @@ GROWTH = [
     ]
 ]
 
-TIMES = {"Against peers": PEERS, "On two threads": THREADS, "Growth": GROWTH}
+QUEUES = [
+    Row("dispatch-async", "dispatch_async to a serial queue", "libdispatch", 1.0, DISPATCH),
+    Row("dispatch-sync", "dispatch_sync to a serial queue", "libdispatch", 1.0, DISPATCH),
+    Row("dispatch-semaphore", "Wait for and signal a semaphore", "libdispatch", 1.0, DISPATCH),
+]
+
+WIDE_TABLE = "Everyday Objective-C"
+TIMES = {
+    "Against peers": PEERS,
+    WIDE_TABLE: rows_in("everyday_runtime.m", "everyday_values.m"),
+    "Whole programs": rows_in("programs.m"),
+    "Dispatch": QUEUES,
+    "On two threads": THREADS,
+    "Growth": GROWTH,
+}
 
 
 @dataclass(frozen=True)
@@ -77,11 +107,11 @@ SIZES = [
     Amount("size-object", "Empty object", limit=16),
     Amount("size-object-heap", "Empty object, with malloc's overhead"),
     Amount("size-class", "Class and metaclass, with one method, warm"),
-    Amount("size-association", "An object's first association"),
+    Amount("size-association", "An object's first association", limit=96),
     Amount("size-association-more", "Each further association"),
-    Amount("size-weak", "An object's first weak reference"),
+    Amount("size-weak", "An object's first weak reference", limit=72),
     Amount("size-weak-more", "Each further weak reference"),
-    Amount("size-observation", "An object's first observation"),
+    Amount("size-observation", "An object's first observation", limit=400),
     Amount("size-observation-more", "Each further observation"),
     Amount("size-spike-peak", "1,000,000 objects, associated and weakly held"),
     Amount("size-spike-after", "Still in use once they have gone"),

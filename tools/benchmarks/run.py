@@ -11,7 +11,7 @@ from pathlib import Path
 
 import report
 from chart import draw_chart
-from rows import AMOUNTS, SIZES, START_UP, TIMES, Command, Row
+from rows import AMOUNTS, EVERYDAY, SIZES, START_UP, TIMES, Command, Row
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -30,7 +30,8 @@ def measure_times(build: Path, rows: list[Row], rounds: int, once: bool) -> dict
     names: defaultdict[Command, list[str]] = defaultdict(list)
     for row in rows:
         for command in row.programs:
-            names[command].append(row.name)
+            if (build / command[0]).exists():  # Some peers are there only if they were named.
+                names[command].append(row.name)
 
     least: dict[str, float] = {}
     for turn in range(rounds):  # New processes, so that no one layout of memory decides.
@@ -38,11 +39,12 @@ def measure_times(build: Path, rows: list[Row], rounds: int, once: bool) -> dict
             is_long = command == ("growth",)
             if is_long and turn % 3 != 0:
                 continue
+            repetitions = 1 if once or is_long else 3 if command in EVERYDAY else 10
             output = run_program(
                 build,
                 command,
                 f"--benchmark_filter=^({'|'.join(wanted)})/",
-                f"--benchmark_repetitions={1 if once or is_long else 10}",
+                f"--benchmark_repetitions={repetitions}",
                 f"--benchmark_min_time={0.0001 if once else 0.004}",
                 "--benchmark_enable_random_interleaving=true",
                 "--benchmark_format=json",
@@ -60,6 +62,14 @@ def measure_times(build: Path, rows: list[Row], rounds: int, once: bool) -> dict
 def measure_sizes(build: Path) -> dict[str, float]:
     lines = run_program(build, ("sizes",)).splitlines()
     return {name: float(size) for name, size in map(str.split, lines)}
+
+
+def measure_sweep(build: Path) -> list[report.Swept]:
+    lines = (line.split("\t") for line in run_program(build, ("sweep",)).splitlines())
+    return [
+        report.Swept(name, float(small), float(large), growth, verdict == "ok")
+        for name, small, large, growth, verdict in lines
+    ]
 
 
 def measure_start_up(build: Path, rounds: int) -> dict[str, float]:
@@ -95,11 +105,12 @@ def pattern(text: str) -> re.Pattern[str]:
 
 def parse_options() -> argparse.Namespace:
     names = [row.name for rows in TIMES.values() for row in rows]
-    names += [amount.name for amounts in AMOUNTS.values() for amount in amounts]
+    names += [amount.name for amounts in AMOUNTS.values() for amount in amounts] + ["sweep"]
     parser = argparse.ArgumentParser(
         prog="tools/bench",
         description="Builds miniobjc at -O2, and measures it against its peers.",
-        epilog="The rows: " + ", ".join(names),
+        epilog="GNUSTEP_PREFIX names an installation of GNUstep Base on libobjc2 to compare with, "
+        "and LIBDISPATCH_PREFIX one of libdispatch. The rows: " + ", ".join(names),
     )
     add = parser.add_argument
     add("build", type=Path, help=argparse.SUPPRESS)
@@ -118,7 +129,9 @@ def parse_options() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if options.docs and (options.once or len(options.names) < len(names)):
         parser.error("--docs needs a whole run, with no filter and without --once")
-    if options.svg and all(name.startswith(("size", "startup")) for name in options.names):
+    if options.docs and len(list(options.build.glob("*-peer"))) < 2:
+        parser.error("--docs needs both GNUSTEP_PREFIX and libdispatch")
+    if options.svg and all(name.startswith(("size", "startup", "sweep")) for name in options.names):
         parser.error("--svg draws ratios, and these rows have none")
     return options
 
@@ -133,14 +146,19 @@ def main() -> None:
     if any(amount.name in options.names for amount in START_UP):
         measured |= measure_start_up(options.build, rounds)
 
+    swept = measure_sweep(options.build) if "sweep" in options.names else []
+
     results = report.collect(measured, options.names)
-    print(f"All {len(options.names)} rows ran." if options.once else report.as_markdown(results))
+    if options.once:
+        print(f"All {len(options.names)} rows ran.")
+    else:
+        print(report.as_markdown(results, swept))
     if options.json:
         options.json.write_text(report.as_json(results), encoding="utf-8")
     if options.svg:
         options.svg.write_text(draw_chart(results), encoding="utf-8")
     if options.docs:
-        report.update_page(DOCS / "performance.md", results)
+        report.update_page(DOCS / "performance.md", results, swept)
         (DOCS / "images/performance.svg").write_text(draw_chart(results), encoding="utf-8")
 
 
