@@ -6,15 +6,15 @@ CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.."
 
 declare -A debian_packages=(
     # Without dpkg-dev, Meson installs into a lib64 that Debian's linker and pkg-config never search.
-    [build]='g++ meson ninja-build pkg-config dpkg-dev libboost-dev libffi-dev libfmt-dev nlohmann-json3-dev libdw-dev libcli11-dev'
+    [build]='g++ meson ninja-build pkg-config dpkg-dev libboost-dev libfmt-dev nlohmann-json3-dev libdw-dev libcli11-dev libpugixml-dev libicu-dev'
     [objc]='clang'
-    [test]='catch2 cmake gdb'
+    [test]='catch2 cmake gdb spin liblua5.4-dev lld'
     [bench]='libbenchmark-dev libglib2.0-dev qt6-base-dev librttr-dev gobjc libgnustep-base-dev'
     [clang]='clang-14 clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-tidy-19 shellcheck mypy'
     [viewer]='chromium nodejs'
     [npm]='npm'
-    [aarch64]='g++-aarch64-linux-gnu qemu-user libffi-dev:arm64 libfmt-dev:arm64 libdw1:arm64'
+    [aarch64]='g++-aarch64-linux-gnu qemu-user libfmt-dev:arm64 libdw1:arm64 libicu72:arm64'
 )
 
 fail() {

@@ -50,6 +50,7 @@ void loadInspectorIfAskedFor() {
     holdLocksAcrossFork();
     forgetInitializeWaitersAtFork();
     forgetSyncOwnersAtFork();
+    allowSoleWriters();
 
 #ifdef __x86_64__
     measureVectorRegisters();  // Before any message is sent.

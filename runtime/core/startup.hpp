@@ -15,6 +15,7 @@ void findOwnFile();
 void holdLocksAcrossFork();
 void forgetInitializeWaitersAtFork();
 void forgetSyncOwnersAtFork();
+void allowSoleWriters();
 void measureVectorRegisters();
 void chooseTagObfuscator();
 void installRootClass();

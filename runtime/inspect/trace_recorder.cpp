@@ -310,10 +310,7 @@ private:
             }
         }
         if (WeakReferrers* referrers = table.weakTable.find(disguise(object))) {
-            for (const auto& referrer : *referrers) {
-                state["weak"].push_back(
-                    names.of("weak", reinterpret_cast<const void*>(~referrer.key)));
-            }
+            referrers->forEach([&](id* each) { state["weak"].push_back(names.of("weak", each)); });
         }
         return state;
     }

@@ -99,6 +99,7 @@ void removeDescriptions(AddressRange module, class_rw_t& data) {
         const bool goes = module.contains(originOf(adoption)) || module.contains(originOf(adopted));
         if (goes) {
             forgetOrigin(adoption);
+            ++classGeneration;
         }
         return goes;
     });

@@ -2,25 +2,23 @@
 // that leaves counting to the runtime. runtime/core/lifetime/retain_release.cpp does all the rest.
 #pragma once
 
-#include <sys/single_threaded.h>
-
 #include <miniobjc/detail/c_api.hpp>
 #include <miniobjc/detail/layout.hpp>
+#include <miniobjc/detail/sole_writer.hpp>
 
 namespace miniobjc::detail {
 
 /// Adds `change` to an isa word that was last seen as `isa`, unless it is a case for the runtime.
 [[gnu::always_inline]] inline bool tryCountInline(objc_object* object, std::uintptr_t isa,
-                                                  std::uintptr_t change) noexcept {
+                                                  std::intptr_t change) noexcept {
+    const std::uintptr_t bits = classInIsa(isa)->bits.load();
     if ((isa & (isaNonpointer | isaDeallocating)) != isaNonpointer ||
-        (classInIsa(isa)->bits.load() & slowCountingFlags) != 0) [[unlikely]] {
+        (bits & slowCountingFlags) != 0) [[unlikely]] {
         return false;
     }
-    if (__libc_single_threaded != 0) {
-        isaWord(object).store(isa + change, std::memory_order_relaxed);  // There is no partner.
-        return true;
-    }
-    return isaWord(object).compare_exchange_weak(isa, isa + change);
+    const IsaWriter& writer = isaWriterIn(bits);
+    return asSoleWriter(writer, [=] { return addAlone(isaWord(object), change); }) ||
+           (writer.load() == anyThread && isaWord(object).compare_exchange_weak(isa, isa + change));
 }
 
 [[gnu::always_inline]] inline bool tryRetainInline(objc_object* object) noexcept {
@@ -32,7 +30,7 @@ namespace miniobjc::detail {
 /// It never makes the last release.
 [[gnu::always_inline]] inline bool tryReleaseInline(objc_object* object) noexcept {
     const std::uintptr_t isa = isaWord(object).load();
-    return isa >= isaCountOne && tryCountInline(object, isa, 0 - isaCountOne);
+    return isa >= isaCountOne && tryCountInline(object, isa, -std::intptr_t{isaCountOne});
 }
 
 [[gnu::always_inline]] inline void retain(objc_object* object) {

@@ -102,24 +102,4 @@ void UserCodeUnderLock::restoreFloor(std::size_t floor) noexcept {
     held.floor = floor;
 }
 
-LockPair::LockPair(Lock* first, Lock* second) noexcept
-    : lower_(first == second ? nullptr : std::min(first, second, std::less<>{})),
-      higher_(std::max(first, second, std::less<>{})) {
-    if (lower_ != nullptr) {
-        lower_->lock();
-    }
-    if (higher_ != nullptr) {
-        higher_->lock();
-    }
-}
-
-LockPair::~LockPair() {
-    if (higher_ != nullptr) {
-        higher_->unlock();
-    }
-    if (lower_ != nullptr) {
-        lower_->unlock();
-    }
-}
-
 }  // namespace miniobjc::runtime

@@ -1,9 +1,11 @@
 // The runtime's one kind of lock, and the order in which locks may be taken.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include <miniobjc/detail/visibility.hpp>
 
@@ -108,11 +110,27 @@ Lock& borrowedLock(const void* address) noexcept {
 }
 
 /// Holds two locks of one rank, which may be the same lock or null.
-class MINIOBJC_EXPORT LockPair {
+class LockPair {
 public:
-    LockPair(Lock* first, Lock* second) noexcept;
+    LockPair(Lock* first, Lock* second) noexcept
+        : lower_(first == second ? nullptr : std::min(first, second, std::less<>{})),
+          higher_(std::max(first, second, std::less<>{})) {
+        if (lower_ != nullptr) {
+            lower_->lock();
+        }
+        if (higher_ != nullptr) {
+            higher_->lock();
+        }
+    }
     LockPair(const LockPair&) = delete;
-    ~LockPair();
+    ~LockPair() {
+        if (higher_ != nullptr) {
+            higher_->unlock();
+        }
+        if (lower_ != nullptr) {
+            lower_->unlock();
+        }
+    }
 
 private:
     Lock* lower_;

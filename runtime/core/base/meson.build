@@ -7,6 +7,7 @@ core_sources += files(
   'lock.cpp',
   'lock_roster.cpp',
   'own_code.cpp',
+  'sole_writer.cpp',
   'spelling.cpp',
   'sync.cpp',
 )

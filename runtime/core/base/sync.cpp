@@ -1,6 +1,7 @@
 // The locks of @synchronized. An object has one only while some thread holds it or waits for it.
-#include <memory>
-#include <mutex>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <objc/objc-sync.h>
 
@@ -15,17 +16,60 @@ using namespace miniobjc::runtime;
 
 namespace {
 
+/// Its address is the owner of a lock whose thread was left behind by a fork.
+constexpr char lostThread = 0;
+
+/// Locking: the stripe's.
 struct SyncRecord {
-    std::mutex mutex;  // A user may hold it for long, so it is one that sleeps properly.
-    // Locking: the stripe's.
-    std::size_t threads = 0;  // The owner and the waiters.
     ThreadId owner = nullptr;
     std::size_t depth = 0;
+    std::size_t waiters = 0;
+    std::uint32_t turn = 0;  // Waiters sleep until it changes, since a user may hold on for long.
+
+    void forgetOtherThreads() noexcept {
+        waiters = 0;
+        owner = owner == nullptr || owner == currentThread() ? owner : &lostThread;
+    }
 };
 
-using SyncTable = Guarded<HashMap<std::uintptr_t, SyncRecord>>;
+/// A stripe seldom has two at once, so one record needs no table.
+class SyncRecords {
+public:
+    SyncRecord* find(id object) noexcept {
+        return firstKey_ == disguise(object) ? &first_ : others_.find(disguise(object));
+    }
 
-StripedMap<SyncTable>& tables() {
+    SyncRecord& findOrAdd(id object) {
+        if (firstKey_ == 0 && others_.empty()) {
+            firstKey_ = disguise(object);
+        }
+        return firstKey_ == disguise(object) ? first_ : others_[disguise(object)];
+    }
+
+    void remove(id object) noexcept {
+        if (firstKey_ == disguise(object)) {
+            firstKey_ = 0;
+        } else {
+            others_.take(disguise(object));
+        }
+    }
+
+    void forgetOtherThreads() noexcept {
+        first_.forgetOtherThreads();
+        for (auto& entry : others_) {
+            entry.value.forgetOtherThreads();
+        }
+    }
+
+private:
+    std::uintptr_t firstKey_ = 0;
+    SyncRecord first_;
+    HashMap<std::uintptr_t, SyncRecord> others_;
+};
+
+using SyncTable = Guarded<SyncRecords>;
+
+[[gnu::always_inline]] inline StripedMap<SyncTable>& tables() {
     static Undying<StripedMap<SyncTable>> tables;
     return *tables;
 }
@@ -34,51 +78,37 @@ SyncTable& tableOf(id object) {
     return tables()[object];
 }
 
-/// Its address is the owner of a lock whose thread was left behind by a fork.
-constexpr char lostThread = 0;
-
-void forgetOtherThreads(SyncTable& stripe) {
-    for (const auto table = stripe.lock(); auto& entry : *table) {
-        SyncRecord& record = entry.value;
-        record.threads = record.owner != nullptr ? 1 : 0;
-        if (record.owner == nullptr) {
-            std::construct_at(&record.mutex);  // A waiter may just have got it.
-        } else if (record.owner != currentThread()) {
-            record.owner = &lostThread;
-        }
-    }
-}
-
 }  // namespace
 
 void miniobjc::runtime::forgetSyncOwnersAtFork() {
     // Asking for the tables beforehand waits for a thread that is just building them.
-    onFork([] { tables(); }, nullptr, [] { tables().forEach(forgetOtherThreads); });
+    onFork(
+        [] { tables(); }, nullptr,
+        [] { tables().forEach([](SyncTable& stripe) { stripe.lock()->forgetOtherThreads(); }); });
 }
 
 int objc_sync_enter(id object) {
-    if (object == nil) {
-        return OBJC_SYNC_SUCCESS;
-    }
-    SyncRecord* record = nullptr;
-    {
-        const auto table = tableOf(object).lock();
-        record = &(*table)[disguise(object)];
-        if (record->owner == currentThread()) {
-            ++record->depth;
-            return OBJC_SYNC_SUCCESS;
+    for (bool hasWaited = false; object != nil; hasWaited = true) {
+        SyncRecord* record = nullptr;
+        std::uint32_t turn = 0;
+        {
+            const auto table = tableOf(object).lock();
+            record = &table->findOrAdd(object);
+            record->waiters -= hasWaited ? 1 : 0;
+            if (record->owner == nullptr || record->owner == currentThread()) {
+                record->owner = currentThread();
+                ++record->depth;
+                break;
+            }
+            if (record->owner == &lostThread) {
+                fatal("@synchronized({}) was held by another thread when fork() was called",
+                      static_cast<void*>(object));
+            }
+            ++record->waiters;
+            turn = record->turn;
         }
-        if (record->owner == &lostThread) {
-            fatal("@synchronized({}) was held by another thread when fork() was called",
-                  static_cast<void*>(object));
-        }
-        ++record->threads;
+        syscall(SYS_futex, &record->turn, FUTEX_WAIT_PRIVATE, turn, nullptr);
     }
-    record->mutex.lock();
-
-    const auto table = tableOf(object).lock();
-    record->owner = currentThread();
-    record->depth = 1;
     return OBJC_SYNC_SUCCESS;
 }
 
@@ -86,17 +116,24 @@ int objc_sync_exit(id object) {
     if (object == nil) {
         return OBJC_SYNC_SUCCESS;
     }
-    const auto table = tableOf(object).lock();
-    SyncRecord* record = table->find(disguise(object));
-    if (record == nullptr || record->owner != currentThread()) {
-        return OBJC_SYNC_NOT_OWNING_THREAD_ERROR;
-    }
-    if (--record->depth == 0) {
-        record->owner = nullptr;
-        record->mutex.unlock();
-        if (--record->threads == 0) {
-            table->take(disguise(object));
+    const std::uint32_t* toWake = nullptr;
+    {
+        const auto table = tableOf(object).lock();
+        SyncRecord* record = table->find(object);
+        if (record == nullptr || record->owner != currentThread()) {
+            return OBJC_SYNC_NOT_OWNING_THREAD_ERROR;
         }
+        if (--record->depth == 0) {
+            record->owner = nullptr;
+            if (record->waiters == 0) {
+                table->remove(object);
+            } else {
+                toWake = &++record->turn;
+            }
+        }
+    }
+    if (toWake != nullptr) {  // The record may have gone by now, but this only uses its address.
+        syscall(SYS_futex, toWake, FUTEX_WAKE_PRIVATE, 1);
     }
     return OBJC_SYNC_SUCCESS;
 }

@@ -13,6 +13,7 @@
 #include "core/base/hash_map.hpp"
 #include "core/base/list_array.hpp"
 #include "core/base/lock.hpp"
+#include "core/base/sole_writer.hpp"
 #include "core/classes/ivar.hpp"
 #include "core/classes/method.hpp"
 #include "core/classes/property.hpp"
@@ -71,7 +72,10 @@ struct class_rw_t {
     property_array_t properties;
     protocol_array_t protocols;
 
-    // The rest is ours alone. This part is fixed once the class is registered, and needs no lock.
+    // The rest is ours alone.
+    detail::IsaWriter isaWriter{detail::noThreadYet};  // See base/sole_writer.cpp.
+
+    // This part is fixed once the class is registered, and needs no lock.
     class_ro_t ownRo{};  // A copy, because ivars may slide or be added.
     std::size_t instanceAlignment = alignof(id);
     Class cls = nullptr;

@@ -4,6 +4,7 @@
 
 #include <objc/objc-internal.h>
 
+#include "core/base/answer_cache.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
 #include "core/classes/registry.hpp"
@@ -88,10 +89,19 @@ void installProtocolClass() {
 }
 
 bool conformsOrInherits(Class cls, Protocol* protocol) {
-    while (cls != Nil && !class_conformsToProtocol(cls, protocol)) {
-        cls = cls->superclass;
+    static constinit AnswerCache<bool> recent;
+    if (bool answer = false; recent.find(cls, protocol, classGeneration, answer)) {
+        return answer;
     }
-    return cls != Nil;
+    if (cls == Nil || realClass(protocol) != &ProtocolClass) {
+        return false;
+    }
+    const LockedClass locked(cls);
+    Class adopter = cls;
+    while (adopter != Nil && !classConforms(adopter, protocol)) {
+        adopter = adopter->superclass;
+    }
+    return recent.keep(cls, protocol, classGeneration, adopter != Nil);
 }
 
 std::deque<protocol_t>& allProtocols() noexcept {
@@ -135,6 +145,7 @@ void retireProtocol(protocol_t& protocol) {
     protocol.methods.clear();
     protocol.instanceProperties.clear();
     protocol.classProperties.clear();
+    ++classGeneration;
     protocols().retired.push_back(&protocol);
 }
 
@@ -145,6 +156,7 @@ bool adoptProtocol(Class cls, Protocol* protocol, const void* origin) {
     }
     auto list = protocol_array_t::List::copyOf(std::span(&protocol, 1));
     hooks.didRegister(cls->data()->protocols.attach(std::move(list)).data(), origin);
+    ++classGeneration;
     return true;
 }
 
@@ -214,6 +226,7 @@ void protocol_addProtocol(Protocol* protocol, Protocol* inherited) {
     }
     if (asProtocol(inherited).isRegistered) {
         asProtocol(protocol).inherited.push_back(inherited);
+        ++classGeneration;
     } else {
         log("protocol_addProtocol: protocol '{}' must be registered before it is inherited",
             asProtocol(inherited).name);

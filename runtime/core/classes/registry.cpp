@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/answer_cache.hpp"
 #include "core/base/chain_hook.hpp"
 #include "core/base/cleanup.hpp"
 #include "core/base/encoding.hpp"
@@ -19,6 +20,8 @@ constinit std::atomic<std::uint64_t> classGeneration{1};
 namespace {
 
 constinit std::atomic<objc_hook_getClass> getClassHook{[](const char*, Class*) { return false; }};
+
+constinit NameCache<Class, class_getName> recentClasses;
 
 struct Registry {
     HashIndex<std::string_view, Class> byName;
@@ -181,6 +184,7 @@ void registerClass(Class cls) {
         holder != nullptr && holder->value->data()->yieldsName) {
         cls->data()->displaced = holder->value;
         registry().byName.unlink(*holder);
+        recentClasses.clear();
     }
     if (!registry().byName.link(cls->data()->nameEntry)) {
         log("Class {} is registered twice. A lookup by name finds the first.", cls->name());
@@ -226,8 +230,12 @@ Class objc_lookUpClass(const char* name) {
     if (name == nullptr) {
         return Nil;
     }
-    if (const std::lock_guard guard(runtimeLock); Class cls = findClass(name)) {
+    if (Class cls = recentClasses.find(name)) {
         return cls;
+    }
+    if (const std::lock_guard guard(runtimeLock); Class cls = findClass(name)) {
+        const bool keepsName = !cls->hasAny(ClassFlag::Disposable);
+        return keepsName ? recentClasses.keep(name, cls) : cls;
     }
     return askHookFor(name);
 }

@@ -4,6 +4,7 @@
 
 #include <objc/runtime.h>
 
+#include "core/base/answer_cache.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
@@ -73,7 +74,12 @@ bool consumesReceiver(SEL selector) noexcept {
 using namespace miniobjc::runtime;
 
 SEL sel_registerName(const char* name) {
-    return name != nullptr ? internSelector(name) : nullptr;
+    static constinit NameCache<SEL, nameOf> recent;
+    if (name == nullptr) {
+        return nullptr;
+    }
+    SEL known = recent.find(name);
+    return known != nullptr ? known : recent.keep(name, internSelector(name));
 }
 
 SEL sel_getUid(const char* name) {

@@ -11,7 +11,7 @@
 namespace miniobjc::runtime {
 namespace {
 
-void setAsideIsa(detail::PendingIsa& pending, id object) noexcept {
+[[gnu::always_inline]] inline void setAsideIsa(detail::PendingIsa& pending, id object) noexcept {
     const isa_t isa = object->isa.load();
     const bool isInStages = isa.cls() != &NSObjectClass && isBuiltInStages(isa.cls());
     pending = {object, isa.bits() | (isInStages ? detail::isaUnsettled : 0),

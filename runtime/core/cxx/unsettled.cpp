@@ -33,10 +33,11 @@ bool hasUsersCxxType(Class cls) noexcept {
 }  // namespace
 
 void setUnsettled(id object, bool isSet) noexcept {
-    if (isSet) {
-        detail::isaWord(object) |= detail::isaUnsettled;
-    } else {
-        detail::isaWord(object) &= ~detail::isaUnsettled;
+    for (isa_t seen = object->isa.load(); ((seen.bits() & detail::isaUnsettled) != 0) != isSet;) {
+        if (compareAndSwapIsa(object, seen,
+                              std::bit_cast<isa_t>(seen.bits() ^ detail::isaUnsettled))) {
+            return;
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 // What synthesised property accessors call. "Atomic" means that a getter never sees half a value,
 // nor one that a setter has just released; the ivar's address picks the lock.
+#include <atomic>
 #include <cstring>
 #include <mutex>
-#include <utility>
 
 #include <objc/objc-arc.h>
 
@@ -69,11 +69,16 @@ void objc_setProperty(id self, SEL /*selector*/, ptrdiff_t offset, id value, BOO
         return;
     }
     id* ivar = ivarAt(self, offset);
-    if (shouldCopy == Retain && accessIvar(ivar, atomic, [&] { return *ivar == value; })) {
+    const std::atomic_ref<id> held(*ivar);
+    if (shouldCopy == Retain && held.load() == value) {
         return;
     }
     value = acquire(value, shouldCopy);
-    objc_release(accessIvar(ivar, atomic, [&] { return std::exchange(*ivar, value); }));
+    objc_release(accessIvar(ivar, atomic, [&] {
+        id former = held.load();
+        held.store(value, std::memory_order_release);
+        return former;
+    }));
 }
 
 void objc_setProperty_atomic(id self, SEL selector, id value, ptrdiff_t offset) {

@@ -92,6 +92,10 @@ public:
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
 
     void popPool(PoolEntry mark) {
+        if (isMark(mark) && removeIfNewest(mark)) {
+            --openPools_;
+            return;
+        }
         const std::size_t depth = depthOf(mark);
         if (depth == 0 || !releaseDownTo(mark, depth)) {
             const bool isForeign = isMark(mark) && mark >> threadShift != lastMark_ >> threadShift;
@@ -141,7 +145,7 @@ private:
         return false;
     }
 
-    void addPage() {
+    [[gnu::noinline]] void addPage() {
         AutoreleasePoolPage* page =
             spare_ != nullptr ? std::exchange(spare_, nullptr) : new AutoreleasePoolPage;
         if (top_ == nullptr) {
@@ -192,7 +196,7 @@ bool wasJustReturned(id object, void* returnAddress) noexcept {
 }
 
 /// On success the caller owns the reference that the pool had.
-bool takeBackResult(id object, void* returnAddress) noexcept {
+[[gnu::always_inline]] inline bool takeBackResult(id object, void* returnAddress) noexcept {
     const bool isTaken = wasJustReturned(object, returnAddress) &&
                          pools.removeIfNewest(reinterpret_cast<PoolEntry>(object));
     if (isTaken) {

@@ -2,17 +2,35 @@
 // counting, setting its flags or changing its class at the same moment.
 #pragma once
 
+#include "core/base/sole_writer.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/registry.hpp"
 
 namespace miniobjc::runtime {
+
+static_assert(offsetof(class_rw_t, isaWriter) == detail::isaWriterOffset);
+
+/// On failure, `seen` becomes the present word, and the next try asks about that word's class.
+[[gnu::always_inline]] inline bool compareAndSwapIsa(id object, isa_t& seen, isa_t next) noexcept {
+    Class cls = seen.cls();
+    if (seen.nonpointer && !seen.isDestructed() && cls->data()->isaWriter != detail::anyThread) {
+        const auto replace = [=] {
+            return detail::replaceAlone(detail::isaWord(object), seen.bits(), next.bits());
+        };
+        if (detail::asSoleWriter(cls->data()->isaWriter, replace)) {
+            return true;
+        }
+        becomeWriter(cls->data()->isaWriter);
+    }
+    return object->isa.compare_exchange_weak(seen, next);
+}
 
 /// One step with its event, so that a trace has the words in their true order. Besides, once our
 /// reference is gone, another thread may free the object.
 [[gnu::cold, gnu::noinline]] inline bool replaceIsaAndTrace(id object, isa_t seen, isa_t next,
                                                             Trace kind) noexcept {
     const TraceLock lock;
-    const bool replaced = object->isa.compare_exchange_strong(seen, next);
+    const bool replaced = compareAndSwapIsa(object, seen, next);
     if (replaced) {
         Class former = kind == Trace::ClassChanged ? seen.cls() : Nil;
         trace({.kind = kind, .object = object, .cls = former, .number = next.bits()});
@@ -20,10 +38,9 @@ namespace miniobjc::runtime {
     return replaced;
 }
 
-/// On failure, `seen` becomes the present word.
 inline bool replaceIsa(id object, isa_t& seen, isa_t next, Trace kind) noexcept {
     if (!isTracing()) [[likely]] {
-        return object->isa.compare_exchange_weak(seen, next);
+        return compareAndSwapIsa(object, seen, next);
     }
     const bool replaced = replaceIsaAndTrace(object, seen, next, kind);
     seen = replaced ? seen : object->isa.load();

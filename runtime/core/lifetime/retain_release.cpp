@@ -45,7 +45,7 @@ bool isImmortal(isa_t isa) noexcept {
 }
 
 /// Until +initialize has finished we cannot know, since it may add methods.
-bool mayHaveCustomRR(id object) noexcept {
+[[gnu::always_inline]] inline bool mayHaveCustomRR(id object) noexcept {
     return object->getIsa()->hasAny(ClassFlag::CustomRR | ClassFlag::Uninitialized);
 }
 
@@ -66,6 +66,20 @@ void sendDealloc(id object) {
         sendMessage(object, "dealloc"_sel);
     } else {
         object->rootDealloc();  // That is all that the message would come to.
+    }
+}
+
+// These two are apart so that the usual case needs no stack frame.
+
+[[gnu::noinline]] id retainOutOfLine(id object) {
+    return mayHaveCustomRR(object) ? sendMessage<id>(object, "retain"_sel) : object->rootRetain();
+}
+
+[[gnu::noinline]] void releaseOutOfLine(id object) {
+    if (mayHaveCustomRR(object)) {
+        releaseOrDefer(object, [](id self) { sendMessage(self, "release"_sel); });
+    } else {
+        object->rootRelease();
     }
 }
 
@@ -192,7 +206,7 @@ id objc_retain(id object) {
     if (!isInMemory(object) || miniobjc::detail::tryRetainInline(object)) [[likely]] {
         return object;
     }
-    return mayHaveCustomRR(object) ? sendMessage<id>(object, "retain"_sel) : object->rootRetain();
+    return retainOutOfLine(object);
 }
 
 void objc_release(id object) {
@@ -201,10 +215,8 @@ void objc_release(id object) {
     }
     if (const isa_t seen = object->isa.load(); isOutOfReachOfOthers(seen)) {
         object->rootDealloc();
-    } else if (mayHaveCustomRR(object)) {
-        releaseOrDefer(object, [](id self) { sendMessage(self, "release"_sel); });
     } else {
-        object->rootRelease();
+        releaseOutOfLine(object);
     }
 }
 
@@ -219,13 +231,12 @@ id objc_retainAutorelease(id object) {
 }
 
 void objc_storeStrong(id* location, id object) {
-    reportingErrors([&] {
-        requireNonNull(location, "objc_storeStrong: the location");
-        if (*location != object) {
-            objc_retain(object);
-            objc_release(std::exchange(*location, object));
-        }
-    });
+    if (location == nullptr) [[unlikely]] {
+        reportingErrors([&] { requireNonNull(location, "objc_storeStrong: the location"); });
+    } else if (*location != object) {
+        miniobjc::detail::retain(object);
+        miniobjc::detail::release(std::exchange(*location, object));
+    }
 }
 
 id _objc_rootRetain(id object) {

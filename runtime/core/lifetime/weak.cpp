@@ -35,6 +35,10 @@ std::atomic_ref<id> variableAt(id* location) noexcept {
     return std::atomic_ref<id>(*location);
 }
 
+void setVariable(id* location, id object) noexcept {
+    variableAt(location).store(object, std::memory_order_release);  // A lock orders the writers.
+}
+
 /// Asks a class with its own counting. Without the method, the answer is nothing.
 std::optional<bool> askUnderLock(id object, SEL question) {
     const IMP imp = lookUpImpQuietly(object->getIsa(), question);
@@ -77,33 +81,30 @@ bool acceptsWeakReference(id object, IfDeallocating ifDeallocating) {
     return false;
 }
 
-void registerVariable(id object, std::unique_ptr<WeakReferrers::Entry> entry, id* location) {
-    WeakReferrers& referrers = sideTableOf(object).weakTable[disguise(object)];
-    entry->key = disguise(location);
-    if (referrers.find(entry->key) == nullptr) {
-        referrers.insert(std::move(entry));
-    }
+void registerVariable(id object, id* location) {
+    sideTableOf(object).weakTable[disguise(object)].add(location);
     trace({.kind = Trace::WeakRegistered, .object = object, .address = location});
 }
 
-/// Leaves the object's own entry, though it may now be empty. Null if it was not registered.
-std::unique_ptr<WeakReferrers::Entry> takeVariable(id object, id* location) noexcept {
-    WeakReferrers* referrers = sideTableOf(object).weakTable.find(disguise(object));
-    auto entry = referrers != nullptr ? referrers->take(disguise(location)) : nullptr;
-    if (entry != nullptr) {
-        trace({.kind = Trace::WeakUnregistered, .object = object, .address = location});
-    } else if (referrers != nullptr) {
+/// With a `successor`, that variable is registered in its place. False if it was not registered.
+bool unregisterVariable(id object, id* location, id* successor = nullptr) noexcept {
+    auto& weakTable = sideTableOf(object).weakTable;
+    WeakReferrers* referrers = weakTable.find(disguise(object));
+    if (referrers == nullptr) {
+        return false;
+    }
+    if (!referrers->replace(location, successor)) {
         log("Attempted to unregister unknown __weak variable at {}. Was it copied as plain bytes?",
             static_cast<void*>(location));
+        return false;
     }
-    return entry;
-}
-
-void unregisterVariable(id object, id* location) noexcept {
-    auto& weakTable = sideTableOf(object).weakTable;
-    if (takeVariable(object, location) != nullptr && weakTable.find(disguise(object))->empty()) {
+    trace({.kind = Trace::WeakUnregistered, .object = object, .address = location});
+    if (successor != nullptr) {
+        trace({.kind = Trace::WeakRegistered, .object = object, .address = successor});
+    } else if (referrers->empty()) {
         weakTable.take(disguise(object));
     }
+    return true;
 }
 
 /// Calls `use` with what the variable holds, and that object's stripe locked. If it holds nil or a
@@ -160,12 +161,12 @@ id storeWeak(id* location, id object, OldValue oldValue, IfDeallocating ifDeallo
             object = nil;
         }
         if (isInMemory(object) && object != old) {
-            registerVariable(object, std::make_unique<WeakReferrers::Entry>(), location);
+            registerVariable(object, location);
         }
         if (isInMemory(old) && old != object) {
             unregisterVariable(old, location);
         }
-        variableAt(location) = object;
+        setVariable(location, object);
         stored();
         return object;
     }
@@ -193,16 +194,15 @@ void zeroWeakReferences(id object) noexcept {
     if (entry == nullptr) {
         return;
     }
-    for (const auto& referrer : entry->value) {
-        auto* location = reinterpret_cast<id*>(~referrer.key);
+    entry->value.forEach([&](id* location) {
         if (id held = variableAt(location).load(); held == object) {
             trace({.kind = Trace::WeakZeroed, .object = object, .address = location});
-            variableAt(location) = nil;
+            setVariable(location, nil);
         } else if (held != nil) {
             log("__weak variable at {} holds {} instead of {}. Was it assigned to directly?",
                 static_cast<void*>(location), static_cast<void*>(held), static_cast<void*>(object));
         }
-    }
+    });
 }
 
 }  // namespace miniobjc::runtime
@@ -264,15 +264,11 @@ void objc_moveWeak(id* destination, id* source) {
         requireNonNull(destination, "the location of a weak variable");
         requireNonNull(source, "the location of a weak variable");
         withReferent(source, [&](id object) {
-            if (isInMemory(object)) {
-                if (auto entry = takeVariable(object, source)) {
-                    registerVariable(object, std::move(entry), destination);
-                } else {
-                    object = nil;  // Nothing would ever zero it.
-                }
+            if (isInMemory(object) && !unregisterVariable(object, source, destination)) {
+                object = nil;  // Nothing would ever zero it.
             }
-            variableAt(source) = nil;
-            variableAt(destination) = object;
+            setVariable(source, nil);
+            setVariable(destination, object);
         });
     });
 }

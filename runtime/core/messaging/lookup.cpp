@@ -1,5 +1,6 @@
 #include "core/messaging/lookup.hpp"
 
+#include "core/base/answer_cache.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/registry.hpp"
@@ -175,10 +176,7 @@ IMP class_getMethodImplementation_stret(Class cls, SEL name) {
     return imp == _objc_msgForward ? _objc_msgForward_stret : imp;
 }
 
-BOOL class_respondsToSelector(Class cls, SEL name) {
-    if (cls == Nil || name == nullptr) {
-        return NO;
-    }
+[[gnu::noinline]] static bool respondsAfterLookUp(Class cls, SEL name) {
     const bool forwards = lookUpImpOrForward({nil, name, cls}, Initialize::No) == _objc_msgForward;
     if (!forwards || !cls->hasAny(ClassFlag::HasForwardingMethod)) {
         return !forwards;
@@ -188,15 +186,25 @@ BOOL class_respondsToSelector(Class cls, SEL name) {
     return method != nullptr && !method->hasNullImp;
 }
 
+BOOL class_respondsToSelector(Class cls, SEL name) {
+    if (cls == Nil || name == nullptr) {
+        return NO;
+    }
+    const IMP cached = cls->cache._buckets != nullptr ? probeCache(cls, name) : nullptr;
+    return (cached != nullptr && cached != _objc_msgForward) || respondsAfterLookUp(cls, name);
+}
+
 Method class_getInstanceMethod(Class cls, SEL name) {
     if (cls == Nil || name == nullptr) {
         return nullptr;
     }
+    static constinit AnswerCache<Method> recent;
     const auto find = [&] {
         const LockedClass locked(cls);
-        return findMethod(cls, name);
+        return recent.keep(cls, name, classGeneration, findMethod(cls, name));
     };
-    Method method = find();
+    Method method = nullptr;
+    method = recent.find(cls, name, classGeneration, method) ? method : find();
     // Asking whether the class responds gives its resolver a chance.
     return method == nullptr && class_respondsToSelector(cls, name) ? find() : method;
 }

@@ -10,3 +10,12 @@ test('lock order',
   ),
   suite: 'unit',
 )
+
+# It reads no code of ours, so once is enough.
+if find_program('spin', required: false).found() and get_option('optimization') == '2'
+  test('a model of handing a class over', find_program('check_model.sh'),
+    args: files('sole_writer.pml'),
+    suite: 'unit',
+    timeout: 300,
+  )
+endif

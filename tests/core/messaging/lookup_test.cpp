@@ -213,3 +213,39 @@ TEST_CASE("a new superclass takes effect at once", "[METH-6][DYN-10]") {
     CHECK(msg<int>(object.get(), "value") == 2);
     CHECK(class_getSuperclass(metaclassOf(cls)) == metaclassOf(next));
 }
+
+TEST_CASE("an answer that was remembered is not given once it is wrong", "[lookup]") {
+    Class parent = newClass("Parent");
+    Class child = newClass("Child", parent);
+    SEL late = sel_registerName("lateComer");
+
+    SECTION("about a method") {
+        REQUIRE(class_getInstanceMethod(child, late) == nullptr);
+        addMethod(parent, "lateComer", "v@:", [](id, SEL) {});
+        Method inherited = class_getInstanceMethod(child, late);
+        REQUIRE(inherited != nullptr);
+        addMethod(child, "lateComer", "v@:", [](id, SEL) {});
+        CHECK(class_getInstanceMethod(child, late) != inherited);
+    }
+    SECTION("about a protocol") {
+        Protocol* protocol = objc_allocateProtocol("AdoptedLate");
+        objc_registerProtocol(protocol);
+        REQUIRE_FALSE(msg<BOOL>(child, "conformsToProtocol:", protocol));
+        class_addProtocol(parent, protocol);
+        CHECK(msg<BOOL>(child, "conformsToProtocol:", protocol));
+    }
+    SECTION("about a name in a buffer that is used again") {
+        std::string name = "NSObject";
+        Class root = objc_getClass(name.c_str());
+        SEL selector = sel_registerName(name.c_str());
+        name.replace(0, name.size(), "Protocol");
+        CHECK(objc_getClass(name.c_str()) != root);
+        CHECK(sel_registerName(name.c_str()) != selector);
+    }
+    SECTION("about a class that has gone") {
+        const std::string name = class_getName(child);
+        REQUIRE(objc_getClass(name.c_str()) == child);
+        objc_disposeClassPair(child);
+        CHECK(objc_getClass(name.c_str()) == Nil);
+    }
+}
