@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <miniobjc/detail/composition.hpp>
 #include <miniobjc/detail/wire.hpp>
 
 namespace miniobjc {
@@ -28,14 +29,19 @@ Ref<Object> box(const T& value) {
         return cast<Object>(value);
     } else if constexpr (std::is_convertible_v<const T&, std::string_view> &&
                          !std::is_same_v<T, std::string>) {
-        return box(std::string(value));
+        if constexpr (std::is_pointer_v<T>) {
+            return value != nullptr ? box(std::string(value)) : nullptr;
+        } else {
+            return box(std::string(value));
+        }
     } else {
         static_assert(std::is_copy_constructible_v<T>, "box: the value must be copyable");
-        return detail::boxValue(detail::copiedTypeInfo<T>, __builtin_addressof(value));
+        return detail::boxValue(detail::reflectedTypeInfo<T>, __builtin_addressof(value));
     }
 }
 
 /// A box of another type is an Error, and so is a number that a T cannot hold: 3.5 for an int.
+/// An Array will do for a vector, a Dictionary for a map or a struct, and a name for an enum.
 template <class T, Receiver From>
 T unbox(From&& boxed) {
     if constexpr (detail::CrossesAsId<T>) {
@@ -47,7 +53,7 @@ T unbox(From&& boxed) {
     } else {
         using Stored = detail::WireType<T>;
         alignas(Stored) unsigned char memory[sizeof(Stored)];
-        if (detail::unboxValue(toId(boxed), detail::copiedTypeInfo<Stored>, memory)) {
+        if (detail::unboxValue(toId(boxed), detail::reflectedTypeInfo<Stored>, memory)) {
             const struct Destroyer {
                 Stored* value;
                 ~Destroyer() { value->~Stored(); }

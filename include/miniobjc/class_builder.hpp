@@ -8,6 +8,8 @@
 #include <typeinfo>
 #include <utility>
 
+#include <miniobjc/detail/accessor_pair.hpp>
+#include <miniobjc/detail/metadata.hpp>
 #include <miniobjc/detail/method_bodies.hpp>
 #include <miniobjc/protocol.hpp>
 
@@ -80,14 +82,47 @@ public:
     /// `.property<&Dog::age>("age")` adds the getter `age`, of type `int()`, and unless the member
     /// is const, the setter `setAge:`, of type `void(int)`. A method of your own by either name
     /// wins. A Weak<U> member is read and written as a Ref<U>. The accessors take no lock.
-    template <auto Member>
-    ClassBuilder property(std::string_view name) const {
-        return addProperty<Member, true>(name);
+    ///
+    /// `.property<&Dog::age>` may also name a getter, and is then read-only. In every form,
+    /// whatever follows the name is the host's own metadata, which propertiesOf gives back.
+    template <auto Member, class... Notes>
+    ClassBuilder property(std::string_view name, Notes... notes) const {
+        return addProperty(describeOne<Member, true>, name, std::move(notes)...);
     }
 
-    template <auto Member>
-    ClassBuilder readonlyProperty(std::string_view name) const {
-        return addProperty<Member, false>(name);
+    template <auto Member, class... Notes>
+    ClassBuilder readonlyProperty(std::string_view name, Notes... notes) const {
+        return addProperty(describeOne<Member, false>, name, std::move(notes)...);
+    }
+
+    /// `.property<&Dog::age, &Dog::setAge>("age")`: a getter, or a data member, and a setter.
+    /// `.property<&Dog::body, &Body::mass>("mass")`: a data member or a getter of what a member
+    /// holds or points to.
+    template <auto First, auto Second, class... Notes>
+    ClassBuilder property(std::string_view name, Notes... notes) const {
+        return addProperty(describeTwo<First, Second>, name, std::move(notes)...);
+    }
+
+    /// `.property<&Dog::body, &Body::mass, &Body::setMass>("mass")`: a getter and a setter of what
+    /// a member holds or points to. They may be virtual.
+    template <auto Member, auto Getter, auto Setter, class... Notes>
+    ClassBuilder property(std::string_view name, Notes... notes) const {
+        return addProperty(describeInside<Member, Getter, detail::Constant<Setter>>, name,
+                           std::move(notes)...);
+    }
+
+    /// Any two callables: `get(self)` and `set(self, value)`.
+    template <class Getter, class Setter, class... Notes>
+    ClassBuilder property(std::string_view name, Getter get, Setter set, Notes... notes) const {
+        const auto describe = [&](std::string_view key) {
+            return detail::describePair<detail::Itself<T>>(key, std::move(get), std::move(set));
+        };
+        return addProperty(describe, name, std::move(notes)...);
+    }
+
+    template <class Getter, class... Notes>
+    ClassBuilder readonlyProperty(std::string_view name, Getter get, Notes... notes) const {
+        return property(name, std::move(get), detail::NoSetter(), std::move(notes)...);
     }
 
     /// An error unless the class has every required method by now, with the right signature.
@@ -122,17 +157,48 @@ private:
     }
 
     template <auto Member, bool MayWrite>
-    ClassBuilder addProperty(std::string_view name) const {
-        static_assert(std::is_member_object_pointer_v<decltype(Member)>,
-                      "property<&T::member>: that must be a data member");
-        using Type = std::remove_reference_t<decltype(std::declval<T&>().*Member)>;
-        Type T::*const member = Member;
-        // In the Itanium ABI, a pointer to a data member is the member's offset.
-        const auto offset = __builtin_bit_cast(std::size_t, member);
-        detail::PropertyInfo property = detail::describeProperty < std::remove_const_t<Type>,
-                             MayWrite && !std::is_const_v < Type >>
-                                             (name, offset, detail::MemberPlace<T, Member>());
-        property.isConst = std::is_const_v<Type>;
+    static detail::PropertyInfo describeOne(std::string_view name) {
+        if constexpr (std::is_member_object_pointer_v<decltype(Member)>) {
+            using Type = std::remove_reference_t<decltype(std::declval<T&>().*Member)>;
+            constexpr bool isWritable = MayWrite && !std::is_const_v<Type>;
+            Type T::*const member = Member;
+            // In the Itanium ABI, a pointer to a data member is the member's offset.
+            const auto offset = __builtin_bit_cast(std::size_t, member);
+            detail::PropertyInfo property =
+                detail::describeProperty<std::remove_const_t<Type>, isWritable>(
+                    name, offset, detail::MemberPlace<T, Member>());
+            property.isConst = std::is_const_v<Type>;
+            return property;
+        } else {
+            return detail::describePair<detail::Itself<T>>(name, detail::Constant<Member>(),
+                                                           detail::NoSetter());
+        }
+    }
+
+    template <auto First, auto Second>
+    static detail::PropertyInfo describeTwo(std::string_view name) {
+        if constexpr (!detail::ReachesInside<T, First, Second>) {
+            return detail::describePair<detail::Itself<T>>(name, detail::CallableOf<First>(),
+                                                           detail::Constant<Second>());
+        } else if constexpr (detail::IsAssignable<Second>) {
+            return describeInside<First, Second, detail::DataMember<Second>>(name);
+        } else {
+            return describeInside<First, Second, detail::NoSetter>(name);
+        }
+    }
+
+    template <auto Member, auto Getter, class Setter>
+    static detail::PropertyInfo describeInside(std::string_view name) {
+        using Where = detail::Inside<T, Member, typename detail::OwnerOf<decltype(Getter)>::Owner>;
+        return detail::describePair<Where>(name, detail::CallableOf<Getter>(), Setter());
+    }
+
+    template <class Describe, class... Notes>
+    ClassBuilder addProperty(const Describe& describe, std::string_view name,
+                             Notes... notes) const {
+        detail::Notes metadata(std::move(notes)...);
+        detail::PropertyInfo property = describe(name);
+        property.notes = metadata.release();
         detail::defineProperty(site_, property);
         return *this;
     }

@@ -1,4 +1,5 @@
-// Key-value coding: reading and writing a property by its name, or by a path such as "owner.name".
+// Key-value coding: reading and writing a property by its name, or by a path such as "owner.name"
+// or "position.x".
 #pragma once
 
 #include <string_view>
@@ -6,14 +7,19 @@
 
 #include <miniobjc/boxing.hpp>
 #include <miniobjc/collections.hpp>
+#include <miniobjc/send.hpp>
 
 namespace miniobjc {
 
 namespace detail {
 
-MINIOBJC_EXPORT Ref<Object> valueForKeyPath(objc_object* object, std::string_view keyPath);
-MINIOBJC_EXPORT void setValueForKeyPath(objc_object* object, std::string_view keyPath,
-                                        objc_object* value);
+// `known` is the object's static type, which counts while it is being constructed or destroyed.
+MINIOBJC_EXPORT Ref<Object> valueForKeyPath(objc_object* object, TypeName* known,
+                                            std::string_view keyPath);
+MINIOBJC_EXPORT void setValueForKeyPath(objc_object* object, TypeName* known,
+                                        std::string_view keyPath, objc_object* value);
+/// Reports a value that would die with the caller's one reference. False if it has.
+MINIOBJC_EXPORT bool outlivesCaller(objc_object* value, std::string_view keyPath);
 MINIOBJC_EXPORT MutableArray mutableArrayForKeyPath(objc_object* object, std::string_view keyPath);
 MINIOBJC_EXPORT MutableSet mutableSetForKeyPath(objc_object* object, std::string_view keyPath);
 
@@ -22,7 +28,13 @@ MINIOBJC_EXPORT MutableSet mutableSetForKeyPath(objc_object* object, std::string
 /// Boxed, unless T is given. Where a link of the path is nil, the result is empty.
 template <class T = Ref<Object>, Receiver From>
 T valueForKey(From&& object, std::string_view keyPath) {
-    const Ref<Object> boxed = detail::valueForKeyPath(toId(object), keyPath);
+    Ref<Object> boxed =
+        detail::valueForKeyPath(toId(object), detail::staticTypeOf<From>(), keyPath);
+    if constexpr (detail::CrossesAsId<T>) {
+        if (!detail::HolderOf<T>::owns && !detail::outlivesCaller(toId(boxed), keyPath)) {
+            boxed = nullptr;
+        }
+    }
     if constexpr (std::is_default_constructible_v<T>) {
         if (!boxed) {
             return T();
@@ -36,10 +48,11 @@ T valueForKey(From&& object, std::string_view keyPath) {
 /// happens.
 template <Receiver To, class T>
 void setValueForKey(To&& object, std::string_view keyPath, T&& value) {
+    detail::TypeName* known = detail::staticTypeOf<To>();
     if constexpr (Receiver<T>) {
-        detail::setValueForKeyPath(toId(object), keyPath, toId(value));
+        detail::setValueForKeyPath(toId(object), known, keyPath, toId(value));
     } else {
-        detail::setValueForKeyPath(toId(object), keyPath, toId(box(std::forward<T>(value))));
+        detail::setValueForKeyPath(toId(object), known, keyPath, toId(box(std::forward<T>(value))));
     }
 }
 

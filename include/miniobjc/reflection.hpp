@@ -1,7 +1,7 @@
-// What an inspector or a console needs to know: the classes, and their properties and methods.
-// Not part of <miniobjc/miniobjc.hpp>.
+// What an inspector or a console needs to know: the classes, their properties and methods, and
+// the types of their values. Not part of <miniobjc/miniobjc.hpp>.
 //
-// Each list is a snapshot that owns its text. Only its ClassHandles depend on the classes staying.
+// Each list is a snapshot that owns its text. Only its handles depend on the classes staying.
 // Threads: any.
 #pragma once
 
@@ -9,6 +9,8 @@
 #include <vector>
 
 #include <miniobjc/class_handle.hpp>
+#include <miniobjc/type.hpp>
+#include <miniobjc/type_builder.hpp>
 
 namespace miniobjc {
 
@@ -20,6 +22,8 @@ struct PropertyDescription {
     ClassHandle objectClass;
     bool isReadOnly = false;
     bool isWeak = false;
+    Type valueType = {};  ///< Empty only if class_addProperty was given no well-formed type.
+    Metadata metadata = {};
 };
 
 struct MethodDescription {

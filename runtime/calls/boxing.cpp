@@ -6,6 +6,8 @@
 
 #include <miniobjc/boxing.hpp>
 
+#include "calls/enum_box.hpp"
+#include "calls/part_building.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
@@ -95,8 +97,8 @@ SEL getterOf() {
 }
 
 template <class T>
-T unboxNumber(id boxed, const ValueType& type, Conversion conversion) {
-    if (conversion == Conversion::Exact) {
+T numberFrom(id boxed, const ValueType& type, Conversion conversion) {
+    if (conversion == Conversion::Exact || boxed == nil) {
         if (!isInstance(boxed, NSNumberClass) || !converts<T>(valueOfNumber(boxed))) {
             refuseBox(boxed, type);
         }
@@ -115,7 +117,66 @@ T unboxNumber(id boxed, const ValueType& type, Conversion conversion) {
     return sendMessage<T>(boxed, getter);
 }
 
+/// Text that is not UTF-8 cannot be an NSString.
+Ref<Object> boxText(const ValueType& type, const void* value) {
+    std::string_view text;
+    if (type.code() != '{') {
+        const char* start = *static_cast<const char* const*>(value);
+        if (start == nullptr) {
+            return nullptr;
+        }
+        text = start;
+    } else {
+        text = isString(type) ? std::string_view(*static_cast<const std::string*>(value))
+                              : *static_cast<const std::string_view*>(value);
+    }
+    if (isUtf8(text)) {
+        return makeString(text);
+    }
+    const std::string bytes(text);
+    return makeValue(ValueType::ofCxx(detail::reflectedTypeInfo<std::string>), &bytes);
+}
+
+bool isLongDouble(const ValueType& type) noexcept {
+    return type.code() == 'D' && type.cxxType() != nullptr && type.size() == sizeof(long double);
+}
+
+/// The step of `unbox` for a box that is not of the very type. False if nothing converts it.
+bool tryConvert(id boxed, const ValueType& type, void* value, Conversion conversion) {
+    const std::string* name = nameInEnumBox(boxed);
+    if (isString(type) && (name != nullptr || isInstance(boxed, NSStringClass))) {
+        new (value) std::string(name != nullptr ? *name : Text(boxed).str());
+    } else if (isLongDouble(type) && isInstance(boxed, NSNumberClass)) {
+        new (value) long double(valueOfNumber(boxed).value);
+    } else if (const ValueType* held = typeOfValue(boxed);
+               held != nullptr && isLongDouble(*held) && kindOf(type) == TypeKind::Real) {
+        const long double number = *static_cast<const long double*>(contentsOfValue(boxed, *held));
+        if (std::isfinite(number) && std::abs(number) > std::numeric_limits<double>::max()) {
+            return false;
+        }
+        unboxNumber(toId(Number(number)), type, value, conversion);
+    } else if (type.isEnum()) {
+        unboxEnum(boxed, type, value, conversion);
+    } else if (type.isNumber()) {
+        unboxNumber(boxed, type, value, conversion);
+    } else if (const detail::Composition* holder = findHolder(type)) {
+        buildHolder(*holder, boxed, value);
+    } else {
+        return tryBuildFrom(boxed, type, value, conversion);
+    }
+    return true;
+}
+
 }  // namespace
+
+bool isText(const ValueType& type) {
+    const detail::TypeInfo* info = type.cxxType();
+    if (info == nullptr || info->code != '^') {
+        return isString(type) || (info != nullptr && type.is(detail::typeInfo<std::string_view>));
+    }
+    return !info->isReference && info->pointee->code == 'c' && info->pointee->isConst &&
+           info->pointee->name == nullptr;
+}
 
 Ref<Object> boxNumber(char code, const void* value) {
     return withNumberType(code, [&]<class T>(T number) {
@@ -150,23 +211,37 @@ Ref<Object> box(const ValueType& type, const void* value) {
     if (type.isNumber()) {
         return boxNumber(type.code(), value);
     }
-    const auto* text = isString(type) ? static_cast<const std::string*>(value) : nullptr;
-    return text != nullptr && isUtf8(*text) ? makeString(*text) : makeValue(type, value);
+    if (type.isEnum()) {
+        return boxEnum(type, value);
+    }
+    if (isLongDouble(type)) {
+        const long double number = *static_cast<const long double*>(value);
+        if (std::abs(number) <= std::numeric_limits<double>::max() &&
+            static_cast<double>(number) == number) {
+            return makeNumber({'d', number});
+        }
+    }
+    return isText(type) ? boxText(type, value) : makeValue(type, value);
+}
+
+void unboxNumber(id boxed, const ValueType& type, void* value, Conversion conversion) {
+    withNumberType(type.code(), [&]<class T>(T) {
+        const T number = numberFrom<T>(boxed, type, conversion);
+        std::memcpy(value, &number, sizeof number);
+    });
 }
 
 void unbox(id boxed, const ValueType& type, void* value, Conversion conversion) {
-    if (type.code() == '@' || (type.code() == '#' && (boxed == nil || object_isClass(boxed)))) {
+    if (type.isNumber() && isInstance(boxed, NSNumberClass)) {
+        unboxNumber(boxed, type, value, conversion);
+    } else if ((type.code() == '@' && findHolder(type) == nullptr) ||
+               (type.code() == '#' && (boxed == nil || object_isClass(boxed)))) {
         *static_cast<id*>(value) = boxed;
-    } else if (type.isNumber() && boxed != nil) {
-        withNumberType(type.code(), [&]<class T>(T) {
-            const T number = unboxNumber<T>(boxed, type, conversion);
-            std::memcpy(value, &number, sizeof number);
-        });
-    } else if (const void* contents = contentsOfValue(boxed, type)) {
+    } else if (const void* contents = !type.isNumber() ? contentsOfValue(boxed, type) : nullptr) {
         type.copyConstruct(value, contents);
-    } else if (isString(type) && isInstance(boxed, NSStringClass)) {
-        new (value) std::string(Text(boxed).bytes());
-    } else {
+    } else if (const std::optional<Ref<Object>> inner = contentsOfWrapper(boxed)) {
+        unbox(toId(*inner), type, value, conversion);
+    } else if (!tryConvert(boxed, type, value, conversion)) {
         refuseBox(boxed, type);
     }
 }

@@ -12,7 +12,10 @@ Ref<Object> boxNumber(char code, const void* value);
 /// The quick case of `unbox`: a tagged number that an integer type holds exactly.
 bool tryUnboxInteger(id boxed, char code, void* value) noexcept;
 
-/// `type` must be boxable.
+/// std::string, std::string_view or const char*.
+bool isText(const ValueType& type);
+
+/// `type` must be copyable. The text of a view is copied.
 Ref<Object> box(const ValueType& type, const void* value);
 
 enum class Conversion {
@@ -20,8 +23,10 @@ enum class Conversion {
     Exact,    // A number that would change on the way is refused.
 };
 
-/// Builds the value in uninitialised memory. Refuses a box of another type, and nil for a
-/// non-object.
+/// For a number or an enum.
+void unboxNumber(id boxed, const ValueType& type, void* value, Conversion conversion);
+
+/// Builds the value in uninitialised memory. Refuses a box that does not convert to the type.
 void unbox(id boxed, const ValueType& type, void* value, Conversion conversion);
 
 }  // namespace miniobjc::runtime

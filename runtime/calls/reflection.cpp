@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "calls/kept_type.hpp"
+#include "calls/type_spelling.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/registry.hpp"
@@ -19,90 +21,56 @@ using namespace runtime;
 
 namespace {
 
-std::string_view scalarName(char code) noexcept {
-    const ScalarType* scalar = findScalarType(code);
-    return scalar != nullptr ? scalar->name : "?";
-}
-
-std::string spell(const detail::TypeInfo& type) {
-    if (type.name != nullptr) {
-        return cxxTypeOf(*type.name).name;
-    }
-    if (type.pointee == nullptr) {
-        return std::string(scalarName(type.code));
-    }
-    const bool isConst = type.pointee->isConst;
-    const bool isRvalue = type.isReferenceToValue && !isConst;
-    const char* mark = !type.isReference ? "*" : isRvalue ? "&&" : "&";
-    return type.pointee->code == '^'
-               ? fmt::format("{}{}{}", spell(*type.pointee), isConst ? " const" : "", mark)
-               : fmt::format("{}{}{}", isConst ? "const " : "", spell(*type.pointee), mark);
-}
-
-/// `Dog<Pet>` for `@"Dog<Pet>"`, and nothing for a bare `@`.
-std::string_view quotedPart(std::string_view encoding) noexcept {
-    return encoding.starts_with("@\"") ? encoding.substr(2, encoding.find('"', 2) - 2) : "";
-}
-
-/// `encoding` is one well-formed type.
-std::string spell(std::string_view encoding) {
-    const std::string_view type = withoutQualifiers(encoding);
-    const bool isConst = encoding.find('r') < encoding.size() - type.size();
-    const std::string prefix = isConst ? "const " : "";
-    if (const std::string_view name = quotedPart(type); !name.empty()) {
-        return name.starts_with('<') ? fmt::format("id{}", name) : fmt::format("{}*", name);
-    }
-    switch (type.front()) {
-        case '@':
-            return type.starts_with("@?") ? "block" : "id";
-        case '^':
-            return prefix + spell(type.substr(1)) + "*";
-        case 'j':
-            return prefix + "_Complex " + spell(type.substr(1));
-        case '{':
-        case '(':
-            return prefix + std::string(aggregateName(type));
-        case '[': {
-            const std::size_t start = type.find_first_not_of("0123456789", 1);
-            const std::string_view element = type.substr(start, type.size() - start - 1);
-            std::string text = element.empty() ? "?" : spell(element);
-            return text.insert(std::min(text.find('['), text.size()),
-                               fmt::format("[{}]", type.substr(1, start - 1)));
-        }
-        default:
-            return prefix + std::string(scalarName(type.front()));
-    }
-}
-
 /// class_addProperty takes any text for a type, so this one may be missing or malformed.
-std::string spellUnchecked(std::string_view encoding) {
-    return reportingErrors([&] { return spell(takeType(encoding)); }, [](const Error&) {});
+void describeEncoded(std::string_view text, detail::Storage storage,
+                     PropertyDescription& description) {
+    const auto describe = [&] {
+        const std::string_view encoding = takeType(text);
+        description.type = spell(encoding);
+        description.valueType = encoding.starts_with('@')
+                                    ? keepObjectType(encoding, storage)
+                                    : keepType(ValueType::ofEncoding(encoding));
+        if (encoding.starts_with('@')) {
+            const std::string_view quoted = quotedPart(encoding);
+            Class cls = findClass(quoted.substr(0, quoted.find('<')));
+            description.objectClass = cls != Nil ? cls : &NSObjectClass;
+        }
+    };
+    reportingErrors(describe, [](const Error&) {});
+}
+
+/// C++ knows more than an encoding can say, and of a class that was defined after the property.
+void describeCxx(const CxxProperty& property, PropertyDescription& description) {
+    description.metadata = Metadata(property.notes);
+    if (property.objectType == nullptr) {
+        description.valueType = keepType(ValueType::ofCxx(*property.type));
+        description.type = spell(*property.type);
+        return;
+    }
+    Class cls = property.objectType->cls;
+    description.objectClass = cls != Nil ? cls : &NSObjectClass;
+    description.valueType = keepObjectType(*property.objectType, property.storage);
+    description.type = description.valueType.name();
 }
 
 PropertyDescription describe(const objc_property& property, Class owner) {
     PropertyDescription description{property.name, {}, owner, {}};
-    const objc_ivar* ivar = nullptr;
+    std::string_view encoding;
+    detail::Storage storage = detail::Storage::Unretained;
     for (const auto& [name, value] : parseAttributes(property.attributes)) {
         description.isReadOnly |= name == "R";
         description.isWeak |= name == "W";
-        if (name == "V") {
-            ivar = findOwnIvar(owner, value);
-        } else if (name == "T") {
-            description.type = spellUnchecked(value);
-            if (value.starts_with('@')) {
-                const std::string_view quoted = quotedPart(value);
-                Class cls = findClass(quoted.substr(0, quoted.find('<')));
-                description.objectClass = cls != Nil ? cls : &NSObjectClass;
-            }
-        }
+        encoding = name == "T" ? value : encoding;
+        storage = name == "W"                  ? detail::Storage::Weak
+                  : name == "&" || name == "C" ? detail::Storage::Strong
+                                               : storage;
     }
-    // C++ knows more than an encoding can say, and of a class that was defined after the property.
-    if (ivar != nullptr && ivar->objectType != nullptr) {
-        Class cls = ivar->objectType->cls;
-        description.objectClass = cls != Nil ? cls : &NSObjectClass;
-        description.type = (cls != Nil ? cls->name() : ivar->objectType->name) + "*";
-    } else if (ivar != nullptr && ivar->cxxType != nullptr) {
-        description.type = spell(*ivar->cxxType);
+    const std::list<CxxProperty>& fromCxx = owner->data()->cxxProperties;
+    if (const auto found = std::ranges::find(fromCxx, description.name, &CxxProperty::name);
+        found != fromCxx.end()) {
+        describeCxx(*found, description);
+    } else {
+        describeEncoded(encoding, storage, description);
     }
     return description;
 }

@@ -4,6 +4,8 @@
 #include <deque>
 #include <new>
 
+#include "calls/type_definition.hpp"
+#include "calls/type_spelling.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/hash_map.hpp"
@@ -60,7 +62,9 @@ const detail::TypeInfo* copierOf(const detail::TypeInfo& type) {
     if (type.copy != nullptr) {
         return &type;
     }
-    return type.name != nullptr ? cxxTypeOf(*type.name).copyable.load() : nullptr;
+    const detail::TypeInfo* known =
+        type.name != nullptr ? cxxTypeOf(*type.name).copyable.load() : nullptr;
+    return known != nullptr && haveSameShape(type, *known) ? known : nullptr;
 }
 
 const detail::TypeInfo* referentOf(const detail::TypeInfo* type) {
@@ -101,8 +105,9 @@ ValueType ValueType::ofIvar(Ivar ivar) {
 }
 
 std::string ValueType::name() const {
-    if (cxx_ != nullptr && cxx_->name != nullptr) {
-        return cxxTypeOf(*cxx_->name).name;
+    if (cxx_ != nullptr) {
+        const auto definition = definitionOf(*this);
+        return definition != nullptr ? definition->name : spell(*cxx_);
     }
     if (const ScalarType* scalar = findScalarType(code())) {
         return std::string(scalar->name);
@@ -122,7 +127,7 @@ bool ValueType::isReferenceToValue() const noexcept {
 
 bool ValueType::is(const detail::TypeInfo& type) const {
     if (cxx_ != nullptr && cxx_->name != nullptr && type.name != nullptr) {
-        return &cxxTypeOf(*cxx_->name) == &cxxTypeOf(*type.name);
+        return &cxxTypeOf(*cxx_->name) == &cxxTypeOf(*type.name) && haveSameShape(*cxx_, type);
     }
     return size_ == type.size && isSameType(encoding_, type);
 }
@@ -131,8 +136,18 @@ bool ValueType::isCopyable() const noexcept {
     return cxx_ == nullptr ? size_ != 0 : cxx_->copiesAsBytes || copierOf(*cxx_) != nullptr;
 }
 
+bool ValueType::isCopyableByDeclaration() const noexcept {
+    if (cxx_ != nullptr && cxx_->isReferenceToValue) {
+        detail::TypeName* name = cxx_->pointee->name;
+        return cxx_->referent != nullptr ||
+               (name != nullptr && cxxTypeOf(*name).isDeclared && isReferenceToValue());
+    }
+    return isCopyable() &&
+           (isPlainBytes() || cxx_->copy != nullptr || cxxTypeOf(*cxx_->name).isDeclared);
+}
+
 bool ValueType::isBoxable() const noexcept {
-    return isObject() || isNumber() || (code() == '{' && isCopyable());
+    return isObject() || hasNumberCode_ || (code() == '{' && isCopyable());
 }
 
 void ValueType::copyConstruct(void* to, const void* from) const {

@@ -35,8 +35,15 @@ public:
     /// Objects, numbers, structs and copyable C++ types; not pointers, unions or long double.
     bool isBoxable() const noexcept;
 
-    bool isNumber() const noexcept { return isNumber_; }
+    /// A C++ enum is not a number, whatever its code, since not every number is one of its values.
+    bool isNumber() const noexcept { return hasNumberCode_ && !isEnum(); }
+    bool isEnum() const noexcept {
+        return hasNumberCode_ && cxx_ != nullptr && cxx_->name != nullptr;
+    }
     bool isCopyable() const noexcept;
+    /// Unlike isCopyable, it does not depend on what happens to have been boxed. For a `const T&`
+    /// or a `T&&` it speaks of T.
+    bool isCopyableByDeclaration() const noexcept;
     bool isPlainBytes() const noexcept { return cxx_ == nullptr || cxx_->copiesAsBytes; }
     /// Any C++ reference, which unlike a pointer is never null.
     bool isReference() const noexcept { return cxx_ != nullptr && cxx_->isReference; }
@@ -58,13 +65,14 @@ private:
           size_(size),
           alignment_(alignment),
           cxx_(cxx),
-          isNumber_(std::string_view("idqBfcslCSILQ").find(code()) != std::string_view::npos) {}
+          hasNumberCode_(std::string_view("idqBfcslCSILQ").find(code()) != std::string_view::npos) {
+    }
 
     std::string_view encoding_;
     std::size_t size_;
     std::size_t alignment_;
     const detail::TypeInfo* cxx_;
-    bool isNumber_;
+    bool hasNumberCode_;
 };
 
 /// Room for one value, on the stack if it is small. Destroys the value, once it has been filled.

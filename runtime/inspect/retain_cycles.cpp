@@ -5,13 +5,13 @@
 #include <unordered_map>
 
 #include <objc/objc-internal.h>
+#include <miniobjc/ref.hpp>
 #include <miniobjc/reports.hpp>
 
+#include "calls/references.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/objc_class.hpp"
-#include "core/lifetime/associations.hpp"
 #include "inspect/census.hpp"
-#include "values/held_objects.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -25,76 +25,39 @@ struct Edge {
 /// The edges out of each citizen, by its index in the census.
 using Graph = std::vector<std::vector<Edge>>;
 
-/// ".child" for the ivar _child, and ".pair+8" for a word inside a struct or an array.
-std::string labelAt(const class_rw_t& data, std::size_t offset) {
-    for (const objc_ivar& ivar : data.ivars) {
-        if (offset >= ivar.offset && offset < ivar.offset + ivar.size) {
-            const std::string name = "." + ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0);
-            return offset == ivar.offset ? name : fmt::format("{}+{}", name, offset - ivar.offset);
+/// What only getters can show. They are a user's code, and so cannot run during a census.
+class HiddenReferences {
+public:
+    HiddenReferences() {
+        {
+            const Census census;
+            owners_.reserve(census.citizens.size());
+            for (const Citizen& citizen : census.citizens) {
+                if (hasGettersOfObjects(citizen.object) &&
+                    !citizen.object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+                    _objc_rootTryRetain(citizen.object)) {
+                    owners_.push_back(detail::adoptId(citizen.object));
+                }
+            }
+        }
+        for (const Ref<Object>& owner : owners_) {
+            byOwner_[toId(owner)] = referencesBehindGetters(toId(owner));
         }
     }
-    return fmt::format("+{}", offset);
-}
 
-/// Without ARC, all that says that an ivar owns its object is a `retain` or `copy` property.
-const objc_ivar* ivarOwnedBy(const objc_property& property, Class cls) {
-    const objc_ivar* ivar = nullptr;
-    bool owns = false;
-    for (const auto& [name, value] : parseAttributes(property.attributes)) {
-        owns |= name == "&" || name == "C";
-        ivar = name == "V" ? findOwnIvar(cls, value) : ivar;
+    void addTo(std::vector<HeldReference>& references, id owner) const {
+        if (const auto found = byOwner_.find(owner); found != byOwner_.end()) {
+            references.insert(references.end(), found->second.begin(), found->second.end());
+        }
     }
-    const bool isOwned = owns && ivar != nullptr && ivar->ownership == Ownership::Unknown &&
-                         ivar->type.starts_with('@') && ivar->size == sizeof(id);
-    return isOwned ? ivar : nullptr;
-}
 
-void addOwnReferences(id object, Class cls, StrongReferences& found) {
-    const class_rw_t& data = *cls->data();
-    const auto add = [&](std::size_t offset) {
-        found.push_back(
-            {labelAt(data, offset), reinterpret_cast<id*>(object)[offset / sizeof(id)]});
-    };
-    for (const OwnedWord& word : data.ownedWords) {
-        if (word.ownership == Ownership::Strong) {
-            add(word.offset);
-        }
-    }
-    for (const objc_ivar& ivar : data.ivars) {
-        if (ivar.cxxType != nullptr && ivar.ownership == Ownership::Strong) {
-            add(ivar.offset);
-        }
-    }
-    for (const objc_property& property : data.properties) {
-        if (const objc_ivar* ivar = ivarOwnedBy(property, cls)) {
-            add(ivar->offset);
-        }
-    }
-    if (const ListReferences list = heldObjectsOf(cls)) {
-        list(object, found);
-    }
-}
-
-StrongReferences referencesOf(id object) {
-    StrongReferences found;
-    // Its members may not be built yet, or may be gone.
-    if (object->getIsa() == Nil || _objc_rootIsDeallocating(object)) {
-        return found;
-    }
-    for (const AssociationEntry& entry : associationsOf(object)) {
-        if (entry.ownsValue) {
-            found.push_back({".(association)", entry.value});
-        }
-    }
-    const std::lock_guard guard(runtimeLock);
-    for (Class cls = object->getIsa(); cls != Nil; cls = cls->superclass) {
-        addOwnReferences(object, cls, found);
-    }
-    return found;
-}
+private:
+    std::vector<Ref<Object>> owners_;
+    std::unordered_map<id, std::vector<HeldReference>> byOwner_;
+};
 
 /// A target is only looked up, never read, so a stale pointer does no harm.
-Graph graphOf(const std::vector<Citizen>& citizens) {
+Graph graphOf(const std::vector<Citizen>& citizens, const HiddenReferences& hidden) {
     std::unordered_map<id, std::size_t> indexes;
     for (const Citizen& citizen : citizens) {
         indexes.emplace(citizen.object, indexes.size());
@@ -102,8 +65,11 @@ Graph graphOf(const std::vector<Citizen>& citizens) {
     Graph graph;
     for (const Citizen& citizen : citizens) {
         std::vector<Edge>& edges = graph.emplace_back();
-        for (StrongReference& reference : referencesOf(citizen.object)) {
-            if (const auto target = indexes.find(reference.target); target != indexes.end()) {
+        std::vector<HeldReference> references = referencesOf(citizen.object);
+        hidden.addTo(references, citizen.object);
+        for (HeldReference& reference : references) {
+            const auto target = indexes.find(reference.target);
+            if (reference.strength == Strength::Strong && target != indexes.end()) {
                 edges.push_back({std::move(reference.label), target->second});
             }
         }
@@ -181,8 +147,11 @@ std::deque<Step> shortestCycle(const Graph& graph, const std::vector<std::size_t
     return steps;
 }
 
-std::vector<RetainCycle> findCycles(const std::vector<Citizen>& citizens) {
-    const Graph graph = graphOf(citizens);
+std::vector<RetainCycle> findCycles() {
+    const HiddenReferences hidden;
+    const Census census;
+    const std::vector<Citizen>& citizens = census.citizens;
+    const Graph graph = graphOf(citizens, hidden);
     const std::vector<std::size_t> component = componentsOf(graph);
     std::vector<std::size_t> unreported(graph.size());
     for (const std::size_t number : component) {
@@ -211,5 +180,5 @@ std::vector<RetainCycle> findCycles(const std::vector<Citizen>& citizens) {
 
 std::vector<miniobjc::RetainCycle> miniobjc::retainCycles() {
     using namespace runtime;
-    return reportingErrors([] { return findCycles(Census().citizens); });
+    return reportingErrors(findCycles);
 }

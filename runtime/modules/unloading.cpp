@@ -91,7 +91,12 @@ bool takeIfFrom(AddressRange module, const void* thing) noexcept {
     return isFrom;
 }
 
-void removeDescriptions(AddressRange module, class_rw_t& data) {
+void removeDescriptions(AddressRange module, class_rw_t& data, std::list<CxxProperty>& removed) {
+    for (auto next = data.cxxProperties.begin(); next != data.cxxProperties.end();) {
+        if (const auto property = next++; module.contains(property->type)) {
+            removed.splice(removed.end(), data.cxxProperties, property);
+        }
+    }
     data.properties.removeIf([&](const objc_property& each) { return takeIfFrom(module, &each); });
     data.ivars.remove_if([&](const objc_ivar& each) { return module.contains(each.cxxType); });
     data.protocols.removeIf([&](Protocol* const& adopted) {
@@ -155,11 +160,12 @@ void undoRegistrations(AddressRange module) {
     std::vector<Class> classes;
     {
         std::vector<OwnedClosure> closures;
+        std::list<CxxProperty> properties;  // Like closures, they are destroyed after unlocking.
         const std::lock_guard guard(runtimeLock);
         const std::vector<Class> staying = stayingClasses(module);
         closures = undoMethods(module, staying);
         for (Class cls : staying) {
-            removeDescriptions(module, *cls->data());
+            removeDescriptions(module, *cls->data(), properties);
             forgetRemovedKeys(cls);
         }
         forgetRemovedMethods();

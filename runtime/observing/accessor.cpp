@@ -110,15 +110,48 @@ bool isIsa(Ivar ivar) noexcept {
     return ivar->offset == 0;
 }
 
-/// A type that cannot be boxed makes the key undefined.
+/// A type that cannot be boxed makes the key undefined, unless it is that of a C++ property.
 Accessor ifBoxable(const Accessor& accessor) {
-    return accessor && accessor.type().isBoxable() ? accessor : Accessor{};
+    const bool isCxx = accessor.declared != nullptr ||
+                       (accessor.ivar != nullptr && accessor.ivar->cxxType != nullptr);
+    return accessor && (isCxx || accessor.type().isBoxable()) ? accessor : Accessor{};
+}
+
+/// Locking: the caller holds Runtime.
+const CxxProperty* findCxxProperty(Class cls, const Key& key) {
+    for (; cls != Nil; cls = cls->superclass) {
+        for (const CxxProperty& property : cls->data()->cxxProperties) {
+            if (property.name == nameOf(key)) {
+                return &property;
+            }
+        }
+    }
+    return nullptr;
+}
+
+/// Null where the method's own type will do, or is another.
+const detail::TypeInfo* declaredType(Class cls, const Key& key, const ValueType& ofMethod) {
+    if (ofMethod.isNumber() || ofMethod.isObject() || ofMethod.cxxType() == nullptr) {
+        return nullptr;
+    }
+    const LockedClass locked(cls);
+    const CxxProperty* property = findCxxProperty(cls, key);
+    return property != nullptr && ofMethod.is(*property->type) ? property->type : nullptr;
+}
+
+bool holdsCxxObject(Class cls, const Key& key) {
+    const LockedClass locked(cls);
+    const CxxProperty* property = findCxxProperty(cls, key);
+    return property != nullptr && property->objectType != nullptr &&
+           (property->storage == detail::Storage::Weak || !isAnyObject(*property->objectType));
 }
 
 /// So does a struct that is not what its encoding says, as the key's ivar or setter may reveal. A
 /// call would look for it in the wrong registers.
 Accessor throughMethod(Class cls, const Key& key, Method method, std::size_t arguments) {
-    const Accessor accessor = ifBoxable({ifCallable(method, arguments)});
+    Accessor accessor{ifCallable(method, arguments)};
+    accessor.declared = accessor ? declaredType(cls, key, accessor.type()) : nullptr;
+    accessor = ifBoxable(accessor);
     if (!accessor || accessor.type().code() != '{' || accessor.type().cxxType() != nullptr) {
         return accessor;
     }
@@ -131,15 +164,18 @@ Accessor throughMethod(Class cls, const Key& key, Method method, std::size_t arg
 }
 
 /// These look like getters, but calling one would upset the object's count, or build it again.
-bool upsetsObject(SEL name) {
+bool upsetsObject(Method method) {
+    SEL name = method->name();
     return name == "retain"_sel || name == "autorelease"_sel || name == "_tryRetain"_sel ||
-           name == "retainWeakReference"_sel || name == "init"_sel || nameOf(name)[0] == '.';
+           name == "retainWeakReference"_sel || name == "init"_sel || nameOf(name)[0] == '.' ||
+
+           (method->owner->isMeta() && (name == "alloc"_sel || name == "new"_sel));
 }
 
 Accessor searchGetter(Class cls, const Key& key) {
     Method getter = firstMethod(cls, {"get<Key>", "<key>", "is<Key>", "_<key>"}, key);
     if (getter != nullptr) {
-        return upsetsObject(getter->name()) ? Accessor{} : throughMethod(cls, key, getter, 0);
+        return upsetsObject(getter) ? Accessor{} : throughMethod(cls, key, getter, 0);
     }
     if (hasIndexedGetters(cls, key)) {
         return {.makeProxy = makeArrayProxy};
@@ -187,6 +223,7 @@ Accessor searchSetter(Class cls, const Key& key) {
     if (setter && setter.type().code() == '@' && setter.type().cxxType() == nullptr) {
         setter.valueClass = declaredClass(cls, key);  // One from C++ checks for itself.
     }
+    setter.isOfCxxObject = setter && setter.type().code() == '@' && holdsCxxObject(cls, key);
     return setter;
 }
 
@@ -237,6 +274,9 @@ Ref<Object> DynamicMethod::call(id object, std::initializer_list<id> arguments) 
 }
 
 ValueType Accessor::type() const {
+    if (declared != nullptr) {
+        return ValueType::ofCxx(*declared);
+    }
     if (function) {
         const MethodShape& shape = *function.shape;
         return (shape.arguments().empty() ? shape.result() : shape.arguments()[0]).referent();
@@ -251,7 +291,11 @@ Ref<Object> Accessor::read(id object, const Key& key) const {
         return boxNumber(function.shape->result().code(), &number);
     }
     if (function) {
-        return function.call(object);
+        const AutoreleasePool pool;
+        Ref<Object> boxed;
+        callAndUse(function, object, nullptr,
+                   [&](const void* value) { boxed = box(type(), value); });
+        return boxed;
     }
     if (makeProxy != nullptr) {
         return makeProxy(object, key);
@@ -301,6 +345,28 @@ Accessor findDirectGetter(Class cls, const Key& key) {
 
 Accessor findSetter(Class cls, const Key& key) {
     return rememberedForKey<searchSetter>(cls, key);
+}
+
+Accessor findPropertyGetter(Class cls, const Key& key) {
+    std::string name;
+    {
+        const LockedClass locked(cls);
+        objc_property_t property = findProperty(cls, nameOf(key));
+        if (property == nullptr) {
+            return {};
+        }
+        name = property->name;
+        for (const auto& [attribute, value] : parseAttributes(property->attributes)) {
+            name = attribute == "G" ? value : name;
+        }
+    }
+    Method method = class_getInstanceMethod(cls, internSelector(name));
+    const Accessor getter{method != nullptr && !upsetsObject(method) ? ifCallable(method, 0)
+                                                                     : DynamicMethod{}};
+    if (getter && getter.type().code() == '{') {
+        return throughMethod(cls, key, method, 0);
+    }
+    return getter && getter.type().isCopyable() && getter.type().size() != 0 ? getter : Accessor{};
 }
 
 Method findSetterMethod(Class cls, const Key& key) {

@@ -46,9 +46,13 @@ struct Accessor {
     Ivar ivar = nullptr;
     MakeProxy makeProxy = nullptr;  // There is no getter, but countOf<Key> and its fellows.
 
+    /// The type of the C++ property of that name, which knows more than a signature's does.
+    const detail::TypeInfo* declared = nullptr;
+
     // For a setter: what its property declares. Only the C++ door holds a value to that.
     bool isReadOnly = false;
     Class valueClass = Nil;
+    bool isOfCxxObject = false;  // It is weak, or holds a C++ type that no box is.
 
     explicit operator bool() const noexcept {
         return function || ivar != nullptr || makeProxy != nullptr;
@@ -70,6 +74,10 @@ Accessor findTypedGetter(Class cls, const Key& key);
 /// Empty if sending valueForKeyPath: might give another answer than the getter does.
 Accessor findDirectGetter(Class cls, const Key& key);
 Accessor findSetter(Class cls, const Key& key);
+
+/// For the C++ door, where whatever is listed as a property can be read: the getter that a compiled
+/// property names, even if Apple's rules would not find it or not box its result.
+Accessor findPropertyGetter(Class cls, const Key& key);
 
 /// Whatever it takes, and whether or not we could call it.
 Method findSetterMethod(Class cls, const Key& key);

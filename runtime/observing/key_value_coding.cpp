@@ -1,15 +1,16 @@
 #include "observing/key_value_coding.hpp"
 
-#include <miniobjc/key_value.hpp>
-
-#include "calls/boxing.hpp"
+#include "calls/part_paths.hpp"
+#include "calls/parts.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "observing/accessor.hpp"
 #include "observing/change.hpp"
+#include "observing/coding_scopes.hpp"
 #include "observing/collection_coding.hpp"
 #include "observing/observed_class.hpp"
 #include "startup.hpp"
+#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -18,28 +19,29 @@ namespace {
 constinit IMP originalValueForKey = nullptr;
 constinit IMP originalValueForKeyPath = nullptr;
 
-/// The set that the C++ door has asked for. It goes as Apple's message, so that overrides count,
-/// and is known again by its value and last key.
-struct ExactSet {
-    id value;
-    std::string_view key;
-};
-constinit thread_local const ExactSet* exactSet = nullptr;
+/// While an object is being constructed or destroyed, its key may be a superclass's.
+Accessor accessorOf(id self, const Key& key, Accessor (*find)(Class, const Key&)) {
+    Class real = realClass(self);
+    if (!isUnsettled(self)) [[likely]] {
+        return find(real, key);
+    }
+    const Accessor own = find(visibleClass(real), key);
+    if (!own) {
+        return own;
+    }
+    SEL name = own.function          ? own.function.method->name()
+               : own.ivar != nullptr ? internSelector(nameOf(key))
+                                     : internSelector(nameFor("countOf<Key>", key));
+    Class start = KnownAs::startFor(self, name);
+    if (own.makeProxy != nullptr && start != real) {
+        startForUnsettled(self, name, nullptr);  // It refuses: a proxy knows no static type.
+    }
+    return find(start, key);
+}
 
-class ExactSetScope {
-public:
-    explicit ExactSetScope(const ExactSet* set) noexcept : outer_(std::exchange(exactSet, set)) {}
-    ExactSetScope(const ExactSetScope&) = delete;
-    ~ExactSetScope() { exactSet = outer_; }
-
-private:
-    const ExactSet* outer_;
-};
-
-Conversion conversionFor(id value, const Key& key) {
-    return exactSet != nullptr && exactSet->value == value && exactSet->key == nameOf(key)
-               ? Conversion::Exact
-               : Conversion::Lenient;
+bool takesNil(const ValueType& type) {
+    const TypeKind kind = kindOf(type);
+    return kind == TypeKind::Object || kind == TypeKind::Optional || kind == TypeKind::Variant;
 }
 
 void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter) {
@@ -56,18 +58,23 @@ void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter
 
 void setValue(id self, id value, id name) {
     const Key key = keyOf(name);
-    const Conversion conversion = conversionFor(value, key);
-    const ExactSetScope ended(nullptr);  // What a setter or an observer sets is their own affair.
-    const Accessor setter = findSetter(realClass(self), key);
+    const Conversion conversion = ExactSet::conversionFor(value, nameOf(key));
+    const ExactSet ended;  // What a setter or an observer sets is their own affair.
+    const Accessor setter = accessorOf(self, key, findSetter);
     if (!setter) {
-        return sendMessage(self, "setValue:forUndefinedKey:"_sel, value, name);
+        return sendToBuiltPart(self, "setValue:forUndefinedKey:"_sel, value, name);
+    }
+    const ValueType type = setter.type();
+    Ref<Object> held;
+    if (setter.isOfCxxObject) {  // Such a property has no use for a box of a Weak or an optional.
+        held = contentsOfWrapper(value).value_or(retained(value));
+        value = toId(held);
     }
     if (conversion == Conversion::Exact) {
         holdToDeclaration(self, value, key, setter);
     }
-    const ValueType type = setter.type();
-    if (value == nil && !type.isObject()) {
-        return sendMessage(self, "setNilValueForKey:"_sel, name);
+    if (value == nil && !takesNil(type)) {
+        return sendToBuiltPart(self, "setNilValueForKey:"_sel, name);
     }
     ValueBuffer unboxed(type);
     try {
@@ -77,11 +84,17 @@ void setValue(id self, id value, id name) {
                originalClass(realClass(self))->name(), refusal.what());
     }
     const auto write = [&] { setter.write(self, unboxed.data()); };
-    if (setter.function && notifiesByItself(realClass(self), setter.function.method->name())) {
+    if (setter.function && !isUnsettled(self) &&
+        notifiesByItself(realClass(self), setter.function.method->name())) {
         write();
     } else {
         changeIfAutomatic(self, key, {}, write);
     }
+}
+
+Ref<Object> headOf(id self, const String& key) {
+    const AutoreleasePool pool;
+    return retained(sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(key)));
 }
 
 /// Calls `send(receiver, selector, name)`: with self and `last` if the path is one key; else with
@@ -94,13 +107,45 @@ auto alongPath(id self, id path, SEL last, SEL rest, const Send& send) {
         return send(self, last, path);
     }
     checkLengthOfPath(text);
-    const Ref<Object> head =
-        sendForObject(self, "valueForKey:"_sel, toId(String(text.substr(0, dot))));
+    const Ref<Object> head = headOf(self, String(text.substr(0, dot)));
     return send(objc_retainAutorelease(toId(head)), rest, toId(String(text.substr(dot + 1))));
 }
 
+/// A struct or a container on the way is only a copy, so it is changed and then stored again.
+void setValueAtPath(id self, id value, id path) {
+    const std::string text = textOfKey(path);
+    const std::size_t dot = text.find('.');
+    if (dot == std::string::npos) {
+        return sendToBuiltPart(self, "setValue:forKey:"_sel, value, path);
+    }
+    checkLengthOfPath(text);
+    const std::string_view first = std::string_view(text).substr(0, dot);
+    const std::string_view rest = std::string_view(text).substr(dot + 1);
+    const Ref<Object> head = headOf(self, String(first));
+    const bool isList = isInstance(self, NSArrayClass) || isInstance(self, NSSetClass);
+    if (isList && !first.starts_with('@') &&
+        std::ranges::any_of(elementsOf(toId(head)),
+                            [](const Ref<Object>& each) { return isBoxWithParts(toId(each)); })) {
+        for (const Ref<Object>& element : elementsOf(self)) {  // Each stores its own.
+            sendToBuiltPart(toId(element), "setValue:forKeyPath:"_sel, value, path);
+        }
+        return;
+    }
+    if (!isBoxWithParts(toId(head))) {
+        return sendToBuiltPart(toId(head), "setValue:forKeyPath:"_sel, value, toId(String(rest)));
+    }
+    const Conversion conversion = ExactSet::conversionFor(value, rest.substr(rest.rfind('.') + 1));
+    if (const auto changed = withValueAtPath(toId(head), rest, value, conversion)) {
+        std::optional<ExactSet> exact;
+        if (conversion == Conversion::Exact) {
+            exact.emplace(toId(*changed), first);
+        }
+        sendToBuiltPart(self, "setValue:forKey:"_sel, toId(*changed), toId(String(first)));
+    }
+}
+
 id getAlongPath(id self, id path, SEL last, SEL rest) {
-    return alongPath(self, path, last, rest, sendMessage<id, id>);
+    return alongPath(self, path, last, rest, sendToBuiltPart<id, id>);
 }
 
 bool validate(id self, id* value, id key, id* error) {
@@ -127,12 +172,7 @@ void addCodingMethods() {
         .method("valueForKeyPath:",
                 [](id self, SEL, id path) { return getValueAtPath(self, path); })
         .method("setValue:forKeyPath:",
-                [](id self, SEL cmd, id value, id path) {
-                    alongPath(self, path, "setValue:forKey:"_sel, cmd,
-                              [&](id owner, SEL selector, id name) {
-                                  sendMessage(owner, selector, value, name);
-                              });
-                })
+                [](id self, SEL, id value, id path) { setValueAtPath(self, value, path); })
         .method("mutableArrayValueForKeyPath:",
                 [](id self, SEL cmd, id path) {
                     return getAlongPath(self, path, "mutableArrayValueForKey:"_sel, cmd);
@@ -189,10 +229,64 @@ void addCodingMethods() {
         });
 }
 
+/// Says why a box that has no parts has no such key.
+void requireKeyOfBox(id self, const Key& key) {
+    const ValueType* type = typeOfValue(self);
+    if (type->cxxType() != nullptr && type->code() == '{' && !findGetter(realClass(self), key)) {
+        refuse(ErrorKind::UndefinedKey, "a {} has no key '{}'. Name its fields with defineStruct",
+               type->name(), nameOf(key));
+    }
+}
+
+void addCodingToBoxes() {
+    BuiltinClass(*objc_lookUpClass("NSConcreteValue"), "NSKeyValueCoding")
+        .method("valueForKey:",
+                [](id self, SEL, id name) {
+                    const Key key = keyOf(name);
+                    if (!isBoxWithParts(self)) {
+                        requireKeyOfBox(self, key);
+                        return getValue(self, name);
+                    }
+                    const TypeKind kind = kindOf(*typeOfValue(self));
+                    const bool isOwnKey = nameOf(key) == "description" &&
+                                          (kind == TypeKind::Sequence || kind == TypeKind::Tuple);
+                    return isOwnKey ? getValue(self, name)
+                                    : autoreleased(valueOfPart(self, nameOf(key)));
+                })
+        .method("setValue:forKey:", [](id self, SEL, id value, id name) {
+            const Key key = keyOf(name);
+            if (isBoxWithParts(self)) {
+                refuse(ErrorKind::InvalidArgument,
+                       "cannot set '{}' in {}, which is only a copy. Set it by a path from its "
+                       "owner, or make another with withParts",
+                       nameOf(key), describeBox(self));
+            }
+            requireKeyOfBox(self, key);
+            setValue(self, value, name);
+        });
+}
+
+/// The keys of a path. Each thread remembers its recent ones.
+std::shared_ptr<const KeyPath> keysOf(const Key& path) {
+    struct Entry {
+        Key path;
+        std::shared_ptr<const KeyPath> keys;
+    };
+    Entry& entry = memoFor<Entry>(path.address());
+    if (entry.path != path) {
+        const std::string& text = nameOf(path);
+        const bool hasEmptyKey = text.empty() || text.starts_with('.') || text.ends_with('.') ||
+                                 text.find("..") != text.npos;
+        entry = {path, std::make_shared<KeyPath>(hasEmptyKey ? KeyPath() : parseKeyPath(text))};
+    }
+    return entry.keys;
+}
+
 }  // namespace
 
 void installKeyValueCoding() {
     addCodingMethods();
+    addCodingToBoxes();
     addCodingToCollections();
     originalValueForKey = lookUpImpQuietly(&NSObjectClass, "valueForKey:"_sel);
     originalValueForKeyPath = lookUpImpQuietly(&NSObjectClass, "valueForKeyPath:"_sel);
@@ -200,13 +294,34 @@ void installKeyValueCoding() {
 
 id getValue(id self, id name) {
     const Key key = keyOf(name);
-    const Accessor getter = findGetter(realClass(self), key);
+    const Accessor getter = accessorOf(self, key, findGetter);
     return getter ? autoreleased(getter.read(self, key))
-                  : sendMessage<id>(self, "valueForUndefinedKey:"_sel, name);
+                  : sendToBuiltPart<id>(self, "valueForUndefinedKey:"_sel, name);
 }
 
+// For as long as the messages would do no more than call a getter, it is called without them.
 id getValueAtPath(id self, id path) {
-    return getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel);
+    const Key whole = keyOf(path);
+    const std::shared_ptr<const KeyPath> keys = keysOf(whole);
+    Ref<Object> link;
+    std::size_t done = 0;
+    for (const Key& key : *keys) {
+        const Accessor getter = !isUnsettled(self) && !isTracing()
+                                    ? findDirectGetter(realClass(self), key)
+                                    : Accessor{};
+        if (!getter) {
+            break;
+        }
+        link = getter.read(self, key);
+        self = toId(link);
+        done += nameOf(key).size() + 1;
+        if (self == nil || done > nameOf(whole).size()) {
+            return autoreleased(std::move(link));
+        }
+    }
+    return done == 0 ? getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel)
+                     : sendToBuiltPart<id>(autoreleased(std::move(link)), "valueForKeyPath:"_sel,
+                                           toId(String(nameOf(whole).substr(done))));
 }
 
 bool hasKeysOfItsOwn(Class cls) {
@@ -239,30 +354,3 @@ void refuseUndefinedKey(id object, Class cls, const Key& key, std::string_view o
 }
 
 }  // namespace miniobjc::runtime
-
-namespace miniobjc::detail {
-
-using namespace runtime;
-
-Ref<Object> valueForKeyPath(objc_object* object, std::string_view keyPath) {
-    return sendForObject(object, "valueForKeyPath:"_sel, toId(String(keyPath)));
-}
-
-void setValueForKeyPath(objc_object* object, std::string_view keyPath, objc_object* value) {
-    const AutoreleasePool pool;
-    const ExactSet set{value, keyPath.substr(keyPath.rfind('.') + 1)};
-    const ExactSetScope scope(&set);
-    sendMessage(object, "setValue:forKeyPath:"_sel, value, toId(String(keyPath)));
-}
-
-MutableArray mutableArrayForKeyPath(objc_object* object, std::string_view keyPath) {
-    return MutableArray::from(
-        sendForObject(object, "mutableArrayValueForKeyPath:"_sel, toId(String(keyPath))));
-}
-
-MutableSet mutableSetForKeyPath(objc_object* object, std::string_view keyPath) {
-    return MutableSet::from(
-        sendForObject(object, "mutableSetValueForKeyPath:"_sel, toId(String(keyPath))));
-}
-
-}  // namespace miniobjc::detail

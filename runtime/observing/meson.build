@@ -7,6 +7,7 @@ miniobjc_sources += files(
   'change_dictionary.cpp',
   'class_change.cpp',
   'collection_coding.cpp',
+  'cxx_coding.cpp',
   'cxx_observing.cpp',
   'key.cpp',
   'key_value_coding.cpp',

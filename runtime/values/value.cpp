@@ -4,6 +4,7 @@
 
 #include <Foundation/NSGeometry.h>
 
+#include "calls/parts.hpp"
 #include "core/base/encoding.hpp"
 #include "modules/module_use.hpp"
 #include "startup.hpp"
@@ -81,6 +82,9 @@ const T* contentsAs(id object) {
 }
 
 std::string describeValue(ConcreteValue* self) {
+    if (auto text = describeContents(self->type(), self->contents.data())) {
+        return std::move(*text);
+    }
     if (const auto* point = contentsAs<CGPoint>(toId(self))) {
         return fmt::format("NSPoint: {{{}, {}}}", point->x, point->y);
     }
@@ -170,6 +174,11 @@ void installValue() {
 
 Ref<Object> makeValue(const ValueType& type, const void* value) {
     return make<ConcreteValue>(type, value);
+}
+
+const ValueType* typeOfValue(id object) noexcept {
+    ConcreteValue* value = asConcrete(object);
+    return value != nullptr ? &value->type() : nullptr;
 }
 
 const void* contentsOfValue(id object, const ValueType& type) {

@@ -12,6 +12,9 @@ namespace miniobjc::runtime {
 
 Ref<Object> makeValue(const ValueType& type, const void* value);
 
+/// Null unless `object` is an NSValue that is not a number.
+const ValueType* typeOfValue(id object) noexcept;
+
 /// The contents of `object` if it is an NSValue that holds a `type`, and else null.
 const void* contentsOfValue(id object, const ValueType& type);
 

@@ -45,15 +45,23 @@ struct FieldInfo {
     void (*deleteInitial)(const void* initial);
 };
 
+/// Where a property's value comes from: a data member, or a user's getter, which returns a
+/// reference to it or else the value itself.
+enum class Source { Member, Lent, Computed };
+
+struct Note;
+
 struct PropertyInfo {
     std::string_view name;
     const TypeInfo* type;
     Storage storage;
-    std::size_t offset;
+    std::size_t offset = 0;
     TypeName* objectType = nullptr;
     bool isConst = false;
     MethodInfo getter = {};
     MethodInfo setter = {};  // The runtime names it. No function means read-only.
+    Source source = Source::Member;
+    Note* notes = nullptr;  // The runtime takes them over.
 };
 
 /// What a builder adds to. A null class, which is what an error leaves, makes it do nothing.

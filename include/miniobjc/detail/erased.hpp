@@ -62,17 +62,85 @@ template <class First, class Second>
 inline constexpr bool isPair<std::pair<First, Second>> = true;
 
 /// std::is_copy_constructible will not do: a struct that holds a vector<unique_ptr> claims to be.
+/// `Outer` are the structs that T was found in, since a tree's node holds more of its own kind.
+template <class T, class... Outer>
+constexpr bool isSurelyCopyable();
+
+/// Stands for a field in a struct's initialiser, unless the field may not be copyable.
+template <class... Outer>
+struct CopyableField {
+    template <class T>
+    requires(isSurelyCopyable<T, Outer...>()) operator T() const;
+    template <class T>
+    requires(!isSurelyCopyable<T, Outer...>()) operator T() const = delete;
+};
+
+struct AnyField {
+    template <class T>
+    operator T() const;
+};
+
+template <std::size_t, class Field>
+using FieldAt = Field;
+
+/// The longest initialiser that T takes has one element for each field.
+template <class T, class Field, std::size_t... Index>
+constexpr bool hasCopyableFields(std::index_sequence<Index...>) {
+    if constexpr (requires { T{FieldAt<Index, AnyField>()...}; }) {
+        constexpr bool fits = requires {
+            T{FieldAt<Index, Field>()...};
+        };
+        constexpr bool leavesSome = requires {
+            T{FieldAt<Index, Field>()..., {}};
+        }
+        || requires {
+            T{FieldAt<Index, Field>()..., AnyField()};
+        };
+        return fits && !leavesSome;
+    } else if constexpr (sizeof...(Index) > 1) {
+        return hasCopyableFields<T, Field>(std::make_index_sequence<sizeof...(Index) - 1>());
+    } else {
+        return false;
+    }
+}
+
+/// An optional, a variant or a tuple, which copies as its parts do.
 template <class T>
+struct Wrapper {
+    template <class... Outer>
+    static constexpr bool isCopyable = false;
+};
+template <template <class...> class Template, class... Parts>
+requires(
+    requires(Template<Parts...> wrapper) { wrapper.valueless_by_exception(); } ||
+    requires(Template<Parts...> wrapper) { wrapper.has_value(); } ||
+    requires { std::tuple_size<Template<Parts...>>::value; }) struct Wrapper<Template<Parts...>> {
+    template <class... Outer>
+    static constexpr bool isCopyable = (isSurelyCopyable<std::remove_cv_t<Parts>, Outer...>() &&
+                                        ...);
+};
+
+template <class T, class... Outer>
 constexpr bool isSurelyCopyable() {
-    if constexpr (!Completeness<T>::holds()) {
+    if constexpr ((std::is_same_v<T, Outer> || ...)) {
+        return true;
+    } else if constexpr (!Completeness<T>::holds()) {
         return false;
     } else if constexpr (isPair<T>) {
-        return isSurelyCopyable<std::remove_cv_t<typename T::first_type>>() &&
-               isSurelyCopyable<typename T::second_type>();
+        return isSurelyCopyable<std::remove_cv_t<typename T::first_type>, Outer...>() &&
+               isSurelyCopyable<typename T::second_type, Outer...>();
     } else if constexpr (isContainer<T> && requires { typename T::value_type; }) {
-        return std::is_copy_constructible_v<T> && isSurelyCopyable<typename T::value_type>();
-    } else {
+        return std::is_copy_constructible_v<T> &&
+               isSurelyCopyable<typename T::value_type, Outer...>();
+    } else if constexpr (!std::is_class_v<T> || CopiesAsBytes<T> ||
+                         !std::is_copy_constructible_v<T>) {
         return CopiesAsBytes<T>;
+    } else if constexpr (std::is_nothrow_copy_constructible_v<T>) {
+        return true;  // It holds no container, whose copying may throw.
+    } else if constexpr (std::is_aggregate_v<T>) {
+        return hasCopyableFields<T, CopyableField<T, Outer...>>(std::make_index_sequence<24>());
+    } else {
+        return Wrapper<T>::template isCopyable<Outer...>;
     }
 }
 

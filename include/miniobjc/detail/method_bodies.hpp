@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <miniobjc/detail/composition.hpp>
 #include <miniobjc/detail/thunk.hpp>
 #include <miniobjc/detail/unless_done.hpp>
 #include <miniobjc/weak.hpp>
@@ -128,24 +129,42 @@ struct FieldPlace {
     }
 };
 
-template <class T, bool IsWritable, class Place>
-PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place place) {
+/// A setter that kept one would keep a pointer to its caller's text.
+template <class T>
+concept IsTextView = std::is_same_v<T, std::string_view> || std::is_same_v<T, const char*>;
+
+template <class T>
+PropertyInfo describeValueOfProperty(std::string_view name) {
     using Value = typename Stored<T>::Value;
     static_assert(std::is_copy_constructible_v<Value> && !std::is_array_v<T>,
                   "a property's getter returns a copy, so its type must be copyable");
-    PropertyInfo property{name, &copiedTypeInfo<WireType<Value>>, Stored<T>::storage, offset};
     if constexpr (CrossesAsId<Value>) {
-        property.objectType = &typeName<std::remove_const_t<typename Wire<Value>::Class>>;
+        return {name, &typeInfo<objc_object*>, Stored<T>::storage, 0,
+                &typeName<std::remove_const_t<typename Wire<Value>::Class>>};
+    } else {
+        return {name, &reflectedTypeInfo<WireType<Value>>, Stored<T>::storage};
     }
+}
+
+template <class Value, class Body>
+void addSetter(PropertyInfo& property, Body body) {
+    UnlessDone dropGetter([closure = property.getter.closure] {
+        if (closure != nullptr) {
+            closure->destroy(closure);
+        }
+    });
+    property.setter = describeMethod<Body, void, Value>({}, std::move(body));
+    dropGetter.isDone = true;
+}
+
+template <class T, bool IsWritable, class Place>
+PropertyInfo describeProperty(std::string_view name, std::size_t offset, Place place) {
+    using Value = typename Stored<T>::Value;
+    PropertyInfo property = describeValueOfProperty<T>(name);
+    property.offset = offset;
     property.getter = describeMethod<GetterBody<T, Place>, Value>(name, {place});
-    if constexpr (IsWritable) {
-        UnlessDone dropGetter([closure = property.getter.closure] {
-            if (closure != nullptr) {
-                closure->destroy(closure);
-            }
-        });
-        property.setter = describeMethod<SetterBody<T, Place>, void, Value>({}, {place});
-        dropGetter.isDone = true;
+    if constexpr (IsWritable && !IsTextView<T>) {
+        addSetter<Value>(property, SetterBody<T, Place>{place});
     }
     return property;
 }

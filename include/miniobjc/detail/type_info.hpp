@@ -41,6 +41,7 @@ MINIOBJC_HIDDEN const char* mangledName() {
 }
 
 struct TypeInfo;
+struct Composition;
 
 /// The one record of a type in the whole process. Its address is the type's identity.
 struct TypeRecord {
@@ -84,6 +85,7 @@ struct TypeInfo {
     void (*move)(void* to, void* from) = nullptr;
     void (*destroy)(void* value) = nullptr;
     bool copiesAsBytes = true;
+    const Composition* composition = nullptr;  // Only in a reflectedTypeInfo.
 };
 
 /// A pair is not asked: that would instantiate it, which fails if one of its types is incomplete.

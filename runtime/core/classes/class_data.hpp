@@ -99,6 +99,7 @@ struct class_rw_t {
 
     HashIndex<SEL, Method> methodIndex;  // Of each name, the method that no other shadows.
     std::list<objc_ivar> ivars;
+    std::list<CxxProperty> cxxProperties;
     std::vector<IMP> closures;  // IMPs with captured state, which goes when the class does.
 
     boost::intrusive::list_member_hook<> siblings;

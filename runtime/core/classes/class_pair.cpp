@@ -37,6 +37,7 @@ Class duplicateClass(Class original, std::string_view name, std::size_t extraByt
     data->name = name;
     data->cxxType = source.cxxType;
     data->cxxFields = source.cxxFields;
+    data->cxxProperties = source.cxxProperties;
     data->ivars = source.ivars;
     data->ownedWords = source.ownedWords;
     data->properties.attach(property_array_t::List::copyOf(source.properties));

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <objc/runtime.h>
-#include <miniobjc/detail/type_info.hpp>
+#include <miniobjc/detail/definition.hpp>
 
 namespace miniobjc::runtime {
 
@@ -28,6 +28,17 @@ struct CxxField {
     void (*construct)(void* field, const void* initial);
     void (*destroy)(void* field);
     std::shared_ptr<const void> initial;
+};
+
+/// What C++ knows of a property that its attributes cannot say.
+struct CxxProperty {
+    std::string name;
+    const detail::TypeInfo* type;
+    const CxxType* objectType;  // If it holds an object.
+    detail::Storage storage;
+    detail::Source source;
+    bool hasSetter;
+    std::shared_ptr<const detail::Note> notes;  // Destroying them runs a user's code.
 };
 
 }  // namespace miniobjc::runtime

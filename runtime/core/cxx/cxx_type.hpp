@@ -12,7 +12,8 @@ namespace miniobjc::runtime {
 struct CxxType : detail::TypeRecord {
     /// What tells a type that is private to one file from its namesakes; null once that is gone.
     const detail::TypeName* privateName = nullptr;
-    detail::Ancestry ancestry;  // While it has a class.
+    detail::Ancestry ancestry;            // While it has a class.
+    std::atomic<bool> isDeclared{false};  // It is a property's, or has had defineStruct.
     std::string mangledName;
     std::string name;       // As a person would write it: std::string.
     std::string shortName;  // As clang's encodings do: basic_string<char, ...>.
@@ -24,9 +25,21 @@ inline CxxType& cxxTypeOf(detail::TypeName& name) {
 
 /// If `type` can copy its values, every signature that names the type can from now on.
 inline void rememberCopy(const detail::TypeInfo& type) {
-    if (type.copy != nullptr) {
-        const detail::TypeInfo* none = nullptr;
-        cxxTypeOf(*type.name).copyable.compare_exchange_strong(none, &type);
+    if (type.name == nullptr || (type.copy == nullptr && type.composition == nullptr)) {
+        return;
+    }
+    std::atomic<const detail::TypeInfo*>& copyable = cxxTypeOf(*type.name).copyable;
+    const detail::TypeInfo* known = copyable;
+    if (known == nullptr || (known->composition == nullptr && type.composition != nullptr)) {
+        copyable.compare_exchange_strong(known, &type);
+    }
+}
+
+/// The same for a type that a definition names.
+inline void declareType(const detail::TypeInfo& type) {
+    rememberCopy(type);
+    if (type.name != nullptr) {
+        cxxTypeOf(*type.name).isDeclared = true;
     }
 }
 

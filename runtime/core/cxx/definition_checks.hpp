@@ -16,6 +16,16 @@ inline void requireUsableName(std::string_view what, std::string_view name) {
     }
 }
 
+/// A key path could not reach any other name.
+inline void requireUsableKey(std::string_view what, std::string_view name) {
+    requireUsableName(what, name);
+    if (name.starts_with('@') || name.find_first_of(".:") != std::string_view::npos) {
+        refuse(ErrorKind::InvalidArgument,
+               "'{}' cannot be the name of a {}: a key has no '.' or ':', and no '@' in front",
+               name, what);
+    }
+}
+
 /// Whether every instance of `cls` is of the C++ type. A duplicate class has its original's type.
 inline bool hasCxxType(Class cls, const detail::TypeRecord& type) noexcept {
     for (; cls != Nil; cls = cls->superclass) {

@@ -1,6 +1,7 @@
 // Methods, swizzles and properties from the C++ door.
 #include <miniobjc/class_handle.hpp>
 #include <miniobjc/detail/definition.hpp>
+#include <miniobjc/detail/metadata.hpp>
 #include <miniobjc/weak.hpp>
 
 #include <array>
@@ -111,12 +112,13 @@ std::string typeOf(const PropertyInfo& property) {
 }
 
 std::string attributesOf(const PropertyInfo& property) {
-    return fmt::format("T{}{}{},N,V_{}", typeOf(property),
+    const bool isMember = property.source == Source::Member;
+    return fmt::format("T{}{}{},N{}{}", typeOf(property),
                        property.setter.function == nullptr ? ",R" : "",
                        property.storage == Storage::Strong ? ",&"
                        : property.storage == Storage::Weak ? ",W"
                                                            : "",
-                       property.name);
+                       isMember ? ",V_" : "", isMember ? property.name : "");
 }
 
 void synthesize(Site site, NewMethod& accessor, NewMethods& methods) {
@@ -201,6 +203,7 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
     }
     NewMethod getter(property.getter);
     NewMethod setter(property.setter);
+    const std::shared_ptr<const Note> notes(property.notes, destroyNotes);
     std::shared_ptr<const void> initial;
     if (field != nullptr) {
         initial.reset(field->initial, field->deleteInitial);
@@ -209,7 +212,7 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         return;
     }
     reportingErrors([&] {
-        requireUsableName("property", property.name);
+        requireUsableKey("property", property.name);
         const LockedClass cls(site.cls);
         if (findPropertyIn(cls->properties, property.name) != nullptr) {
             refuse(ErrorKind::AlreadyDefined, "{} has a property '{}' already", cls->name,
@@ -220,7 +223,11 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
             refuseIfRuntimeSends(site.cls, getter.name(), Member::Property);
         }
         if (setter.isPresent()) {
-            setter.checkAgainst(site.cls, setterName(property.name));
+            Method present = setter.checkAgainst(site.cls, setterName(property.name));
+            if (present != nullptr && present->owner == site.cls && present->isSynthesized) {
+                refuse(ErrorKind::AlreadyDefined, "{} is another property's setter already",
+                       methodName(site.cls, setter.name()));
+            }
         }
 
         // All that can fail comes first.
@@ -234,7 +241,11 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         if (property.storage == Storage::Weak) {
             ivar.front().size = sizeof(WeakSlot);
         }
-        rememberCopy(*property.type);
+        declareType(*property.type);
+        std::list<CxxProperty> facts{
+            {std::string(property.name), property.type,
+             property.objectType != nullptr ? &cxxTypeOf(*property.objectType) : nullptr,
+             property.storage, property.source, setter.isPresent(), notes}};
         ivar.front().isConst = property.isConst;
         if (property.objectType != nullptr && !isAnyObject(cxxTypeOf(*property.objectType))) {
             ivar.front().objectType = &cxxTypeOf(*property.objectType);
@@ -255,7 +266,10 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
             addField(site.cls, ivar.front(), property.type->alignment,
                      {property.offset, field->construct, field->destroy, initial});
         }
-        cls->ivars.splice(cls->ivars.end(), ivar);
+        if (property.source == Source::Member) {
+            cls->ivars.splice(cls->ivars.end(), ivar);
+        }
+        cls->cxxProperties.splice(cls->cxxProperties.end(), facts);
         hooks.didRegister(cls->properties.attach(std::move(description)).data(), property.type);
         accessors.attachTo(site.cls);
     });

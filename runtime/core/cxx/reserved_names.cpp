@@ -30,8 +30,11 @@ const char* purposeOf(Class cls, SEL name, Member member) noexcept {
         return cls->isMeta() ? "before the first use of the class" : "to copy a key or a value";
     }
     if (isOneOf({"class", "self", "superclass", "isProxy"}) ||
-        (member == Member::Property && isOneOf({"hash", "description"}))) {
+        (member == Member::Property && isOneOf({"hash", "description", "debugDescription"}))) {
         return "to identify an object";
+    }
+    if (member == Member::Property && isOneOf({"observationInfo"})) {
+        return "to find an object's observers";
     }
     return nullptr;
 }

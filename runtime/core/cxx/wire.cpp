@@ -1,6 +1,7 @@
 // The out-of-line parts of a typed call: ownership by name, super sends, and objects of the wrong
 // class.
 #include <objc/objc-arc.h>
+#include <miniobjc/detail/accessor_pair.hpp>
 #include <miniobjc/detail/thunk.hpp>
 #include <miniobjc/send.hpp>
 #include <miniobjc/weak.hpp>
@@ -42,6 +43,12 @@ void reportWrongClass(objc_object* object, TypeName& wanted, objc_object* self,
                      fmt::format("{}: expected an instance of {}, but got {}",
                                  methodName(realClass(self), selector), cxxTypeOf(wanted).name,
                                  object == nil ? "nil" : "one of " + realClass(object)->name())});
+}
+
+void reportNothingWrapped(objc_object* object, TypeName& wrapped) {
+    report({ErrorKind::NoResult,
+            fmt::format("this {} has no {} for its property to reach: the pointer is null",
+                        realClass(object)->name(), cxxTypeOf(wrapped).name)});
 }
 
 bool hasOpenPool() noexcept {

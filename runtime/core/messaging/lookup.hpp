@@ -13,6 +13,9 @@
 
 namespace miniobjc::runtime {
 
+/// Whether a sender used the _stret form of a function, as x86-64 does for a result in memory.
+enum class SendForm : unsigned char { Unknown, Plain, Stret };
+
 struct Message {
     id receiver;
     SEL selector;
@@ -20,6 +23,8 @@ struct Message {
     // In a typed send, what the method's signature is checked against.
     const detail::TypedSelector* typedKey = nullptr;
     const detail::SignatureInfo* signature = nullptr;
+
+    SendForm form = SendForm::Unknown;
 };
 
 enum class Initialize : bool { No, IfNeeded };
