@@ -105,6 +105,7 @@ public:
 
 private:
     friend std::hash<Type>;
+    std::size_t hash() const noexcept;
 
     std::shared_ptr<const runtime::KeptType> kept_;
 };
@@ -150,5 +151,5 @@ MINIOBJC_EXPORT std::vector<Part> partsOf(const Ref<Object>& boxed);
 
 template <>
 struct std::hash<miniobjc::Type> {
-    MINIOBJC_EXPORT std::size_t operator()(const miniobjc::Type& type) const noexcept;
+    std::size_t operator()(const miniobjc::Type& type) const noexcept { return type.hash(); }
 };

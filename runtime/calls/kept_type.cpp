@@ -162,6 +162,14 @@ bool Type::operator==(const Type& other) const {
                                                   : one.name == two.name;
 }
 
+// Not by its name, which a definition changes.
+std::size_t Type::hash() const noexcept {
+    if (kept_ == nullptr || kept_->type.code() != '{') {
+        return kept_ != nullptr ? kept_->type.size() : 0;
+    }
+    return std::hash<std::string_view>()(aggregateName(kept_->type.encoding()));
+}
+
 std::string Type::name() const {
     if (*this && kept_->type.cxxType() != nullptr) {
         return kept_->type.name();  // It may have been defined since.
@@ -282,14 +290,3 @@ Ref<Object> withParts(const Ref<Object>& boxed, const std::vector<Part>& parts) 
 }
 
 }  // namespace miniobjc
-
-// Equal types may be spelt differently, so the name will not do. Nor may an unloading change it.
-std::size_t std::hash<miniobjc::Type>::operator()(const miniobjc::Type& type) const noexcept {
-    using miniobjc::runtime::aggregateName;
-    if (type.kept_ == nullptr) {
-        return 0;
-    }
-    const miniobjc::runtime::ValueType& value = type.kept_->type;
-    return value.code() == '{' ? std::hash<std::string_view>()(aggregateName(value.encoding()))
-                               : value.size();
-}

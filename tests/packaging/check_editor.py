@@ -3,6 +3,7 @@
 Usage: check_editor.py EDITOR PLUGIN_DIRECTORY
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -43,11 +44,44 @@ def expect(what: str, actual: object, wanted: object) -> None:
         sys.exit(f"{what}: wanted\n{wanted}\nbut got\n{actual}")
 
 
+def check_files(editor: Editor, folder: Path) -> None:
+    """A scene survives being saved and opened, and a damaged file changes nothing."""
+    file = folder / "場 景.json"
+    editor.run(f'new a Shape\nset a title 甲\nset a position.x 0.1\nsave "{file.name}"')
+    text = file.read_text(encoding="utf-8")
+    shown = editor.run("inspect a")
+
+    file.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    expect("BOM and CRLF", editor.run(f'delete a\nopen "{file.name}"\ninspect a'), shown)
+
+    damages: list[tuple[str, object, str]] = [
+        ("fill", "Plaid", "no value named 'Plaid'"),
+        ("position", {"z": 1}, "no property or field z"),
+        ("position", [1, 2], "expected values with names"),
+        ("children", [99], "leads to no object"),
+        ("title", 3, "expected std::string"),
+    ]
+    damaged = [(text[:-20], "is not JSON"), ("[]", "not a scene")]
+    damaged.append((text.replace('"Shape"', '"NSObject"'), "no kind of shape"))
+    for key, value, complaint in damages:
+        scene = json.loads(text)
+        scene["objects"][scene["shapes"]["a"]]["properties"][key] = value
+        damaged.append((json.dumps(scene), complaint))
+    for contents, complaint in damaged:
+        file.write_text(contents, encoding="utf-8")
+        error, _, rest = editor.run(f'open "{file.name}"\ninspect a').partition("\n")
+        expect(f"the complaint in {error!r}", complaint in error, True)
+        expect("the scene after a refusal", rest, shown)
+    editor.run("delete a")
+
+
 def main() -> None:
     os.environ["ASAN_OPTIONS"] = "detect_leaks=1"
     editor = Editor(Path(sys.argv[1]).resolve(), Path(sys.argv[2]))
     tour = (EXAMPLE / "tour.txt").read_text(encoding="utf-8")
     printed = (EXAMPLE / "tour.out").read_text(encoding="utf-8")
+
+    check_files(editor, Path(sys.argv[2]))
 
     editor.run("load ./circle.so\nload ./outline.so\nnew sun Circle")
     refusal = editor.run("unload ./circle.so")

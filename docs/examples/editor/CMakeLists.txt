@@ -2,10 +2,12 @@ cmake_minimum_required(VERSION 3.16)
 project(editor CXX)
 
 find_package(miniobjc 0.1 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 link_libraries(miniobjc::miniobjc)
 add_compile_options(-fno-rtti -fno-exceptions -fvisibility=hidden)
 
-add_executable(editor editor.cpp)
+add_executable(editor archive.cpp editor.cpp)
+target_link_libraries(editor nlohmann_json::nlohmann_json)
 
 foreach(plugin circle outline)
   add_library(${plugin} MODULE ${plugin}.cpp)

@@ -9,7 +9,7 @@ struct Circle : Shape {
 
 void miniobjc_moduleDidLoad() {
     defineClass<Circle, Shape>("Circle")
-        .property<&Circle::radius>("radius")
+        .property<&Circle::radius>("radius", Range{0, 1000})
         .method(draw, [](Circle& self) { return "(" + sendSuper<Circle>(self, draw) + ")"; })
         .method(Selector<double(double)>("grow:"),
                 [](Circle& self, double amount) { return self.radius += amount; });

@@ -1,6 +1,7 @@
 // An editor with plugins, an inspector and a console, which reads a command from each line of its
 // input. It knows one class, Shape, and finds out about all others at run time.
-#include <charconv>
+#include <cstdio>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -10,6 +11,7 @@
 
 #include <miniobjc/reflection.hpp>
 
+#include "archive.hpp"
 #include "shape.hpp"
 
 using namespace miniobjc;
@@ -22,14 +24,15 @@ constexpr const char* usage = R"(commands:
   load PATH, unload PATH           a plugin
   new NAME CLASS, delete NAME      a shape
   inspect NAME                     list its properties and methods
-  set NAME PROPERTY VALUE          edit a property
+  set NAME PATH VALUE              edit a property, or a part of one such as position.x
   call NAME SELECTOR [VALUE...]    call a method
-Put "quotes" around a word that has spaces.
+  copy NAME...                     make NAME-copy of each, with all that it owns
+  save FILE, open FILE             the scene, as JSON
+  undo                             take back the last change
+A value is a word, JSON, or @NAME for a shape. Put "quotes" around a word that has spaces.
 )";
 
-void complain(const std::string& message) {
-    std::cout << "error: " << message << '\n';
-}
+int complaintCount = 0;
 
 Words split(const std::string& line) {
     std::istringstream stream(line);
@@ -40,13 +43,38 @@ Words split(const std::string& line) {
     return words;
 }
 
-/// A word that is no number stays text, and the runtime refuses it if it wants a number.
-Ref<Object> parse(const std::string& word, const std::string& wantedType) {
-    double number = 0;
-    const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data(), end, number);
-    const bool isNumber = error == std::errc() && stop == end && wantedType != "std::string";
-    return isNumber ? Ref<Object>(box(number)) : Ref<Object>(box(word));
+Ref<Object> toObject(const Json& json, const Scene& scene) {
+    if (json.is_string() && json.get<std::string>().starts_with('@')) {
+        const auto shape = scene.find(json.get<std::string>().substr(1));
+        return shape != scene.end() ? shape->second : boxScalar(json);
+    }
+    const auto element = [&](const Json& each) {
+        return each.is_null() ? null() : toObject(each, scene);
+    };
+    if (json.is_array()) {
+        const MutableArray array = MutableArray::create();
+        for (const Json& each : json) {
+            array.add(element(each));
+        }
+        return array;
+    }
+    if (json.is_object()) {
+        const MutableDictionary dictionary = MutableDictionary::create();
+        for (const auto& [key, each] : json.items()) {
+            dictionary.set(key, element(each));
+        }
+        return dictionary;
+    }
+    return boxScalar(json);
+}
+
+/// A word that is not JSON stays text. The runtime converts a value, or refuses it.
+Ref<Object> parse(const std::string& word, bool wantsText, const Scene& scene) {
+    constexpr std::ptrdiff_t mostBrackets = 1000;  // toObject recurses.
+    const bool isJson =
+        Json::accept(word) &&
+        std::ranges::count(word, '[') + std::ranges::count(word, '{') < mostBrackets;
+    return wantsText ? box(word) : toObject(isJson ? Json::parse(word) : Json(word), scene);
 }
 
 void inspect(const Ref<Object>& shape) {
@@ -61,16 +89,27 @@ void inspect(const Ref<Object>& shape) {
     }
 }
 
-void set(const Ref<Object>& shape, const std::string& name, const std::string& value) {
+void set(const Ref<Object>& shape, const std::string& path, const std::string& word,
+         const Scene& scene) {
+    const int former = complaints();
+    const bool wantsText = isKindOf<foundation::NSString>(valueForKey(shape, path));
+    const Ref<Object> value = parse(word, wantsText, scene);
     for (const PropertyDescription& property : propertiesOf(classOf(shape))) {
-        if (property.name == name) {
-            return setValueForKey(shape, name, parse(value, property.type));
+        const std::optional<Range> range = property.metadata.get<Range>();
+        if (const Number number = Number::from(value);
+            property.name == path && range && number &&
+            (number.as<double>() < range->least || number.as<double>() > range->most)) {
+            complain(path + " goes from " + description(box(range->least)) + " to " +
+                     description(box(range->most)));
         }
     }
-    complain("there is no property " + name);
+    if (complaints() == former) {
+        setValueForKey(shape, path, value);
+    }
 }
 
-void call(const Ref<Object>& shape, const std::string& selector, const Words& values) {
+void call(const Ref<Object>& shape, const std::string& selector, const Words& values,
+          const Scene& scene) {
     Words types;
     for (const MethodDescription& method : methodsOf(classOf(shape))) {
         if (method.name == selector && !method.isClassMethod) {
@@ -80,7 +119,8 @@ void call(const Ref<Object>& shape, const std::string& selector, const Words& va
     types.resize(values.size());  // The runtime reports a wrong count, as it does a wrong name.
     std::vector<Ref<Object>> arguments;
     for (std::size_t index = 0; index < values.size(); ++index) {
-        arguments.push_back(parse(values[index], types[index]));
+        arguments.push_back(
+            parse(values[index], types[index].find("std::string") != std::string::npos, scene));
     }
     if (const Ref<Object> result = callByName(shape, selector, arguments)) {
         std::cout << description(result) << '\n';
@@ -89,7 +129,20 @@ void call(const Ref<Object>& shape, const std::string& selector, const Words& va
 
 class Editor {
 public:
+    /// Whatever changes the scene can be undone, since the scene is kept as it was before.
     void run(const Words& words) {
+        if (words == Words{"undo"}) {
+            return undo();
+        }
+        Archive before = archive(shapes_);
+        obey(words);
+        if (archive(shapes_).json != before.json) {
+            history_.push_back(std::move(before));
+        }
+    }
+
+private:
+    void obey(const Words& words) {
         const auto is = [&](const char* command, std::size_t count) {
             return words[0] == command && words.size() == count;
         };
@@ -99,6 +152,12 @@ public:
             unload(words[1]);
         } else if (is("new", 3)) {
             create(words[1], words[2]);
+        } else if (is("save", 2)) {
+            save(words[1]);
+        } else if (is("open", 2)) {
+            open(words[1]);
+        } else if (words[0] == "copy" && words.size() > 1) {
+            copy(Words(words.begin() + 1, words.end()));
         } else if (words.size() > 1 && !shapes_.contains(words[1])) {
             complain("there is no shape " + words[1]);
         } else if (is("delete", 2)) {
@@ -106,15 +165,14 @@ public:
         } else if (is("inspect", 2)) {
             inspect(shapes_[words[1]]);
         } else if (is("set", 4)) {
-            set(shapes_[words[1]], words[2], words[3]);
+            set(shapes_[words[1]], words[2], words[3], shapes_);
         } else if (words[0] == "call" && words.size() >= 3) {
-            call(shapes_[words[1]], words[2], Words(words.begin() + 3, words.end()));
+            call(shapes_[words[1]], words[2], Words(words.begin() + 3, words.end()), shapes_);
         } else {
             std::cout << usage;
         }
     }
 
-private:
     void load(const std::string& path) {
         if (plugins_.contains(path)) {
             complain(path + " is already loaded");
@@ -128,6 +186,7 @@ private:
             complain(path + " is not loaded");
         } else if (plugins_[path].unload()) {
             plugins_.erase(path);
+            history_.clear();  // It may name the plugin's classes.
         }
     }
 
@@ -140,20 +199,93 @@ private:
         }
     }
 
+    /// A file that is there already stays whole until the new one is.
+    void save(const std::string& path) const {
+        const int former = complaints();
+        const Json json = archive(shapes_).json;
+        if (complaints() != former) {
+            return;
+        }
+        const std::string draft = path + ".new";
+        std::ofstream file(draft);
+        file << std::setw(2) << json << '\n';
+        file.close();
+        if (!file || std::rename(draft.c_str(), path.c_str()) != 0) {
+            std::remove(draft.c_str());
+            complain("cannot write " + path);
+        }
+    }
+
+    void open(const std::string& path) {
+        std::ostringstream text;
+        if (!(text << std::ifstream(path).rdbuf())) {
+            complain("cannot read " + path);
+        } else if (const Json json = Json::parse(text.str(), nullptr, false); json.is_discarded()) {
+            complain(path + " is not JSON");
+        } else {
+            shapes_ = restore({json}, Objects::New, classOf<Shape>()).value_or(shapes_);
+        }
+    }
+
+    void copy(const Words& names) {
+        Scene selection;
+        for (const std::string& name : names) {
+            if (!shapes_.contains(name)) {
+                return complain("there is no shape " + name);
+            }
+            if (shapes_.contains(name + "-copy")) {
+                return complain("there is a " + name + "-copy already");
+            }
+            selection[name + "-copy"] = shapes_[name];
+        }
+        shapes_.merge(
+            restore(archive(selection), Objects::New, classOf<Shape>()).value_or(Scene()));
+    }
+
+    void undo() {
+        if (history_.empty()) {
+            return complain("there is nothing to undo");
+        }
+        shapes_ = restore(history_.back(), Objects::Originals, classOf<Shape>()).value_or(shapes_);
+        history_.pop_back();
+    }
+
     std::map<std::string, Module> plugins_;
-    std::map<std::string, Ref<Object>> shapes_;
+    Scene shapes_;
+    std::vector<Archive> history_;
 };
 
 }  // namespace
 
+void complain(const std::string& message) {
+    ++complaintCount;
+    std::cout << "error: " << message << '\n';
+}
+
+int complaints() {
+    return complaintCount;
+}
+
 int main() {
     setErrorHandler([](const Error& error) { complain(error.what()); });
-    defineClass<Shape>("Shape").property<&Shape::title>("title").method(
-        draw, [](Shape& self) { return self.title; });
+    defineEnum<Fill>("Fill",
+                     {{Fill::None, "None"}, {Fill::Solid, "Solid"}, {Fill::Hatched, "Hatched"}});
+    defineStruct<Vec2>("Vec2").field<&Vec2::x>("x").field<&Vec2::y>("y");
+    defineClass<Shape>("Shape")
+        .property<&Shape::title>("title")
+        .property<&Shape::position>("position")
+        .property<&Shape::fill>("fill")
+        .property<&Shape::children>("children")
+        .property<&Shape::anchor>("anchor")
+        .property<&Shape::isHighlighted>("highlighted", "transient")
+        .method(draw, [](Shape& self) { return self.title; })
+        .method(Selector<String()>("description"),
+                [](Shape& self) { return String("<" + self.title + ">"); });
 
     Editor editor;
     for (std::string line; std::getline(std::cin, line);) {
-        if (const Words words = split(line); !words.empty()) {
+        // A String refuses what is not UTF-8, which JSON cannot hold.
+        if (const Words words = split(String(line).str()); !words.empty()) {
             const AutoreleasePool pool;  // So that no object of a plugin's outlives its command.
             editor.run(words);
         }
