@@ -38,7 +38,7 @@ public:
     std::optional<T> get() const {
         const std::shared_ptr<const detail::Note> note = find(detail::typeName<T>, sizeof(T));
         if (note == nullptr) {
-            return std::nullopt;
+            return {};
         }
         return static_cast<const detail::NoteOf<T>&>(*note).value;
     }

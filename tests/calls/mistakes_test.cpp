@@ -303,7 +303,8 @@ TEST_CASE("a property is named like the description that a debugger asks for", "
               [] { defineClass<Page>("DebugPage").property<&Page::text>("debugDescription"); });
 }
 
-TEST_CASE("a constructor or a destructor uses a key that a subclass overrides", "[mistakes]") {
+TEST_CASE("KVC-22: a constructor or a destructor uses a key that a subclass overrides",
+          "[mistakes]") {
     defineEarlyAndLate();
     Log log;
     const auto use = [&](Early& self) {

@@ -52,6 +52,16 @@ int main() {
     dogs.method(Selector<std::span<const int>()>("ages"), [](Dog&) { return std::vector{1, 2}; });
 #elif MISTAKE == 14  // returns a temporary
     dogs.method(Selector<const long&()>("age"), [](Dog& self) -> int& { return self.age; });
+#elif MISTAKE == 15  // cannot hold every value that the getter returns
+    dogs.property(
+        "weight", [](Dog&) { return 2.5; }, [](Dog& self, int age) { self.age = age; });
+#elif MISTAKE == 16  // a getter must return the value
+    dogs.readonlyProperty("nothing", [](Dog&) {});
+#elif MISTAKE == 17  // a getter and a setter go together
+    dogs.property<&Dog::age>("age", &Dog::name);
+#elif MISTAKE == 18  // a setter must take self, then what the getter returns
+    dogs.property(
+        "age", [](Dog& self) { return self.age; }, [](Dog&, const std::string&) {});
 #endif
     return dogs.handle() == classOf(rex) ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 if with_inspect
   test_sources += files(
+    'reflected_cycles_test.cpp',
     'reports_test.cpp',
     'trace_test.cpp',
   )

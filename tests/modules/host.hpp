@@ -6,9 +6,15 @@
 
 #include <miniobjc/miniobjc.hpp>
 
+struct Pen {
+    int width = 1;
+    std::vector<int> dashes;
+};
+
 struct Canvas : miniobjc::Object {
     int zoom = 1;
     std::vector<short> marks;  // Only a plugin makes it a property.
+    Pen pen;                   // And only a plugin defines this.
     // Things that a plugin can leave with the host.
     miniobjc::Observation kept;
     miniobjc::Ref<miniobjc::Object> gift;

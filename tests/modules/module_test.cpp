@@ -1,5 +1,7 @@
 #include <fstream>
 
+#include <miniobjc/reflection.hpp>
+
 #include "modules/host.hpp"
 #include "support/c_door.hpp"
 #include "support/catch.hpp"
@@ -72,6 +74,30 @@ TEST_CASE_METHOD(Host, "unloading takes away all that a module registered, again
         setValueForKey(canvas, "zoom", 3);
         CHECK(canvas->marks.size() == 1);
         CHECK(hostCalls == 2 * round);
+    }
+}
+
+TEST_CASE_METHOD(Host, "a module's types and metadata go with it, and their handles say so",
+                 "[modules]") {
+    extendClass<SubCanvas>().property<&Canvas::pen>("pen");
+    for (int round = 1; round <= 2; ++round) {
+        Module module = Module::load(pathOf("first"));
+        ask("first", "types");
+        setValueForKey(canvas, "pen.width", round);
+        CHECK(valueForKey<int>(canvas, "twice.1.width") == round);
+        const PropertyDescription twice = propertiesOf(classOf<Canvas>()).back();
+        const FieldDescription width = typeOf<Pen>().fields().at(0);
+        CHECK(twice.metadata.has("derived"));
+
+        REQUIRE(module.unload());
+        CHECK_FALSE(isMapped("first"));
+        CHECK_FALSE(twice.metadata.has("derived"));
+        CHECK_FALSE(width.metadata.has("thin"));
+        CHECK_FALSE(twice.valueType);
+        CHECK(contains(errorFrom(ErrorKind::InvalidArgument, [&] { twice.valueType.make(); }),
+                       "std::vector<Pen> has gone"));
+        CHECK(typeOf<Pen>().kind() == TypeKind::Opaque);
+        CHECK(valueForKey<Pen>(canvas, "pen").width == round);
     }
 }
 

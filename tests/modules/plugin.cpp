@@ -1,6 +1,7 @@
 // A plugin that adds one method, named after itself, through which a test makes it register all the
 // rest.
 #include <objc/message.h>
+#include <miniobjc/reflection.hpp>
 
 #include "modules/host.hpp"
 
@@ -71,6 +72,10 @@ void act(Canvas& canvas, const std::string& action) {
         canvas.kept =
             observe<int>(canvas, "zoom", [&canvas, text = wrap("")] { canvas.marks.push_back(1); });
         observe<std::vector<short>>(canvas, "marks", [] {}).detach();
+    } else if (action == "types") {
+        defineStruct<Pen>("Pen").field<&Pen::width>("width", "thin").field<&Pen::dashes>("dashes");
+        extendClass<Canvas>().readonlyProperty(
+            "twice", [](Canvas& self) { return std::vector(2, self.pen); }, "derived");
     } else if (action == "box") {
         canvas.gift = box(Secret{});
     } else if (action == "proxy") {

@@ -2,10 +2,10 @@ cmake_minimum_required(VERSION 3.16)
 project(editor CXX)
 
 find_package(miniobjc 0.1 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 link_libraries(miniobjc::miniobjc)
 add_compile_options(-fno-rtti -fno-exceptions -fvisibility=hidden)
 
+find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(editor archive.cpp editor.cpp)
 target_link_libraries(editor nlohmann_json::nlohmann_json)
 

@@ -223,7 +223,7 @@ template <class T, class Part>
 concept IsOptionalOf = requires(T maybe, const Part& part) {
     maybe.has_value();
     maybe.reset();
-    T(std::in_place, part);
+    T(std::in_place_t(), part);
 }
 &&AreValues<Part>;
 
@@ -238,7 +238,7 @@ struct Composed<Optional<Part>> {
         }
     }
     static void build(void* at, const void* const* parts, std::size_t count) {
-        count != 0 ? ::new (at) T(std::in_place, valueAt<Part>(parts[0])) : ::new (at) T();
+        count != 0 ? ::new (at) T(std::in_place_t(), valueAt<Part>(parts[0])) : ::new (at) T();
     }
     static constexpr Composition composition() {
         return {Form::Optional, 1, &partTypeAt<Part>, &walk, &build};
@@ -275,7 +275,7 @@ struct ComposedByIndex<T, std::index_sequence<Index...>, Parts...> {
     static void build(void* at, const void* const* parts, [[maybe_unused]] std::size_t count) {
         if constexpr (IsVariant<T>) {
             ((count == Index
-                  ? void(::new (at) T(std::in_place_index<Index>, valueAt<Parts>(*parts)))
+                  ? void(::new (at) T(std::in_place_index_t<Index>(), valueAt<Parts>(*parts)))
                   : void()),
              ...);
         } else {
