@@ -2,7 +2,7 @@
 // nothing and returns nothing. Each runs on an instance of its own.
 #pragma once
 
-#include <Foundation/Foundation.h>
+#include <XCTest/XCTIssue.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -47,7 +47,9 @@ FOUNDATION_EXPORT NSString* const XCTestErrorDomain;
 
 /// With NO, the first failure on the test's own thread ends it.
 @property BOOL continueAfterFailure;
-/// Every failure comes here. `expected` is NO for an exception.
+/// Every failure comes here.
+- (void)recordIssue:(XCTIssue*)issue;
+/// `expected` is NO for an exception.
 - (void)recordFailureWithDescription:(NSString*)description
                               inFile:(NSString*)file
                               atLine:(NSUInteger)line

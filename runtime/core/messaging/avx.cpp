@@ -8,6 +8,8 @@
 extern "C" {
 /// 0 without AVX. Set once, before any message is sent.
 [[gnu::visibility("protected")]] constinit std::size_t miniobjc_avxSaveSize = 0;
+/// 1 asks xgetbv which parts are in use. An older CPU knows only 0: which are switched on.
+[[gnu::visibility("protected")]] constinit unsigned miniobjc_xgetbvQuestion = 0;
 }
 
 namespace miniobjc::runtime {
@@ -44,6 +46,7 @@ void measureVectorRegisters() {
         const CpuidAnswer last =
             askCpu(xsaveLayout, (parts >> upperZmm & 1) != 0 ? upperZmm : upperYmm);
         miniobjc_avxSaveSize = last.ebx + last.eax;  // Its offset and its size.
+        miniobjc_xgetbvQuestion = askCpu(xsaveLayout, 1).eax >> 2 & 1;
     }
 }
 

@@ -5,11 +5,13 @@
 
 // With AVX, a vector argument goes on past its xmm register, into ymm or zmm. xsave keeps those
 // upper parts, and unlike a plain load, xrstor leaves them switched off in a program that has not
-// used them. Both take their work from edx:eax.
+// used them. Both take their work from edx:eax. They are slow, so where the CPU can tell that the
+// parts are off, we only switch them off again.
 #define UPPER_PARTS 0x44
 #define XSAVE_MXCSR 24
 #define XSAVE_HEADER 512
 
+#define SAVED_PARTS -8(%rbp)      // Zero if xsave was not needed.
 #define SAVED_INTEGERS -64(%rbp)  // rdi, rsi, rdx, rcx, r8 and r9.
 
 // Makes room to call C++ without losing an argument. rax counts the vector arguments of a variadic
@@ -32,25 +34,35 @@
     mov %r9, 168(%rsp)
     mov %rax, 176(%rsp)
 
-    mov miniobjc_avxSaveSize@GOTPCREL(%rip), %rax
-    sub (%rax), %rsp
-    cmpq $0, (%rax)
-    je 9f
+    mov miniobjc_avxSaveSize@GOTPCREL(%rip), %r11
+    mov (%r11), %r11
+    test %r11, %r11
+    jz 9f
+    mov miniobjc_xgetbvQuestion@GOTPCREL(%rip), %rcx
+    mov (%rcx), %ecx
+    xgetbv
+    and $UPPER_PARTS, %eax
+    mov %eax, SAVED_PARTS
+    jz 8f
+    sub %r11, %rsp
     and $-64, %rsp
-    mov %rdx, %r11
     xor %edx, %edx
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     mov %rdx, XSAVE_HEADER + 8 * \n(%rsp)
     .endr
     mov $UPPER_PARTS, %eax
     xsave (%rsp)
-    mov %r11, %rdx
+8:  mov -48(%rbp), %rdx
+    mov -40(%rbp), %rcx
 9:
 .endm
 
 .macro RESTORE_ARGUMENTS
     mov miniobjc_avxSaveSize@GOTPCREL(%rip), %rax
     cmpq $0, (%rax)
+    je 9f
+    vzeroupper
+    cmpl $0, SAVED_PARTS
     je 9f
     stmxcsr XSAVE_MXCSR(%rsp)  // xrstor loads this too, and +initialize may have changed it.
     xor %edx, %edx

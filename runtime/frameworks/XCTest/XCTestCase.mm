@@ -242,7 +242,23 @@ void runTest(Class cls, SEL selector) {
                               inFile:(NSString*)file
                               atLine:(NSUInteger)line
                             expected:(BOOL)expected {
-    countFailure(self.name, description, file, line, expected);
+    XCTSourceCodeLocation* location = [[XCTSourceCodeLocation alloc] initWithFilePath:file
+                                                                           lineNumber:line];
+    [self recordIssue:[[XCTIssue alloc] initWithType:expected ? XCTIssueTypeAssertionFailure
+                                                              : XCTIssueTypeUncaughtException
+                                  compactDescription:description
+                                 detailedDescription:nil
+                                   sourceCodeContext:[[XCTSourceCodeContext alloc]
+                                                         initWithLocation:location]
+                                     associatedError:nil
+                                         attachments:@[]]];
+}
+
+- (void)recordIssue:(XCTIssue*)issue {
+    XCTSourceCodeLocation* location = issue.sourceCodeContext.location;
+    countFailure(self.name, issue.compactDescription,
+                 location != nil ? location._path : @"<unknown>", location.lineNumber,
+                 issue.type != XCTIssueTypeUncaughtException);
     if (!self.continueAfterFailure && isTestThread) {
         @throw [_XCTestInterruption new];
     }

@@ -1,4 +1,5 @@
 arc_sources += [
+  'XCTest/XCTIssue.mm',
   'XCTest/XCTest.mm',
   'XCTest/XCTestAssertions.mm',
   'XCTest/XCTestCase.mm',

@@ -9,6 +9,10 @@
 @interface _XCTestInterruption : NSObject
 @end
 
+@interface XCTSourceCodeLocation ()
+@property (readonly) NSString* _path;
+@end
+
 @interface XCTestCase ()
 /// Those that it has made, and has not waited for.
 @property (readonly) NSMutableArray<XCTestExpectation*>* _pendingExpectations;

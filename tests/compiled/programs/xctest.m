@@ -99,7 +99,11 @@ static void boom(void) {
     XCTFail(@"twice");
 }
 
-- (void)testThrows { boom(); }
+- (void)testThrows {
+    self.continueAfterFailure = YES;
+    [self recordIssue:[[XCTIssue alloc] initWithType:XCTIssueTypeThrownError compactDescription:@"an issue"]];
+    boom();
+}
 
 @end
 
