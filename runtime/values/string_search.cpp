@@ -70,6 +70,30 @@ std::strong_ordering compareWithNumbers(std::u16string_view one, std::u16string_
     return one.size() <=> other.size();
 }
 
+/// Folds no further than the first difference.
+std::strong_ordering compareFolded(Units one, Units other, Folding folding) {
+    std::size_t same = 0;
+    while (same < one.size() && same < other.size() && one[same] == other[same]) {
+        ++same;
+    }
+    while (!isStart(one, same, folding) || !isStart(other, same, folding)) {
+        --same;
+    }
+    std::u16string left;
+    std::u16string right;
+    for (std::size_t leftEnd = same, rightEnd = same, at = 0;; ++at) {
+        if (at == left.size() && leftEnd < one.size()) {
+            leftEnd = foldNext(left, one, leftEnd, folding);
+        }
+        if (at == right.size() && rightEnd < other.size()) {
+            rightEnd = foldNext(right, other, rightEnd, folding);
+        }
+        if (at == left.size() || at == right.size() || left[at] != right[at]) {
+            return left.compare(at, 1, right, at, 1) <=> 0;
+        }
+    }
+}
+
 NSInteger resultOf(std::strong_ordering order) {
     return NSInteger{std::is_gt(order)} - NSInteger{std::is_lt(order)};
 }
@@ -102,9 +126,8 @@ NSInteger compareUnits(Units one, Units other, NSUInteger options) {
                                   left.begin(), left.end(), right.begin(), right.end(),
                                   [&](char a, char b) { return lowered(a) <=> lowered(b); }));
     }
-    const std::u16string left = foldAll(one, folding);
-    const std::u16string right = foldAll(other, folding);
-    return resultOf(isNumeric ? compareWithNumbers(left, right) : left <=> right);
+    return resultOf(isNumeric ? compareWithNumbers(foldAll(one, folding), foldAll(other, folding))
+                              : compareFolded(one, other, folding));
 }
 
 NSRange Search::in(Units text, NSRange range) {

@@ -13,6 +13,13 @@ using namespace miniobjc::frameworks;
     PointerTable _table;
 }
 
++ (void)initialize {
+    miniobjc::runtime::declareHeldObjects(
+        NSCache.class, [](id object, miniobjc::runtime::StrongReferences& found) {
+            static_cast<NSCache*>(object)->_table.listReferences(found);
+        });
+}
+
 - (instancetype)init {
     if ((self = [super init])) {
         _name = @"";

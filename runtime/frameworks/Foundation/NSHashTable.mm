@@ -11,6 +11,13 @@ using namespace miniobjc::frameworks;
     PointerTable _table;
 }
 
++ (void)initialize {
+    miniobjc::runtime::declareHeldObjects(
+        NSHashTable.class, [](id object, miniobjc::runtime::StrongReferences& found) {
+            static_cast<NSHashTable*>(object)->_table.listReferences(found);
+        });
+}
+
 + (NSHashTable*)hashTableWithOptions:(NSPointerFunctionsOptions)options {
     return [[[self alloc] initWithOptions:options capacity:0] autorelease];
 }

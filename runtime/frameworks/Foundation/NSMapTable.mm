@@ -9,6 +9,13 @@ using namespace miniobjc::frameworks;
     PointerTable _table;
 }
 
++ (void)initialize {
+    miniobjc::runtime::declareHeldObjects(
+        NSMapTable.class, [](id object, miniobjc::runtime::StrongReferences& found) {
+            static_cast<NSMapTable*>(object)->_table.listReferences(found);
+        });
+}
+
 + (NSMapTable*)mapTableWithKeyOptions:(NSPointerFunctionsOptions)keys
                          valueOptions:(NSPointerFunctionsOptions)values {
     return [[[self alloc] initWithKeyOptions:keys valueOptions:values capacity:0] autorelease];

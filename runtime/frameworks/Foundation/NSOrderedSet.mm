@@ -10,6 +10,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "frameworks/Foundation/support.hpp"
+#include "values/held_objects.hpp"
 
 using namespace miniobjc::frameworks;
 using miniobjc::Object;
@@ -126,6 +127,16 @@ NSArray* listFrom(id first, va_list rest) {
 @implementation NSOrderedSet {
 @package
     Members _members;
+}
+
++ (void)initialize {
+    miniobjc::runtime::declareHeldObjects(
+        NSOrderedSet.class, [](id object, miniobjc::runtime::StrongReferences& found) {
+            const Members& members = static_cast<NSOrderedSet*>(object)->_members;
+            for (NSUInteger at = 0; at < members.size(); ++at) {
+                found.push_back({"[" + std::to_string(at) + "]", members.at(at)});
+            }
+        });
 }
 
 + (instancetype)orderedSet {

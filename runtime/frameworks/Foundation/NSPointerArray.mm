@@ -27,6 +27,16 @@ static std::vector<id> pointersIn(const Slots& slots) {
     unsigned long _mutations;
 }
 
++ (void)initialize {
+    miniobjc::runtime::declareHeldObjects(
+        NSPointerArray.class, [](id object, miniobjc::runtime::StrongReferences& found) {
+            const Slots& slots = static_cast<NSPointerArray*>(object)->_slots;
+            for (std::size_t at = 0; at < slots.size(); ++at) {
+                found.push_back({"[" + std::to_string(at) + "]", slots[at]->owned()});
+            }
+        });
+}
+
 + (NSPointerArray*)pointerArrayWithOptions:(NSPointerFunctionsOptions)options {
     return [[[self alloc] initWithOptions:options] autorelease];
 }

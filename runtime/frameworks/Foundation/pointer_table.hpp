@@ -8,6 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "values/held_objects.hpp"
+
 namespace miniobjc::frameworks {
 
 /// One pointer, which is held as the options say. It stays where it is, as a weak one must.
@@ -21,6 +23,8 @@ public:
     /// What is held weakly comes back autoreleased.
     id get();
     bool isNull();
+    /// Nil unless it is retained.
+    id owned() const;
     bool matches(id other);
     /// The two must have the same options.
     void swap(HeldPointer& other);
@@ -59,6 +63,7 @@ public:
 
     NSUInteger enumerateKeys(NSFastEnumerationState* state);
     NSString* describe(id owner);
+    void listReferences(runtime::StrongReferences& found) const;
 
     // To be set while it is empty.
     NSPointerFunctionsOptions keyOptions = 0;

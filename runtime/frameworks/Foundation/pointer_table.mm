@@ -67,6 +67,10 @@ bool HeldPointer::isNull() {
     return isWeak(options_) ? !loadWeak(&pointer_) : pointer_ == nil;
 }
 
+id HeldPointer::owned() const {
+    return isStrong(options_) ? pointer_ : nil;
+}
+
 bool HeldPointer::matches(id other) {
     const Ref<Object> alive = isWeak(options_) ? loadWeak(&pointer_) : nullptr;
     id held = isWeak(options_) ? asId(alive.get()) : pointer_;
@@ -221,6 +225,13 @@ NSString* PointerTable::describe(id owner) {
                   : [text appendString:@"\n"];
     }
     return [text stringByAppendingString:@"}\n"];
+}
+
+void PointerTable::listReferences(runtime::StrongReferences& found) const {
+    for (const Entry& entry : entries_) {
+        found.push_back({hasValues ? ".(key)" : ".(member)", entry.key.owned()});
+        found.push_back({".(value)", entry.value.owned()});
+    }
 }
 
 bool checkOptionsOfInit(id self, SEL selector, NSPointerFunctionsOptions options) {

@@ -1,4 +1,4 @@
-// What Foundation's files share: text, snapshots, and the checking of arguments.
+// What Foundation's files share: text, and the checking of arguments.
 //
 // A misuse goes to the host's error handler, if there is one, which may return. The method must
 // then do nothing, so each check gives false, and `refuse` returns.
@@ -34,10 +34,6 @@ std::optional<std::string> formatText(NSString* format, va_list arguments);
 
 /// What NSLog does with its text.
 void logWithDate(std::string_view text);
-
-/// The elements, or a dictionary's keys. A method that runs a user's block for each works on this,
-/// so that the block may change the collection.
-std::vector<id> snapshotOf(id<NSFastEnumeration> collection);
 
 /// An array of what each element answers to -copy.
 NSArray* copiesOf(NSArray* array) NS_RETURNS_RETAINED;

@@ -43,14 +43,6 @@ NSArray* copiesOf(NSArray* array) NS_RETURNS_RETAINED {
     return copies;
 }
 
-std::vector<id> snapshotOf(id<NSFastEnumeration> collection) {
-    std::vector<id> elements;
-    for (id element in collection) {
-        elements.push_back(element);
-    }
-    return elements;
-}
-
 bool isInstance(__unsafe_unretained id object, Class cls) {
     Class each = object_getClass(object);
     while (each != Nil && each != cls) {

@@ -77,6 +77,9 @@ static void pathsAndBytes(void) {
     SHOW(path, path.lastPathComponent, path.pathExtension, path.stringByDeletingPathExtension,
          path.stringByDeletingLastPathComponent, @"/".lastPathComponent,
          [@"ab" stringByPaddingToLength:5 withString:@"-=" startingAtIndex:1]);
+    setenv("HOME", "/home/小明", 1);
+    setenv("TMPDIR", "", 1);
+    SHOW(NSHomeDirectory(), NSTemporaryDirectory());
     char small[4];
     SHOW(@([@"é" lengthOfBytesUsingEncoding:NSUTF8StringEncoding]),
          @([@"é" cStringUsingEncoding:NSASCIIStringEncoding] == NULL),
