@@ -19,7 +19,8 @@ NS_ASSUME_NONNULL_BEGIN
 
 @protocol NSCoding
 - (void)encodeWithCoder:(NSCoder*)coder;
-- (nullable instancetype)initWithCoder:(NSCoder*)coder;
+/// A storyboard passes nil, which has no value for any key.
+- (nullable instancetype)initWithCoder:(null_unspecified NSCoder*)coder;
 @end
 
 @protocol NSSecureCoding <NSCoding>
