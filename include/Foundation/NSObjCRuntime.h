@@ -2,11 +2,11 @@
 #pragma once
 
 #include <stdarg.h>
-#include <stdlib.h>
 
 #include <AvailabilityMacros.h>
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
+#include <Foundation/apple_libc.h>
 #include <MacTypes.h>
 
 #define FOUNDATION_EXPORT OBJC_EXPORT
@@ -95,18 +95,6 @@
 #define __unavailable UNAVAILABLE_ATTRIBUTE
 #define __nullable _Nullable
 #define __null_unspecified _Null_unspecified
-
-// From Apple's C library.
-#define SIZE_T_MAX __SIZE_MAX__
-
-/// realloc, which frees `memory` if it fails.
-static inline void* _Nullable reallocf(void* _Nullable memory, size_t size) {
-    void* moved = realloc(memory, size);
-    if (moved == NULL && size > 0) {
-        free(memory);
-    }
-    return moved;
-}
 
 // Each argument is evaluated once. `n` keeps the variables of nested uses apart.
 #define MINIOBJC_PICK(a, op, b, n) MINIOBJC_PICK_NUMBERED(a, op, b, n)

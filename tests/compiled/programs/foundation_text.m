@@ -177,6 +177,11 @@ int main(void) {
         setsAndScanners();
         json();
 
+        char word[6];
+        SHOW(@(strlcpy(word, "dog", sizeof word)), @(strlcat(word, "bath", sizeof word)), @(word));
+        qsort_b(word, 5, 1, ^(const void* one, const void* other) { return memcmp(one, other, 1); });
+        SHOW(@(word));
+
         NSUInteger size, alignment;
         const char* rest = NSGetSizeAndAlignment("{P=cd}8i", &size, &alignment);
         SHOW(@(size), @(alignment), @(rest));

@@ -1,0 +1,49 @@
+// What Apple's C library has and the GNU one lacks, as far as runtime libraries use it.
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SIZE_T_MAX __SIZE_MAX__
+
+/// realloc, which frees `memory` if it fails.
+static inline void* reallocf(void* memory, size_t size) {
+    void* moved = realloc(memory, size);
+    if (moved == NULL && size > 0) {
+        free(memory);
+    }
+    return moved;
+}
+
+#if !__GLIBC_PREREQ(2, 38)
+// These two write no more than `room` bytes, with the NUL, and give the length that they tried for.
+static inline size_t strlcpy(char* to, const char* from, size_t room) {
+    const size_t length = strlen(from);
+    if (room > 0) {
+        const size_t copied = length < room ? length : room - 1;
+        memcpy(to, from, copied);
+        to[copied] = '\0';
+    }
+    return length;
+}
+
+static inline size_t strlcat(char* to, const char* from, size_t room) {
+    const char* end = (const char*)memchr(to, '\0', room);
+    const size_t used = end != NULL ? (size_t)(end - to) : room;
+    return used + strlcpy(to + used, from, room - used);
+}
+#endif
+
+/// qsort_r, which <stdlib.h> declares only for _GNU_SOURCE.
+extern void miniobjc_qsort_r(void* base, size_t count, size_t size,
+                             int (*compare)(const void*, const void*, void*),
+                             void* context) __asm__("qsort_r");
+
+static inline int miniobjc_compareByBlock(const void* one, const void* other, void* block) {
+    return (*(int (^__unsafe_unretained*)(const void*, const void*))block)(one, other);
+}
+
+static inline void qsort_b(void* base, size_t count, size_t size,
+                           int (^__unsafe_unretained compare)(const void*, const void*)) {
+    miniobjc_qsort_r(base, count, size, miniobjc_compareByBlock, (void*)&compare);
+}
