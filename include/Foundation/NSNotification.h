@@ -19,9 +19,10 @@ typedef NSString* NSNotificationName;
                       object:(nullable id)object
                     userInfo:(nullable NSDictionary*)userInfo;
 
-@property (readonly, copy) NSNotificationName name;
-@property (nullable, readonly, strong) id object;
-@property (nullable, readonly, copy) NSDictionary* userInfo;
+@property (nonatomic, readonly, copy) NSNotificationName name;
+/// Reading it does not autorelease it, so an object may post from its dealloc.
+@property (nullable, nonatomic, readonly, strong) id object;
+@property (nullable, nonatomic, readonly, copy) NSDictionary* userInfo;
 
 @end
 

@@ -1,9 +1,11 @@
 // A source is a serial queue with two kinds of task, which it submits to itself: one that delivers
 // what has happened since the last, and one that ends it. So it has a target and can be suspended.
 
-#include <miniobjc/weak.hpp>
-
+#include <algorithm>
+#include <array>
 #include <mutex>
+
+#include <miniobjc/weak.hpp>
 
 #include "compiled/block.hpp"
 #include "gcd/clock.hpp"

@@ -232,6 +232,28 @@ static void operations(void) {
 }
 @end
 
+@interface Leaver : NSObject
+@end
+
+@implementation Leaver
+- (void)dealloc {
+    [NSNotificationCenter.defaultCenter postNotificationName:@"Leaving" object:self];
+}
+@end
+
+static void anObjectMayPostFromItsDealloc(void) {
+    @autoreleasepool {
+        id leaver = [Leaver new];
+        [NSNotificationCenter.defaultCenter
+            addObserverForName:nil
+                        object:leaver
+                         queue:nil
+                    usingBlock:^(NSNotification* note) {
+                        NSLog(@"%@: %@", note.name, [note.object class]);
+                    }];
+    }
+}
+
 static void notifications(void) {
     NSNotificationCenter* center = [NSNotificationCenter new];
     NSString* sender = @"sender";
@@ -284,6 +306,7 @@ int main(void) {
         conditions();
         operations();
         notifications();
+        anObjectMayPostFromItsDealloc();
         dates();
     }
 }

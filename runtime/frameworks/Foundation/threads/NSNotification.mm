@@ -10,14 +10,6 @@
 
 using namespace miniobjc::frameworks;
 
-@interface NSNotification () {
-@package
-    // Read directly: a getter would put the object in the pool, and it may be in its dealloc.
-    NSString* _name;
-    id _object;
-}
-@end
-
 @implementation NSNotification
 
 + (instancetype)notificationWithName:(NSNotificationName)name object:(id)object {
@@ -222,7 +214,7 @@ using Entries = std::vector<__NSObserver*>;
     if (!checkInstance(self, _cmd, notification, NSNotification.class)) {
         return;
     }
-    const auto [name, object] = subjectOf(notification->_name, notification->_object);
+    const auto [name, object] = subjectOf(notification.name, notification.object);
     std::map<uint64_t, __NSObserver*> byAge;
     {
         const std::lock_guard guard(_mutex);

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "frameworks/Foundation/support.hpp"
 #include "gcd/futex.hpp"

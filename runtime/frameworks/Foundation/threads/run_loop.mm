@@ -205,7 +205,7 @@ void LoopItem::endCall(Place before) {
         // It keeps to its rhythm, and skips the beats that it has missed.
         const double late = static_cast<double>(timeIn(0) - before.first) / NSEC_PER_SEC;
         const double wait = interval - std::fmod(late, interval);
-        moveTo(timeIn(wait), date_ + late + wait);
+        moveTo(timeIn(wait), CFAbsoluteTimeGetCurrent() + wait);
     }
 }
 
