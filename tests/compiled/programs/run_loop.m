@@ -156,7 +156,7 @@ static void delayedMessages(void) {
 
 static void theMainQueue(void) {
     dispatch_async(dispatch_get_main_queue(), ^{
-        __autoreleasing __unused id temporary = [Listener newNamed:@"temporary"];
+        CFAutorelease(CFBridgingRetain([Listener newNamed:@"temporary"]));
         dispatch_async(dispatch_get_main_queue(), ^{
             NSLog(@"the next task");
             dispatch_async(dispatch_get_global_queue(0, 0), ^{
