@@ -15,7 +15,11 @@ namespace miniobjc {
 
 namespace detail {
 [[noreturn]] MINIOBJC_EXPORT void reportEmptyRef(TypeName& type);
+
+inline void letGo(objc_object* object) noexcept {
+    release(object);
 }
+}  // namespace detail
 
 /// Threads: like std::shared_ptr. Many Refs to one object are safe; one Ref is not atomic.
 template <class T>
@@ -31,7 +35,11 @@ public:
     requires std::is_convertible_v<Derived*, T*> Ref(Ref<Derived> other)
     noexcept : object_(other.detach()) {}
 
-    ~Ref() { detail::release(id()); }
+    [[gnu::always_inline]] ~Ref() {
+        if (object_ != nullptr) {  // Often known, so that an empty one costs nothing.
+            detail::letGo(id());
+        }
+    }
 
     /// The old object is released last, so its dealloc already sees the new value.
     Ref& operator=(Ref other) noexcept {
