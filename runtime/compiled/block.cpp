@@ -31,10 +31,11 @@ namespace miniobjc::runtime {
 namespace {
 
 /// Nothing records how the captures must be aligned. But the original is aligned well enough, and
-/// a capture comes after the header, so its alignment is less than the whole size.
+/// a capture comes after the header and is as large as its type's alignment, which is thus at most
+/// half of the whole size.
 std::size_t alignmentLike(const void* original, std::size_t size) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(original);
-    return std::min(std::size_t{1} << std::countr_zero(address), std::bit_floor(size - 1));
+    return std::min(std::size_t{1} << std::countr_zero(address), std::bit_floor(size / 2));
 }
 
 /// For the calls that clang itself writes. It takes it that they throw nothing, so an exception

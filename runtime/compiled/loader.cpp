@@ -170,7 +170,7 @@ private:
             });
         });
         isFramework_ = false;
-        callLoadMethods();
+        orElseFatal([&] { callLoadMethods(); });
     }
 
     /// Queues the +load of `cls`, after those of its superclasses. False if that has to wait.

@@ -32,10 +32,13 @@ BuiltinClass& BuiltinClass::add(Class cls, std::string_view name, IMP imp,
                                 const detail::SignatureInfo& signature) {
     // Like a compiled method, it is known by its encoding alone, so that a caller may say `long`
     // or `long long` for an NSInteger.
-    const Signature& encoded = internSignature(encodingOf(signature));
     SEL selector = internSelector(name);
     const std::lock_guard guard(runtimeLock);
-    addMethod(cls, selector, imp, encoded, category_);
+    // Most share a few signatures, and writing an encoding out is slow enough to show at start-up.
+    static auto& encodings = *new HashMap<const detail::SignatureInfo*, const Signature*>;
+    const Signature*& encoded = encodings[&signature];
+    encoded = encoded != nullptr ? encoded : &internSignature(encodingOf(signature));
+    addMethod(cls, selector, imp, *encoded, category_);
     return *this;
 }
 
