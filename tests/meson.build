@@ -10,7 +10,7 @@ test_support = static_library('test_support', 'support/checks.cpp', 'support/mai
 )
 
 test_sources = []
-foreach folder : ['core', 'values', 'calls', 'observing', 'modules', 'inspect']
+foreach folder : ['core', 'values', 'calls', 'observing', 'scripts', 'modules', 'inspect']
   subdir(folder)
 endforeach
 
@@ -24,7 +24,7 @@ unit_tests = executable('unit_tests', test_sources,
 test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 
 # A program of its own, which `tools/test --soak` runs again and again.
-test('model, races and depth',
+soak_programs = [
   executable('soak_tests',
     'reliability/depth_test.cpp', 'reliability/model_test.cpp', 'reliability/race_test.cpp',
     'observing/observing_race_test.cpp',
@@ -36,25 +36,15 @@ test('model, races and depth',
     dependencies: [catch2_dep, miniobjc_dep],
     override_options: ['optimization=0'],
   ),
-  suite: ['unit', 'soak'],
-  timeout: 600,
-)
+]
+test('model, races and depth', soak_programs[0], suite: ['unit', 'soak'], timeout: 600)
 
 sanitized = get_option('b_sanitize') not in ['none', '']
-# These replace malloc, as a sanitizer does, and fork thousands of times, which is slow in qemu.
-if not (sanitized or meson.is_cross_build())
-  fault_tests = executable('fault_tests', 'reliability/fault_injection.cpp', 'reliability/fault_test.cpp',
-    cpp_args: test_args,
-    include_directories: test_includes,
-    link_whole: test_support,
-    dependencies: [catch2_dep, miniobjc_dep],
-    override_options: ['optimization=0'],
-  )
-  test('faults', fault_tests, suite: 'unit', timeout: 600)
-endif
 if with_objc
   subdir('compiled')
 endif
+subdir('reliability')
+alias_target('soak_programs', soak_programs)
 if with_objc and cpp.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   subdir('fuzz')
 endif

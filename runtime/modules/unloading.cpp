@@ -18,6 +18,7 @@
 #include "modules/module_use.hpp"
 #include "modules/provenance.hpp"
 #include "observing/observed_class.hpp"
+#include "scripts/script_method.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -123,7 +124,9 @@ std::vector<std::string> listBlockers(AddressRange module) {
                                      [&](Class other) { return leaving[other]; }},
                                     blockers);
         }
-        listMethodBlockers(module, stayingClasses(module), blockers);
+        const std::vector<Class> staying = stayingClasses(module);
+        listMethodBlockers(module, staying, blockers);
+        listScriptBlockers(module, staying, blockers);
         if (!isProvenanceComplete()) {
             blockers.emplace_back("memory once ran out, so not all that it registered is known");
         }
@@ -187,6 +190,7 @@ void undoRegistrations(AddressRange module) {
     forgetCxxTypes(module);
     for (const Signature* signature : forgetSignatureInfos(module)) {
         MethodShape::refresh(*signature);
+        refreshScriptEntries(*signature);
     }
 }
 

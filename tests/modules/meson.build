@@ -15,19 +15,15 @@ if get_option('default_library') != 'static'
     )
   endforeach
 
-  test('modules',
-    executable('module_tests', 'module_test.cpp',
-      cpp_args: test_args + [
-        '-DPLUGIN_DIRECTORY="@0@"'.format(meson.current_build_dir()),
-        '-DRUNTIME_PATH="@0@"'.format(core_lib.full_path()),
-        '-DPINNED_REASON="@0@"'.format(gcc ? '-fno-gnu-unique' : '-z nodelete'),
-      ],
-      include_directories: test_includes,
-      link_whole: test_support,
-      dependencies: [catch2_dep, miniobjc_dep],
-    ),
-    depends: plugins,
-    suite: 'unit',
-    timeout: 300,
+  module_tests = executable('module_tests', 'module_test.cpp',
+    cpp_args: test_args + [
+      '-DPLUGIN_DIRECTORY="@0@"'.format(meson.current_build_dir()),
+      '-DRUNTIME_PATH="@0@"'.format(core_lib.full_path()),
+      '-DPINNED_REASON="@0@"'.format(gcc ? '-fno-gnu-unique' : '-z nodelete'),
+    ],
+    include_directories: test_includes,
+    link_whole: test_support,
+    dependencies: [catch2_dep, miniobjc_dep],
   )
+  test('modules', module_tests, depends: plugins, suite: ['unit', 'soak'], timeout: 300)
 endif

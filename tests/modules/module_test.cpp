@@ -1,8 +1,14 @@
+#include <atomic>
 #include <fstream>
+#include <random>
+#include <thread>
+
+#include <miniobjc/script.hpp>
 
 #include <miniobjc/reflection.hpp>
 
 #include "modules/host.hpp"
+#include "reliability/soak.hpp"
 #include "support/c_door.hpp"
 #include "support/catch.hpp"
 #include "support/cxx_door.hpp"
@@ -165,6 +171,107 @@ TEST_CASE_METHOD(Host, "unloading is refused while anything needs the module", "
     CHECK_FALSE(module.unload());
     setErrorHandler(nullptr);
     CHECK(module.unload());
+}
+
+TEST_CASE_METHOD(Host, "a script's methods go with the module that has the bridge", "[modules]") {
+    Module module = Module::load(pathOf("first"));
+    ask("first", "script");
+    CHECK(send(canvas, draw) == "first(host)");
+    CHECK(send(canvas, Selector<int()>("anything")) == 7);
+    REQUIRE(module.unload());
+    CHECK(send(canvas, draw) == "host");
+    errorFrom(ErrorKind::UnrecognizedSelector, [&] { send(canvas, Selector<int()>("anything")); });
+}
+
+TEST_CASE_METHOD(Host, "a script's method answers a module that has been reloaded", "[modules]") {
+    int calls = 0;
+    ScriptClass(extendObject(canvas)).method("weigh:", [&](const ScriptCall&) { return ++calls; });
+    for (int round = 1; round <= 3; ++round) {
+        Module module = Module::load(pathOf("first"));
+        ask("first", "send own type");
+        CHECK(canvas->zoom == round);
+        REQUIRE(module.unload());
+    }
+}
+
+TEST_CASE_METHOD(Host, "a module stays while a script overrides a method of its types",
+                 "[modules]") {
+    Module module = Module::load(pathOf("first"));
+    ask("first", "own signature");
+    const ClassHandle heir = draftClass<Canvas>("ScriptedCanvas").finish();
+    ScriptClass(heir).method("confide:", [](const ScriptCall& call) { return call.callSuper(); });
+    CHECK(contains(errorFrom(ErrorKind::ModuleInUse, [&] { module.unload(); }),
+                   "the script method -[ScriptedCanvas confide:]"));
+    heir.dispose();
+    CHECK(module.unload());
+}
+
+TEST_CASE_METHOD(Host, "a module cannot be unloaded from under its own call", "[modules]") {
+    Module module = Module::load(pathOf("first"));
+    Log blockers;
+    extendObject(canvas).method(Selector<void()>("callBack"),
+                                [&](Canvas&) { blockers = module.blockers(); });
+    ask("first", "call back");
+    CHECK(blockers == Log{"this thread is running its code"});
+
+    ask("first", "forward handler");
+    CHECK(module.blockers() == Log{"what it gave to objc_setForwardHandler is still installed"});
+    objc_setForwardHandler(nullptr, nullptr);
+    CHECK(module.unload());
+}
+
+TEST_CASE_METHOD(Host, "a module with a tagged class", "[.][modules]") {
+    Module module = Module::load(pathOf("first"));
+    ask("first", "tagged");
+    CHECK(module.blockers() == Log{"firstLetter is registered for tagged pointers"});
+}
+
+TEST_CASE("a module stays if a tagged pointer may need it", "[modules]") {
+    outputOfFreshProcess("a module with a tagged class");
+}
+
+TEST_CASE_METHOD(Host, "modules that come and go at random leave what a model says", "[modules]") {
+    const std::string names[] = {"first", "second"};
+    Module modules[2];
+    std::vector<std::size_t> wrappers;  // Whose they are, innermost first.
+    std::mt19937 random(soakSeed());
+    CAPTURE(soakSeed());
+
+    // Meanwhile another thread uses a class that they leave alone.
+    const Selector<int()> answer("answer");
+    const ClassHandle bystander =
+        draftClass("Bystander").finish().method(answer, [](Object&) { return 42; });
+    std::atomic<int> wrongAnswers = 0;
+    std::jthread other([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            wrongAnswers += send(bystander.make(), answer) != 42 ? 1 : 0;
+            std::this_thread::yield();
+        }
+    });
+
+    for (int step = 0; step < rounds(60); ++step) {
+        const std::size_t which = random() % 2;
+        if (!modules[which]) {
+            modules[which] = Module::load(pathOf(names[which]));
+        } else if (random() % 3 == 0) {
+            REQUIRE(modules[which].unload());
+            std::erase(wrappers, which);
+        } else {
+            ask(names[which], "swizzle");
+            wrappers.push_back(which);
+        }
+        std::string expected = "host";
+        for (const std::size_t each : wrappers) {
+            expected.insert(0, names[each] + "(").append(")");
+        }
+        REQUIRE(send(canvas, draw) == expected);
+        REQUIRE(static_cast<bool>(classNamed(names[which] + "Tool")) ==
+                static_cast<bool>(modules[which]));
+    }
+    other = {};
+    CHECK(wrongAnswers == 0);
+    CHECK((modules[0].unload() && modules[1].unload()));
+    bystander.dispose();
 }
 
 TEST_CASE_METHOD(Host, "a file that cannot be loaded is an error that says why", "[modules]") {

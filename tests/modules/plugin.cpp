@@ -3,6 +3,9 @@
 #include <objc/message.h>
 #include <miniobjc/reflection.hpp>
 
+#include <miniobjc/script.hpp>
+#include <miniobjc/tagged.hpp>
+
 #include "modules/host.hpp"
 
 using namespace miniobjc;
@@ -82,6 +85,24 @@ void act(Canvas& canvas, const std::string& action) {
         canvas.gift = intercept(classOf<Canvas>(), [](const Invocation&) {});
     } else if (action == "handler") {
         setErrorHandler([](const Error&) {});
+    } else if (action == "forward handler") {
+        objc_setForwardHandler(reinterpret_cast<void*>(rawHook), nullptr);
+    } else if (action == "script") {
+        ScriptClass(classOf<Canvas>())
+            .method(
+                "draw",
+                [](const ScriptCall& call) { return wrap(unbox<std::string>(call.callSuper())); })
+            .onUnknownMessage([](const ScriptCall&) { return 7; });
+    } else if (action == "send own type") {
+        canvas.zoom = send(canvas, Selector<int(Secret)>("weigh:"), Secret{});
+    } else if (action == "own signature") {
+        extendClass<Canvas>().method(Selector<void(Secret)>("confide:"),
+                                     [](Canvas&, const Secret&) {});
+    } else if (action == "tagged") {
+        defineTaggedClass<char>(NAME "Letter");
+    } else if (action == "call back") {
+        send(canvas, Selector<void()>("callBack"));
+        ++canvas.zoom;
     }
 }
 

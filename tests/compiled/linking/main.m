@@ -1,4 +1,4 @@
-// [LOAD-3] [CAT-2]
+// [LOAD-4] [LOAD-5] [CAT-3]
 #import <dlfcn.h>
 
 #import "Host.h"

@@ -1,4 +1,5 @@
 // no-arc
+// [LOAD-5] [LOAD-6]
 // A root class may even be called NSObject, and Foundation's classes keep the one that they have.
 #import <objc/runtime.h>
 #import <stdio.h>

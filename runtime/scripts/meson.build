@@ -1,0 +1,7 @@
+miniobjc_sources += files(
+  'constructors.cpp',
+  'script_call.cpp',
+  'script_method.cpp',
+  'tagged_class.cpp',
+  'unknown_messages.cpp',
+)
