@@ -20,3 +20,9 @@ OBJC_EXPORT const char* _Block_signature(void* block);
 
 OBJC_EXPORT void _Block_object_assign(void* destination, const void* captured, int kind);
 OBJC_EXPORT void _Block_object_dispose(const void* captured, int kind);
+
+#ifdef __BLOCKS__
+/// The classes that the compiler gives a block as its isa.
+OBJC_EXPORT void* _NSConcreteGlobalBlock[32];
+OBJC_EXPORT void* _NSConcreteStackBlock[32];
+#endif

@@ -29,6 +29,20 @@ if with_objc and has_plugins and clangs.length() > 0
     suite: ['unit', 'soak'],
     timeout: 600,
   )
+
+  # The unit suite runs this among the compiled programs. A soak must not compile it for each round.
+  dispatch_soak = custom_target(input: '../compiled/programs/dispatch_soak.m', output: 'dispatch_soak',
+    command: [compile_objc, '-pthread'],
+    depends: linked_to,
+  )
+  soak_programs += dispatch_soak
+  if not meson.is_cross_build()
+    test('dispatch: model and races', find_program('env'),
+      args: dispatch_soak,
+      suite: 'soak',
+      timeout: 600,
+    )
+  endif
 endif
 
 # These replace malloc, as a sanitizer does, and fork thousands of times, which is slow in qemu.

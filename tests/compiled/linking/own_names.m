@@ -14,7 +14,31 @@
 }
 @end
 
+@interface NSDate : NSObject
+@property int day;
+@end
+
+@implementation NSDate
+@end
+
+@interface NSLock : NSObject
+@property int day;
+@end
+
+@implementation NSLock
+@end
+
+@interface UIView : NSDate
+@end
+
+@implementation UIView
+@end
+
 void useOwnNames(void) {
+    NSDate* view = [objc_getClass("UIView") new];
+    NSLock* lock = [NSLock new];
+    view.day = lock.day = 12;
+    printf("own UIView, NSDate and NSLock: %d %d\n", view.day, lock.day);
     printf("own NSError: %zu bytes, answers %d, found by name: %d\n",
            class_getInstanceSize([NSError class]), [[NSError new] answer],
            objc_getClass("NSError") == [NSError class]);

@@ -1,0 +1,4 @@
+// Where Apple has NSInteger and NSUInteger.
+#pragma once
+
+#include <Foundation/NSRange.h>
