@@ -194,7 +194,6 @@ TEST_CASE("a send that fails can be made again", "[faults]") {
     SECTION("by name, through a proxy that keeps its invocation") {
         survivesEveryFault([] {
             const Ref<Animal> rex = firstAnimal();
-            box(Fragile());  // So that the runtime knows how to copy one.
             std::string answer;
             attempt(
                 [&] {
@@ -205,7 +204,8 @@ TEST_CASE("a send that fails can be made again", "[faults]") {
                         call.invoke();
                     });
                     send(proxy, recite, Fragile());
-                    kept.front().invoke();
+                    send(proxy, setAge, 3);
+                    kept.back().invoke();
                     answer = unbox<std::string>(callByName(rex, "recite:", {box(Fragile())}));
                 },
                 [&] { return countOf(rex) == 1; });
