@@ -9,6 +9,10 @@ shift 2
 
 # A line is: value, flags, section, size, perhaps .hidden, name.
 "$("$@" -print-prog-name=objdump)" -t "$input" | awk '
+    # AddressSanitizer would take two of these for one class that is defined twice.
+    $NF ~ /^__odr_asan_gen_OBJC_/ {
+        print "--redefine-sym", $NF "=miniobjc" $NF
+    }
     match($NF, /^OBJC_(CLASS|METACLASS|IVAR|EHTYPE)_\$_/) {
         kind = tolower(substr($NF, 6, RLENGTH - 8))
         print "--redefine-sym", $NF "=miniobjc_" kind "_" substr($NF, RLENGTH + 1)
