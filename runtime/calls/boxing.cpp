@@ -52,7 +52,10 @@ bool isString(const ValueType& type) {
 }
 
 [[noreturn]] void refuseBox(id boxed, const ValueType& type) {
-    refuse(ErrorKind::WrongType, "expected {}, but got {}", type.name(), describeBox(boxed));
+    const ValueType* held = typeOfValue(boxed);
+    const bool isNamesake = held != nullptr && held->name() == type.name();
+    refuse(ErrorKind::WrongType, "expected {}, but got {}{}", type.name(), describeBox(boxed),
+           isNamesake ? ", which is another file's type of that name" : "");
 }
 
 /// A real number may be rounded to a float, as 0.1 must be. Nothing else may change.

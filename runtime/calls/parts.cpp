@@ -257,6 +257,9 @@ std::optional<std::string> describeContents(const ValueType& type, const void* v
     if (type.cxxType() != nullptr && type.code() == 'D') {
         return fmt::format("{}", *static_cast<const long double*>(value));
     }
+    if (type.cxxType() != nullptr && type.cxxType()->code == '^' && type.encoding() != "^v") {
+        return fmt::format("({}) {}", type.name(), *static_cast<const void* const*>(value));
+    }
     return std::nullopt;
 }
 

@@ -113,6 +113,7 @@ TEST_CASE("an inspector reads every property that is listed", "[mistakes]") {
         CHECK_FALSE(description(valueForKey(item, property.name)).empty());
     }
     CHECK(valueForKey<std::string>(item, "view") == "view");
+    CHECK(description(valueForKey(item, "counter")) == "(int*) 0x0");
     CHECK(valueForKey<long double>(item, "precise") == 1.0L / 3);
 }
 

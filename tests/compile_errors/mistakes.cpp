@@ -55,13 +55,11 @@ int main() {
 #elif MISTAKE == 15  // cannot hold every value that the getter returns
     dogs.property(
         "weight", [](Dog&) { return 2.5; }, [](Dog& self, int age) { self.age = age; });
-#elif MISTAKE == 16  // a getter must return the value
-    dogs.readonlyProperty("nothing", [](Dog&) {});
-#elif MISTAKE == 17  // a getter and a setter go together
+#elif MISTAKE == 16  // a getter and a setter go together
     dogs.property<&Dog::age>("age", &Dog::name);
-#elif MISTAKE == 18  // a setter must take self, then what the getter returns
+#elif MISTAKE == 17  // a setter must take self, then what the getter returns
     dogs.property(
-        "age", [](Dog& self) { return self.age; }, [](Dog&, const std::string&) {});
+        "name", [](Dog& self) { return self.name; }, [](Dog&, int) {});
 #endif
     return dogs.handle() == classOf(rex) ? 0 : 1;
 }

@@ -203,10 +203,13 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
     }
     NewMethod getter(property.getter);
     NewMethod setter(property.setter);
-    const std::shared_ptr<const Note> notes(property.notes, destroyNotes);
     std::shared_ptr<const void> initial;
     if (field != nullptr) {
         initial.reset(field->initial, field->deleteInitial);
+    }
+    std::shared_ptr<const Note> notes;
+    if (property.notes != nullptr) {
+        notes.reset(property.notes, destroyNotes);
     }
     if (site.cls == Nil) {
         return;
