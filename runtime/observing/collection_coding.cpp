@@ -1,5 +1,6 @@
 #include "observing/collection_coding.hpp"
 
+#include "observing/accessor.hpp"
 #include "observing/change.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
@@ -92,6 +93,12 @@ Ref<Object> applyOperator(std::string_view name, const Elements& values, bool is
            name);
 }
 
+/// A category adds the operator @median with the method _medianForKeyPath:.
+DynamicMethod findOwnOperator(Class cls, const Key& name) {
+    const DynamicMethod plain = DynamicMethod::find(cls, "<key>ForKeyPath:", name, 1);
+    return plain ? plain : DynamicMethod::find(cls, "_<key>ForKeyPath:", name, 1);
+}
+
 id getValueAtPathOfCollection(id self, id path) {
     const std::string text = textOfKey(path);
     const std::string name = text.substr(0, text.find('.'));
@@ -103,6 +110,10 @@ id getValueAtPathOfCollection(id self, id path) {
     }
     checkLengthOfPath(text);
     const String rest(text.substr(name.size() + 1));
+    if (const DynamicMethod own =
+            rememberedForKey<findOwnOperator>(realClass(self), Key(name.substr(1)))) {
+        return autoreleased(own.call(self, {toId(rest)}));
+    }
     return autoreleased(applyOperator(name, mapValues(self, "valueForKeyPath:"_sel, toId(rest)),
                                       isInstance(self, NSSetClass)));
 }

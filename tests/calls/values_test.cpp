@@ -432,3 +432,13 @@ TEST_CASE("a definition that contradicts another is refused", "[reflection]") {
     errorFrom(ErrorKind::InvalidArgument, [&] { spot.field<&Spot::x>("a.b"); });
     CHECK(typeOf<Spot>().fields().size() == 1);
 }
+
+TEST_CASE("KVC-18: a category adds an operator", "[reflection]") {
+    extendClass<foundation::NSArray>("Middle").method(
+        Selector<Ref<Object>(String)>("_middleForKeyPath:"),
+        [](foundation::NSArray& self, const String& path) {
+            const Array all = Array::from(self);
+            return valueForKey(all[all.size() / 2], path.str());
+        });
+    CHECK(valueForKey<int>(Array{"a", "bcd", "ef"}, "@middle.length") == 3);
+}
