@@ -59,6 +59,9 @@ bool expand(Class cls) noexcept {
     return true;
 }
 
+/// Start-up adds hundreds of methods before the first send, and need not look for stale entries.
+constinit bool hasFilledAny = false;  // Locking: Runtime.
+
 bool forget(bucket_t& bucket) noexcept {
     return bucket._imp != nullptr && bucket._imp.exchange(nullptr) != nullptr;
 }
@@ -108,6 +111,7 @@ void cacheFill(Class cls, CacheKey key, SEL selector, IMP imp) noexcept {
     bucket_t& bucket = bucketFor(cls, key);
     bucket._key = key.key;
     bucket._imp = imp;
+    hasFilledAny = true;
 
     const bool isMiss = imp == _objc_msgForward;
     cls->data()->cacheHasMisses |= isMiss;
@@ -115,6 +119,9 @@ void cacheFill(Class cls, CacheKey key, SEL selector, IMP imp) noexcept {
 }
 
 void invalidateCaches(Class cls, SEL selector) noexcept {
+    if (!hasFilledAny) {
+        return;
+    }
     const auto typedSelectors = typedSelectorsOf(selector);
     forEachInSubtree(cls, [&](Class each) {
         bool hadEntry = forget(bucketFor(each, selector));
@@ -128,6 +135,9 @@ void invalidateCaches(Class cls, SEL selector) noexcept {
 }
 
 void forgetCachedMisses(Class cls) noexcept {
+    if (!hasFilledAny) {
+        return;
+    }
     forEachInSubtree(cls, [](Class each) {
         if (each->data()->cacheHasMisses) {
             flush(each);
