@@ -3,7 +3,7 @@
 
 #include <UIKit/UIColor.h>
 
-@class NSCoder, UIView, UIWindow, UIWindowScene, UIViewController, UIGestureRecognizer;
+@class UIView, UIWindow, UIWindowScene, UIViewController, UIGestureRecognizer;
 
 typedef NS_ENUM(NSInteger, NSTextAlignment) {
     NSTextAlignmentLeft,

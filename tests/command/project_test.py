@@ -129,6 +129,26 @@ def test_a_project_gives_the_sources_their_order_and_their_settings(desk: Desk) 
         ), errors
 
 
+def test_only_the_pods_that_are_imported_are_built(desk: Desk) -> None:
+    project = Project(CLANG_ENABLE_OBJC_ARC="YES")
+    pods = project.phase("PBXFrameworksBuildPhase", {"libPods-App.a": ""})
+    project.target("Other", "tool", [])
+    project.target("App", "tool", [*project.sources("main.m"), pods])
+    project.write(desk, "App.xcodeproj")
+    for name, text in {
+        "源 码/main.m": "#import <Used/Used.h>\n" + EMPTY_MAIN,
+        "Pods/Used/Sources/Used.h": "",
+        "Pods/Used/Sources/Used.m": '#import "Deeper.h"\n' + loud("Used"),
+        "Pods/Deeper/Deeper.h": "",
+        "Pods/Deeper/Deeper.m": loud("Deeper"),
+        "Pods/Unused/Unused.m": "@import WebKit;",
+        "Pods/Pods.xcodeproj/project.pbxproj": "",
+    }.items():
+        desk.write(name, text)
+    output, errors = desk.call("run", ".")
+    assert output == "Used:1 Deeper:1 " and "Left out: Other and Unused" in errors, (output, errors)
+
+
 def test_a_target_may_have_a_whole_folder(desk: Desk) -> None:
     project = Project(CLANG_ENABLE_OBJC_ARC="YES")
     target = project.target("New", "tool", [])
@@ -242,6 +262,10 @@ def test_one_line_says_what_is_outside(desk: Desk) -> None:
     assert last_line(
         'void f(NSString* s) { NSURLSession* u; [s drawAtPoint:0]; CGContextFillPath(0); }'
     ).endswith("NSURLSession, -[NSString drawAtPoint:] and CGContextFillPath, which are outside miniobjc")
+    method = "@protocol P\n- (NSString*)hostOf:(NSURL*)address;\n@end"
+    assert "needs NSURL, which" in last_line(method)
+    call = "void CGContextFillPath(void); int main(void) { CGContextFillPath(); }"
+    assert "did not link. It needs CGContextFillPath, which" in last_line(call)
     for mistake in ["NSStrng* text;", '#import "Mine.h"', "int n = missing;"]:
         assert last_line(mistake) == "miniobjc: 'a.m' did not compile"
 
@@ -262,6 +286,25 @@ def test_rewrite_shows_only_the_users_code(desk: Desk) -> None:
     assert "NSArray" not in output and "miniobjc" not in output and len(output.splitlines()) < 300
     desk.write("plain.c", EMPTY_MAIN)
     desk.refuses("no .m or .mm file", "rewrite", "plain.c")
+
+
+def test_tests_are_run_and_a_failure_fails(desk: Desk) -> None:
+    desk.write("app/main.m", EMPTY_MAIN)
+    desk.write("app/sum.c", "int sum(int one, int other) { return one + other; }")
+    desk.write(
+        "app/Tests/SumTests.m",
+        """@import XCTest;
+        int sum(int, int);
+        @interface SumTests : XCTestCase
+        @end
+        @implementation SumTests
+        - (void)testRight { XCTAssertEqual(sum(1, 1), 2); }
+        - (void)testWrong { XCTAssertEqual(sum(1, 1), 3); }
+        @end""",
+    )
+    assert "Executed 2 tests, with 1 failure" in "".join(desk.call("test", "app", status=1))
+    words = ["app/sum.c", "app/Tests/SumTests.m", "--", "SumTests/testRight"]
+    assert "Executed 1 test, with 0 failures" in "".join(desk.call("test", *words))
 
 
 if __name__ == "__main__":

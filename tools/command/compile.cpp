@@ -6,6 +6,7 @@
 #include "compiler.hpp"
 #include "failure.hpp"
 #include "interface_files.hpp"
+#include "missing_api.hpp"
 #include "text.hpp"
 
 namespace miniobjc::command {
@@ -82,6 +83,9 @@ Program compileProgram(const BuildOptions& options, const Workspace& workspace) 
     const ToolResult linked = workspace.runTool(compiler.linkCommand(objects, executable));
     std::fputs(linked.messages.c_str(), stderr);
     if (!linked.succeeded) {
+        if (const std::string needs = needsInProse(linked.messages); !needs.empty()) {
+            fail("the program did not link. {}", needs);
+        }
         fail("the program did not link. Is each of its source files named, and {} among them?",
              options.isTest ? "no main" : "one main");
     }

@@ -134,10 +134,8 @@ void Compiler::report(const Source& source, const ToolResult& result) {
     if (result.succeeded) {
         return;
     }
-    const Words missing = missingApiIn(result.messages);
-    if (!missing.empty()) {
-        fail("'{}' did not compile. It needs {}, which {} outside miniobjc", source.file.string(),
-             inProse(missing), missing.size() == 1 ? "is" : "are");
+    if (const std::string needs = needsInProse(result.messages); !needs.empty()) {
+        fail("'{}' did not compile. {}", source.file.string(), needs);
     }
     fail("'{}' did not compile{}", source.file.string(),
          countsByHand(result) ? ". It counts references by hand: add --no-arc" : "");

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "core/base/spelling.hpp"
+#include "text.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -16,13 +17,12 @@ struct Rule {
 
 std::vector<Rule> makeRules() {
     const std::string apples =
-        R"(((?:k?(?:NS|UI|CF|CG|CA|AV|WK|CL|MK|OS|Sec)[A-Z_]|_?(?:dispatch|mach|dyld|os)_)\w+))";
+        R"(((?:k?(?:NS|UI|CF|CG|CA|AV|WK|CL|MK|OS|Sec)[A-Z_]|_?(?:dispatch|mach|dyld|os|objc_debug)_)\w+))";
     const std::string type = "'(?:__kindof )?" + apples + "[^']*'";
     return {
-        {std::regex(R"('((?:(?:[A-Z]\w*Kit|Core\w+|\w*Foundation|Cocoa|Security|CommonCrypto|)"
-                    R"(QuartzCore|SystemConfiguration|Photos|Metal|Darwin|mach|mach-o|libkern|os)/)"
-                    R"([^']+))' file not found)"),
-         "<$1>"},
+        {std::regex(R"('((?:[A-Z]\w+|mach|mach-o|libkern|os)/[^']+)' file not found)"), "<$1>"},
+        {std::regex("undefined (?:reference to .|symbol: )(?:OBJC_CLASS_\\$_)?" + apples), "$1"},
+        {std::regex("expected a type: " + apples), "$1"},
         {std::regex("(?:undeclared identifier|unknown type name|unknown receiver|declaration for|"
                     "undeclared function|declaration of function|or protocol named|"
                     "no type named) '" +
@@ -48,16 +48,37 @@ bool isMisspelt(const std::string& line) {
     return nearest.isClose();
 }
 
+/// Each error of the compiler or of the linker, with no colour.
+Words errorsIn(const std::string& messages) {
+    constexpr std::size_t longestLine = 2000;  // std::regex takes stack for each character.
+    const std::regex colour("\033\\[[0-9;]*m");
+    Words lines;
+    std::istringstream stream(messages);
+    for (std::string line; std::getline(stream, line);) {
+        lines.push_back(std::regex_replace(line.substr(0, longestLine), colour, ""));
+    }
+    Words errors;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        std::string error = lines[index];
+        // Of an unknown type in a method, clang gives only the place: a line, and a ^ under it.
+        if (error.ends_with("error: expected a type") && index + 2 < lines.size()) {
+            const std::string& code = lines[index + 1];
+            error += ": " + code.substr(std::min(lines[index + 2].find('^'), code.size()));
+        }
+        if (error.find("error: ") != error.npos ||
+            error.find("undefined reference") != error.npos) {
+            errors.push_back(error);
+        }
+    }
+    return errors;
+}
+
 }  // namespace
 
-Words missingApiIn(const std::string& messages) {
-    constexpr std::size_t longestLine = 2000;  // std::regex takes stack for each character.
+std::string needsInProse(const std::string& messages) {
     const std::vector<Rule> rules = makeRules();
     Words names;
-    std::istringstream lines(messages);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t start = line.find("error: ");
-        const std::string error = start == line.npos ? "" : line.substr(start, longestLine);
+    for (const std::string& error : errorsIn(messages)) {
         for (const Rule& rule : rules) {
             std::smatch match;
             if (std::regex_search(error, match, rule.error) && !isMisspelt(error) &&
@@ -66,7 +87,11 @@ Words missingApiIn(const std::string& messages) {
             }
         }
     }
-    return names;
+    if (names.empty()) {
+        return {};
+    }
+    return "It needs " + inProse(names) + (names.size() == 1 ? ", which is" : ", which are") +
+           " outside miniobjc";
 }
 
 }  // namespace miniobjc::command

@@ -1,11 +1,12 @@
 // Tells "miniobjc does not have that" from a mistake in the program.
 #pragma once
 
-#include "process.hpp"
+#include <string>
 
 namespace miniobjc::command {
 
-/// The headers, names and methods in clang's errors that look like Apple's, each once.
-Words missingApiIn(const std::string& messages);
+/// A sentence that lists the headers, names and methods in the errors of clang or of the linker
+/// that look like Apple's. Empty if none does.
+std::string needsInProse(const std::string& messages);
 
 }  // namespace miniobjc::command

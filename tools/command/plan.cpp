@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <map>
 #include <set>
 
 #include "failure.hpp"
@@ -190,6 +191,44 @@ void addFile(Plan& plan, const Path& file) {
         plan.headers.push_back(file);
     } else if (isInterface && !file.stem().string().starts_with("Launch")) {
         plan.interfaceFiles.push_back(file);
+    }
+}
+
+void addPods(Plan& plan, const Path& pods) {
+    std::map<std::string, Paths> filesOfPod;
+    for (const Path& file : is_directory(pods) ? filesBelow(pods) : Paths{}) {
+        const std::string pod = *file.lexically_relative(pods).begin();
+        if (kindOf(file) != nullptr && pod != "Headers" && pod != "Target Support Files") {
+            filesOfPod[pod].push_back(file);
+        }
+    }
+    std::map<Path, Path> unreadHeaders;
+    for (const Path& header : plan.headers) {
+        unreadHeaders.emplace(header.filename(), header);
+    }
+    Paths toRead = plan.prefixHeaders;
+    for (const Source& source : plan.sources) {
+        toRead.push_back(source.file);
+    }
+    for (std::size_t next = 0; next < toRead.size(); ++next) {
+        for (const Include& include : readSource(toRead[next]).includes) {
+            const Path name = Path(include.name).filename();
+            if (const auto header = unreadHeaders.extract(name)) {
+                toRead.push_back(header.mapped());
+            }
+            const auto hasIt = [&](const Path& file) { return file.filename() == name; };
+            for (auto& [pod, files] : filesOfPod) {
+                if (std::any_of(files.begin(), files.end(), hasIt)) {
+                    for (const Path& file : std::exchange(files, {})) {
+                        addFile(plan, file);
+                        toRead.push_back(file);
+                    }
+                }
+            }
+        }
+    }
+    for (const auto& [pod, files] : filesOfPod) {
+        append(plan.leftOut, files.empty() ? Words{} : Words{pod});
     }
 }
 

@@ -52,6 +52,9 @@ Paths filesBelow(const Path& folder);
 /// Adds a source, a header or an interface file, and ignores anything else.
 void addFile(Plan& plan, const Path& file);
 
+/// CocoaPods keeps each library in a folder below `pods`. Adds those that the program imports.
+void addPods(Plan& plan, const Path& pods);
+
 /// In xcode_project.cpp.
 Plan planOfProject(const Path& project, const BuildOptions& options);
 

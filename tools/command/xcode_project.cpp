@@ -81,6 +81,9 @@ public:
         }
         plan_.mainStoryboard = setting(target, "INFOPLIST_KEY_UIMainStoryboardFile");
         addHeaders();
+        if (hasPods_) {
+            addPods(plan_, inFolder("Pods"));
+        }
         return std::move(plan_);
     }
 
@@ -126,13 +129,16 @@ private:
     }
 
     const Object& chooseTarget() const {
+        // Xcode makes a project together with a target of the same name.
+        const std::string wantedName =
+            options_.target.empty() ? bundle_.stem().string() : options_.target;
         Objects fitting;
         Words names;
         for (const Object* target : objects(root_["targets"])) {
             const bool fits = options_.isTest
                                   ? isOfType(*target, "bundle.unit-test")
                                   : isOfType(*target, "tool") || isOfType(*target, "application");
-            if (fits && (*target)["name"].text == options_.target) {
+            if (fits && (*target)["name"].text == wantedName) {
                 return *target;
             }
             if (fits) {
@@ -283,20 +289,7 @@ private:
             }
         }
         const std::string& name = file["path"].text;
-        if ((name.starts_with("libPods") || name.starts_with("Pods_")) && !hasPods_) {
-            hasPods_ = true;
-            addPods();
-        }
-    }
-
-    /// CocoaPods keeps each library's sources in a folder of its own.
-    void addPods() {
-        for (const Path& file : filesBelow(mustFind(inFolder("Pods")))) {
-            const Path pod = *file.lexically_relative(inFolder("Pods")).begin();
-            if (pod != "Headers" && pod != "Target Support Files") {
-                addFile(plan_, file);
-            }
-        }
+        hasPods_ |= name.starts_with("libPods") || name.starts_with("Pods_");
     }
 
     /// From Xcode 16 on, a target may have whatever is in a folder.

@@ -1,0 +1,4 @@
+// Apple's other name for it.
+#pragma once
+
+#include <pthread.h>
