@@ -53,9 +53,6 @@ typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
 - (void)removeFromParentViewController;
 - (void)willMoveToParentViewController:(UIViewController*)parent;
 - (void)didMoveToParentViewController:(UIViewController*)parent;
-@property (nonatomic, readonly) UINavigationController* navigationController;
-@property (nonatomic, readonly) UITabBarController* tabBarController;
-@property (nonatomic, readonly) UINavigationItem* navigationItem;
 
 @property (nonatomic, readonly) UIViewController *presentedViewController,
     *presentingViewController;
@@ -69,6 +66,13 @@ typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
 @property (nonatomic, readonly) UIStoryboard* storyboard;
 - (void)performSegueWithIdentifier:(NSString*)identifier sender:(id)sender;
 - (void)prepareForSegue:(UIStoryboardSegue*)segue sender:(id)sender;
+@end
+
+// In a category, as Apple has them, so that a subclass may have a property of the same name.
+@interface UIViewController (Containers)
+@property (nonatomic, readonly) UINavigationController* navigationController;
+@property (nonatomic, readonly) UITabBarController* tabBarController;
+@property (nonatomic, readonly) UINavigationItem* navigationItem;
 @end
 
 @interface UINavigationBar : UIView

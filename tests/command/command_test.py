@@ -295,6 +295,7 @@ def test_isa_refuses_what_is_no_isa(desk: Desk) -> None:
     desk.refuses("add --arch arm64e", "isa", "0x0100000100008151")
     desk.refuses("only with --objc4 current", "isa", "1", "--arch", "arm64e", "--objc4", "750")
     desk.refuses("x86-64", "isa", "1", "--arch", "vax", status=2)
+    assert "should be" not in desk.call("isa", "0x011f80010000112b")[0]  # In a C++ constructor.
     assert "should be 0x3b" in desk.call("isa", "0x100001129", "--arch", "x86-64")[0]
 
 

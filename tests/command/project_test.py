@@ -191,9 +191,9 @@ def test_a_folder_gives_what_can_be_part_of_the_program(desk: Desk) -> None:
         "main.cpp": "#ifndef __OBJC2__\n#endif\nstruct __rw_objc_super {};\n" + EMPTY_MAIN,
         "._main.m": "\0what a Mac puts into an archive",
         "App.pch": "#define PREFIX 2",
-        "lib/Far.h": "#define FAR 1",
+        "lib/Far.h": "#define FAR 1\nint inEachFile;",
         "lib/Manual.m": loud("Manual") + "void drop(id object) { [object release]; }",
-        "lib/Modern.m": loud("Modern") + "// int main(void) {}",
+        "lib/Modern.m": loud("Modern") + '#import "Far.h"\n// int main(void) {}',
         "AppTests/Helper.m": "?",
         "Check.m": "#import <XCTest/XCTest.h>",
     }.items():

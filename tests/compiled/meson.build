@@ -58,6 +58,14 @@ if clangs.length() > 0
     suite: 'unit',
     timeout: 1200,
   )
+  test('dispatch, modelled and raced', find_program('python3'),
+    args: [files('run_programs.py'), program_args, '--quick', 'dispatch_soak'],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
+    protocol: 'tap',
+    suite: 'soak',
+    is_parallel: false,  # It builds in the same folder as the test above.
+    timeout: 600,
+  )
   test('linkers and libraries lose nothing', find_program('python3'),
     args: [files('check_linking.py'), program_args],
     depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],

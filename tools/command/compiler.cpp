@@ -48,6 +48,9 @@ Compiler::Compiler(const Plan& plan, const BuildOptions& options, const Workspac
 Words Compiler::languageFlags(const Source& source) const {
     Words flags{source.kind->isCxx ? "-std=gnu++20" : "-std=gnu17", "-pthread"};
     append(flags, {MINIOBJC_SANITIZER_FLAGS});
+    if (!source.kind->isCxx) {  // Apple's default, so that a header may say `BOOL flag;`.
+        flags.emplace_back("-fcommon");
+    }
     if (compilers_.isClang) {
         append(flags, view_.clangFlags);
     }

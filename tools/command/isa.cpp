@@ -30,7 +30,7 @@ struct Layout {
     Field extraRc;
 
     bool hasMagic(std::uint64_t word) const {
-        return magic.width > 0 && magic.in(word) == magicValue;
+        return magic.width > 0 && magic.in(word & ~detail::isaUnsettled) == magicValue;
     }
 };
 

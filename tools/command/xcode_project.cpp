@@ -263,9 +263,6 @@ private:
         for (const std::string& macro : split(setting(target, "GCC_PREPROCESSOR_DEFINITIONS"))) {
             applyFlags(source, {"-D" + macro});
         }
-        if (setting(target, "GCC_NO_COMMON_BLOCKS") != "YES" && !source.kind->isCxx) {
-            source.flags.emplace_back("-fcommon");
-        }
         applyFlags(source, split(setting(target, "OTHER_CFLAGS") + " " + flags));
         plan_.sources.push_back(std::move(source));
     }

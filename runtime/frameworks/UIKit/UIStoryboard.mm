@@ -87,9 +87,9 @@ private:
         cls = cls ?: objc_getClass(step.target);
         const bool isStandIn = cls == Nil;
         id object = [isStandIn ? objc_getClass(step.detail) : cls alloc];
-        // The coder is nil, which has no value for any key.
+        NSCoder* coder = nil;  // Which has no value for any key.
         object = [object respondsToSelector:@selector(initWithCoder:)]
-                     ? [object initWithCoder:nil]
+                     ? [object initWithCoder:coder]
                      : [object init];
         if (object == nil) {
             return;

@@ -35,11 +35,13 @@
 
 // It is the target of its own button and recognizer, and neither keeps it alive.
 @interface Visitor : Loud
+@property (nonatomic) UITabBarController* tabBarController;  // Its own, and not UIKit's.
 @end
 
 @implementation Visitor
 - (void)viewDidLoad {
     [super viewDidLoad];
+    self.tabBarController = [UITabBarController new];
     UIButton* button = [UIButton new];
     [button addTarget:self
                   action:@selector(description)
