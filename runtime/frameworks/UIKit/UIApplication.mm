@@ -1,6 +1,5 @@
 #import <objc/runtime.h>
 
-#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <chrono>
@@ -129,23 +128,6 @@ void startWatchdog(double seconds) {
     }).detach();
 }
 
-/// Not by the main queue, which would then be held up if `work` ran the run loop.
-void runInTurn(void (^work)(void)) {
-    __block bool isDone = false;
-    CFRunLoopPerformBlock(CFRunLoopGetMain(), kCFRunLoopCommonModes, ^{
-        @autoreleasepool {
-            work();
-        }
-        @autoreleasepool {
-            update();
-        }
-        isDone = true;
-    });
-    while (!isDone) {
-        CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, false);
-    }
-}
-
 id makeInstance(NSString* name) {
     Class cls = NSClassFromString(name);
     if (name != nil && cls == Nil) {
@@ -241,37 +223,45 @@ void launch() {
     [center postNotificationName:UIApplicationDidBecomeActiveNotification object:application];
 }
 
+/// A finger is slow enough for threads to start, and for a transition to end.
+void scheduleTap(int number, int count) {
+    const int64_t delay = (number == 0 ? 100 : 10) * NSEC_PER_MSEC;
+    dispatch_after(dispatch_time(DISPATCH_TIME_NOW, delay), dispatch_get_main_queue(), ^{
+        inNextTurn(^{
+            const bool isReady = isSettled();
+            if (isReady) {
+                tap(number > 0);
+            }
+            if (number + isReady < count) {
+                scheduleTap(number + isReady, count);
+            }
+        });
+    });
+}
+
 }  // namespace
 
 int UIApplicationMain(int argc, char* argv[], NSString* applicationClass, NSString* delegateClass) {
-    constexpr double pauseBeforeTap = 0.1;  // At most, for threads and timers to get going.
     const int taps = fromEnvironment("MINIOBJC_TAPS", 1, 0);
     const double seconds = fromEnvironment("MINIOBJC_SECONDS", 5.0, 0.001);
-    const double deadline = CACurrentMediaTime() + seconds;
-    const auto timeLeft = [&] { return std::max(0.0, deadline - CACurrentMediaTime()); };
     startWatchdog(seconds);
 
     application = makeInstance(applicationClass);
     application = UIApplication.sharedApplication;
     application.delegate = delegate = makeInstance(delegateClass);
     CFRunLoopAddCommonMode(CFRunLoopGetMain(), (__bridge CFStringRef)UITrackingRunLoopMode);
-    runInTurn(^{
+    inNextTurn(^{
         launch();
+        if (application.keyWindow.rootViewController == nil) {
+            note(@"there is no controller to show: no storyboard, no root of a window and no class "
+                 @"ViewController");
+        } else if (taps > 0) {
+            scheduleTap(0, taps);
+        }
     });
-
-    const bool hasController = application.keyWindow.rootViewController != nil;
-    if (!hasController) {
-        note(@"there is no controller to show: no storyboard, no root of a window and no class "
-             @"ViewController");
+    // All in one run, so that a program's observers see the loop as they would on a phone.
+    if (miniobjc::frameworks::runUntilIdle(seconds)) {
+        end("nothing is left to do");
     }
-    int count = 0;
-    for (; hasController && count < taps && (count == 0 || timeLeft() > 0); ++count) {
-        miniobjc::frameworks::runUntilIdle(std::min(pauseBeforeTap, timeLeft()));
-        runInTurn(^{
-            tap(count > 0);
-        });
-    }
-    const bool isIdle = miniobjc::frameworks::runUntilIdle(timeLeft());
-    isIdle && (count == taps || !hasController) ? end("nothing is left to do")
-                                                : end("ended with work still to do", seconds);
+    end("ended with work still to do", seconds);
 }

@@ -9,10 +9,15 @@ namespace miniobjc::uikit {
 /// Writes a line to stderr.
 void note(NSString* format, ...) NS_FORMAT_FUNCTION(1, 2);
 
-/// In the run loop's next turn, shows the controllers that should be shown and lays out the views.
+/// Runs `work` in the main run loop, with a pool of its own.
+void inNextTurn(dispatch_block_t work);
+
+/// In the next turn, shows the controllers that should be shown and lays out the views.
 /// `completion` follows.
-void setNeedsUpdate(void (^completion)(void) = nil);
+void setNeedsUpdate(dispatch_block_t completion = nil);
+/// Begins that at once, if it is due.
 void update();
+bool isSettled();
 
 /// Taps whatever is in front. `mayGoBack` allows the navigation bar's Back button.
 void tap(bool mayGoBack);

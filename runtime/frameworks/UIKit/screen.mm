@@ -13,6 +13,7 @@ Controllers*
     shown;  // Parents before their children. So a controller lives until it has disappeared.
 NSArray<void (^)(void)>* completions;
 bool isUpdateDue;
+bool isInTransition;  // Between the "will" and the "did" messages, which are a turn apart.
 
 void addWithChildren(UIViewController* controller, NSMutableArray* all) {
     [all addObject:controller];
@@ -49,7 +50,26 @@ Controllers* difference(Controllers* these, Controllers* those) {
     return rest;
 }
 
-void showControllers(UIWindow* window) {
+void finishTransition(Controllers* leaving, Controllers* coming, BOOL isAnimated) {
+    isInTransition = false;
+    if (isUpdateDue) {
+        inNextTurn(^{
+            update();
+        });
+    }
+    for (UIViewController* each in leaving) {
+        if (![leaving containsObject:each.parentViewController]) {
+            [each.view removeFromSuperview];
+        }
+        [each viewDidDisappear:isAnimated];
+    }
+    for (UIViewController* each in coming) {
+        [each viewDidAppear:isAnimated];
+    }
+}
+
+/// Returns the block that finishes it.
+dispatch_block_t beginTransition(UIWindow* window) {
     Controllers* wanted = controllersToShow(window);
     Controllers* coming = difference(wanted, shown);
     Controllers* leaving = difference(shown, wanted);
@@ -66,15 +86,9 @@ void showControllers(UIWindow* window) {
     }
     [window layoutIfNeeded];
     [window _displayIfNeeded];
-    for (UIViewController* each in leaving) {
-        if (![leaving containsObject:each.parentViewController]) {
-            [each.view removeFromSuperview];
-        }
-        [each viewDidDisappear:isAnimated];
-    }
-    for (UIViewController* each in coming) {
-        [each viewDidAppear:isAnimated];
-    }
+    return ^{
+        finishTransition(leaving, coming, isAnimated);
+    };
 }
 
 UIViewController* frontController() {
@@ -106,9 +120,19 @@ void addTappable(UIView* view, NSMutableArray* all) {
 
 }  // namespace
 
-void setNeedsUpdate(void (^completion)(void)) {
+void inNextTurn(dispatch_block_t work) {
+    // Not by the main queue, which would be held up if `work` ran the run loop.
+    CFRunLoopPerformBlock(CFRunLoopGetMain(), kCFRunLoopCommonModes, ^{
+        @autoreleasepool {
+            work();
+        }
+    });
+    CFRunLoopWakeUp(CFRunLoopGetMain());
+}
+
+void setNeedsUpdate(dispatch_block_t completion) {
     if (!NSThread.isMainThread) {  // Wrong on a phone as well, but demos of threads do it.
-        dispatch_async(dispatch_get_main_queue(), ^{
+        inNextTurn(^{
             setNeedsUpdate(completion);
         });
         return;
@@ -117,24 +141,30 @@ void setNeedsUpdate(void (^completion)(void)) {
         completions = [completions ?: @[] arrayByAddingObject:[completion copy]];
     }
     if (UIApplication.sharedApplication.keyWindow != nil && !std::exchange(isUpdateDue, true)) {
-        dispatch_async(dispatch_get_main_queue(), ^{
+        inNextTurn(^{
             update();
         });
     }
 }
 
 void update() {
-    if (!std::exchange(isUpdateDue, false)) {
+    if (isInTransition || !std::exchange(isUpdateDue, false)) {
         return;
     }
-    NSArray<void (^)(void)>* due = completions;
+    isInTransition = true;
+    NSArray<dispatch_block_t>* due = completions;
     completions = nil;
-    @autoreleasepool {
-        showControllers(UIApplication.sharedApplication.keyWindow);
-    }
-    for (void (^completion)(void) in due) {
-        completion();
-    }
+    const dispatch_block_t finish = beginTransition(UIApplication.sharedApplication.keyWindow);
+    inNextTurn(^{
+        finish();
+        for (dispatch_block_t completion in due) {
+            completion();
+        }
+    });
+}
+
+bool isSettled() {
+    return !isUpdateDue && !isInTransition;
 }
 
 void tap(bool mayGoBack) {

@@ -72,6 +72,7 @@
 
 - (void)viewDidLoad {
     [super viewDidLoad];
+    __attribute__((unused)) __autoreleasing Loud* temporary = [Loud named:@"autoreleased"];
     [self addButton:@"plain" target:self];
     [self addButton:@"by the responder chain" target:nil];
     [self addButton:@"hidden" target:self].hidden = YES;
@@ -167,6 +168,13 @@
     return YES;
 }
 - (void)applicationDidBecomeActive:(UIApplication*)application {
+    CFRunLoopObserverRef observer = CFRunLoopObserverCreateWithHandler(
+        NULL, kCFRunLoopEntry | kCFRunLoopExit, true, 0,
+        ^(CFRunLoopObserverRef each, CFRunLoopActivity activity) {
+            SAY(@"the run loop %s", activity == kCFRunLoopExit ? "ends" : "begins");
+        });
+    CFRunLoopAddObserver(CFRunLoopGetMain(), observer, kCFRunLoopCommonModes);
+    CFRelease(observer);
     SAY(@"active");
 }
 @end
