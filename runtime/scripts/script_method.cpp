@@ -14,6 +14,7 @@
 #include "core/cxx/reserved_names.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"
+#include "core/lifetime/root_class.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "core/messaging/trampoline.hpp"
 #include "values/number.hpp"
@@ -63,6 +64,14 @@ void checkName(Class cls, SEL name, const detail::ScriptInfo& info) {
     if (!info.overridesRuntime) {
         refuseIfRuntimeSends(cls, name, Member::Method);
     }
+}
+
+/// Asking NSObject's would only leave a miss in the cache, for the new method to flush.
+bool hasOwnResolver(Class side) {
+    SEL name = side->isMeta() ? "resolveClassMethod:"_sel : "resolveInstanceMethod:"_sel;
+    const LockedClass locked(side);
+    Method resolver = findMethod(side->metaclass(), name);
+    return resolver != nullptr && resolver->owner != &NSObjectMetaclass;
 }
 
 /// Whoever calls `present` now will be calling the script, so it must have the same signature.
@@ -212,7 +221,7 @@ void defineScriptMethod(objc_class* cls, const ScriptInfo& info, ScriptBody body
         }
         requireUsableName("selector", info.name);
         Class side = info.side == Side::Class ? cls->metaclass() : cls;
-        if (info.name != unknownMessageName) {
+        if (info.name != unknownMessageName && hasOwnResolver(side)) {
             class_getInstanceMethod(side, internSelector(info.name));  // The resolver's chance.
         }
         const LockedClass locked(side);
