@@ -9,13 +9,6 @@
 namespace miniobjc::runtime {
 namespace {
 
-/// The change that key-value coding is announcing itself, whose setters are to stay quiet.
-struct Announced {
-    id object;
-    const void* key;
-};
-constinit thread_local Announced announced{};
-
 void openBatch(id object, const Key& key, const Edit& edit) {
     if (ObservedObject* observed = ObservedObject::find(object)) {
         observed->pushBatch(
@@ -68,53 +61,30 @@ ChangePlan ChangePlan::of(id object, const Key& key) {
             remembered<overridesPhases>(realClass(object), nullptr)};
 }
 
-void PendingChange::willChange() {
+void PendingChange::willChangeInFull() {
     const Hearers& hearers = plan_.hearers;
     if (hearers.observed == nullptr ||
         (announced.object == object_ && announced.key == hearers.key.address())) {
         return;
     }
     alive_ = retained(object_);
-    if (plan_.loneClosure) {
-        plan_.loneClosure.readOld(object_, oldValue_);
-        route_ = Route::Shortcut;
-    } else if (plan_.wantsPhases) {
-        sendWillChange();
+    if (plan_.wantsPhases) {
+        sendPhase(phasesOf(edit()).will);  // NSObject's method opens a batch of its own.
+        route_ = Route::Messages;
     } else {
-        beginBatch();
+        batch_.emplace(hearers, object_, edit());
     }
 }
 
-void PendingChange::didChange() {
+void PendingChange::didChangeInFull() {
     if (route_ == Route::Shortcut) {
-        if (plan_.loneClosure.tryToDeliver(object_, plan_.hearers.audience, oldValue_)) [[likely]] {
-            return;
-        }
-        handOverToBatch();
+        batch_.emplace(plan_.hearers, &oldValue_);
     }
     if (batch_) {
         batch_->deliver(object_);
-    } else if (route_ == Route::Messages) {
-        sendDidChange();
+    } else if (std::exchange(route_, Route::None) == Route::Messages) {
+        sendPhase(phasesOf(edit()).did);
     }
-}
-
-void PendingChange::beginBatch() {
-    batch_.emplace(plan_.hearers, object_, edit());
-}
-
-void PendingChange::handOverToBatch() {
-    batch_.emplace(plan_.hearers, &oldValue_);
-}
-
-void PendingChange::sendWillChange() {
-    sendPhase(phasesOf(edit()).will);  // NSObject's method opens a batch of its own.
-    route_ = Route::Messages;
-}
-
-void PendingChange::sendDidChange() {
-    route_ = Route::None;
-    sendPhase(phasesOf(edit()).did);
 }
 
 void PendingChange::sendPhase(SEL selector) const {
@@ -144,8 +114,8 @@ void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action actio
     change.setEdit(edit);
 
     change.willChange();
-    const Announced outer = std::exchange(announced, {object, key.address()});
-    withCleanup(action, [&] { announced = outer; });
+    const auto outer = std::exchange(PendingChange::announced, {object, key.address()});
+    withCleanup(action, [&] { PendingChange::announced = outer; });
     change.didChange();
 }
 

@@ -51,19 +51,37 @@ public:
     /// For a change to some elements of a collection, before the will step. It borrows `edit`.
     void setEdit(const Edit& edit) noexcept { edit_ = &edit; }
 
-    // Never inlined, so that a breakpoint on either sees every automatic change.
-    [[gnu::noinline]] void willChange();
-    [[gnu::noinline]] void didChange();
+    void willChange() {
+        if (plan_.loneClosure && announced.object != object_) [[likely]] {
+            alive_ = retained(object_);
+            plan_.loneClosure.readOld(object_, oldValue_);
+            route_ = Route::Shortcut;
+        } else {
+            willChangeInFull();
+        }
+    }
+
+    void didChange() {
+        if (route_ != Route::Shortcut ||
+            !plan_.loneClosure.tryToDeliver(object_, plan_.hearers.audience, oldValue_))
+            [[unlikely]] {
+            didChangeInFull();
+        }
+    }
+
+    /// The change that key-value coding is announcing itself, whose setters are to stay quiet.
+    struct Announced {
+        id object;
+        const void* key;
+    };
+    static inline constinit thread_local Announced announced{};
 
 private:
     /// Where the will step has gone, if not to `batch_`.
     enum class Route : std::uint8_t { None, Messages, Shortcut };
 
-    // Out of line, so that the shortcut does not pay for their registers.
-    [[gnu::noinline]] void beginBatch();
-    [[gnu::noinline]] void handOverToBatch();
-    [[gnu::noinline]] void sendWillChange();
-    [[gnu::noinline]] void sendDidChange();
+    void willChangeInFull();
+    void didChangeInFull();
     Edit edit() const { return edit_ != nullptr ? *edit_ : Edit{}; }
     void sendPhase(SEL selector) const;
     void dropOpenBatch() const;

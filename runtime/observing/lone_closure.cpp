@@ -5,6 +5,8 @@
 
 namespace miniobjc::runtime {
 
+constinit const Change LoneClosure::wholeChange{};
+
 LoneClosure::LoneClosure(const Key& key, const Audience& audience, ClassStamp stamp)
     : stamp_(stamp) {
     // The trace points are in the Batch.
@@ -23,6 +25,10 @@ LoneClosure::LoneClosure(const Key& key, const Audience& audience, ClassStamp st
     if (type != nullptr && type->is(*listener->valueType) && type->isPlainBytes() &&
         type->size() <= sizeof(Value) && type->alignment() <= alignof(Value)) {
         registration_ = registration.get();
+        getterName_ = getter_.method->name();
+        if (const IMP imp = getter_.method->imp; type->isNumber() && imp != _objc_msgForward) {
+            (type->code() == 'f' || type->code() == 'd' ? realGetter_ : integerGetter_) = imp;
+        }
     }
 }
 

@@ -6,7 +6,10 @@
 // Nothing is decided here that a Batch decides: in any other case the shortcut declines.
 #pragma once
 
+#include <cstring>
+
 #include "calls/class_memo.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/accessor.hpp"
 #include "observing/audience.hpp"
 #include "observing/nested_call.hpp"
@@ -41,20 +44,35 @@ public:
         const NestedCall nested;
         if (use && nested.mayGoOn(object, registration_->path)) [[likely]] {
             detail::Listener* listener = registration_->listener.get();
-            listener->notify(listener, Change{}, &before, &after);
+            listener->notify(listener, wholeChange, &before, &after);
         }
         return true;
     }
 
 private:
     [[gnu::always_inline]] void read(id object, Observe side, Value& value) const {
-        if (registration_->wants(side)) {
+        if (!registration_->wants(side)) {
+            return;
+        }
+        // A number of any width comes back in the low end of one register.
+        if (integerGetter_ != nullptr) [[likely]] {
+            const auto bits = callImp<std::uint64_t>(integerGetter_, object, getterName_);
+            std::memcpy(&value, &bits, sizeof bits);
+        } else if (realGetter_ != nullptr) {
+            const auto bits = callImp<double>(realGetter_, object, getterName_);
+            std::memcpy(&value, &bits, sizeof bits);
+        } else {
             getter_.invoke(object, &value, nullptr);
         }
     }
 
+    static const Change wholeChange;  // It holds nothing, so it is as good after exit as before.
+
     Registration* registration_ = nullptr;  // Its audience keeps it alive.
     DynamicMethod getter_;
+    IMP integerGetter_ = nullptr;
+    IMP realGetter_ = nullptr;
+    SEL getterName_ = nullptr;
     ClassStamp stamp_;
 };
 

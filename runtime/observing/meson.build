@@ -24,7 +24,6 @@ miniobjc_sources += files(
   'reading.cpp',
   'registration.cpp',
   'set_proxy.cpp',
-  'use_count.cpp',
   'watch.cpp',
   'watch_plan.cpp',
   'any_setter_@0@.S'.format(cpu),

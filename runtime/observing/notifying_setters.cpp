@@ -70,9 +70,10 @@ void callAndNotify(id self, SEL selector, void* result, void* const* arguments) 
 }  // namespace
 }  // namespace miniobjc::runtime
 
-#define NOTIFYING_SETTER(Name, Type)                                                   \
-    OBJC_EXPORT void _NSSet##Name##ValueAndNotify(id self, SEL selector, Type value) { \
-        setAndNotify<Type>(self, selector, value);                                     \
+#define NOTIFYING_SETTER(Name, Type)                                                              \
+    OBJC_EXPORT __attribute__((flatten)) void _NSSet##Name##ValueAndNotify(id self, SEL selector, \
+                                                                           Type value) {          \
+        setAndNotify<Type>(self, selector, value);                                                \
     }
 
 NOTIFYING_SETTER(Bool, bool)

@@ -36,9 +36,11 @@ public:
     /// The real setter as it is now, so that a swizzle is seen.
     IMP originalImp(id self, SEL selector) const {
         const ClassOverride& found = found_->found;
-        return found.originalImp != nullptr && found_->stamp.generation == classGeneration
-                   ? found.originalImp
-                   : lookUpImpOrForward({self, selector, found.original});
+        if (found.originalImp == nullptr || found_->stamp.generation != classGeneration)
+            [[unlikely]] {
+            return lookUpImpOrForward({self, selector, found.original});
+        }
+        return found.originalImp;
     }
 
     const ChangePlan* const hearers;
@@ -51,11 +53,13 @@ FoundSetterRef searchObservedSetter(id self, SEL selector);
 
 /// Empty after an error: `selector` is not the name of a setter that notifies.
 [[gnu::always_inline]] inline ObservedSetter findObservedSetter(id self, SEL selector) {
-    const FoundSetterRef& kept = memoFor<FoundSetterRef>(self, selector);
-    const bool stillHolds = kept != nullptr && kept->object == disguise(self) &&
-                            kept->selector == selector && kept->stamp.holdsFor(self->getIsa()) &&
-                            kept->plan.hearers.audience.isCurrent();
-    return ObservedSetter(stillHolds ? kept : searchObservedSetter(self, selector));
+    const FoundSetter* kept = memoFor<FoundSetterRef>(self, selector).get();
+    if (kept == nullptr || kept->object != disguise(self) || kept->selector != selector ||
+        !kept->stamp.holdsFor(self->getIsa()) || !kept->plan.hearers.audience.isCurrent())
+        [[unlikely]] {
+        return ObservedSetter(searchObservedSetter(self, selector));
+    }
+    return ObservedSetter(kept);
 }
 
 }  // namespace miniobjc::runtime

@@ -1,35 +1,56 @@
 // Any thread may cancel a closure while another is calling it, so each call must be counted. Atomic
-// steps would be most of what an observed setter costs. But the runtime can count an object without
-// them while only one thread does so, and all that it needs for that is an isa word.
+// steps would be much of what an observed setter costs. So these counts do without them for as long
+// as only one thread observes, as those of a class's instances do: see core/base/sole_writer.cpp.
 #pragma once
 
 #include <atomic>
 
-#include <miniobjc/detail/counting.hpp>
-
-#include "core/lifetime/objc_object.hpp"
+#include "core/base/sole_writer.hpp"
 
 namespace miniobjc::runtime {
 
 /// Starts at one, and once it is zero stays there.
 class UseCount {
 public:
-    UseCount();
-    UseCount(const UseCount&) = delete;
-
-    [[gnu::always_inline]] bool tryAdd() noexcept {
-        return detail::tryRetainInline(&word_) || tryAddSlowly();
-    }
+    [[gnu::always_inline]] bool tryAdd() noexcept { return tryAlone(0, 1) || tryAddAtomically(); }
     [[gnu::always_inline]] bool dropWasLast() noexcept {
-        return !detail::tryReleaseInline(&word_) && dropSlowly();
+        return !tryAlone(1, -1) && dropAtomically();
     }
 
 private:
-    bool tryAddSlowly() noexcept;
-    bool dropSlowly() noexcept;
+    /// False if the count is `limit`, or if another thread may be counting.
+    [[gnu::always_inline]] bool tryAlone(int limit, int change) noexcept {
+        return detail::asSoleWriter(writer, [&] {
+            const int seen = count_.load();
+            if (seen == limit) [[unlikely]] {
+                return false;
+            }
+            count_.store(seen + change, std::memory_order_release);  // Pairs with the last drop.
+            return true;
+        });
+    }
 
-    objc_object word_;
-    std::atomic<unsigned> whileTracing_{1};  // A trace would take the word for an object.
+    [[gnu::noinline]] bool tryAddAtomically() noexcept {
+        prepareToWrite();
+        int seen = count_;
+        while (seen != 0 && !count_.compare_exchange_weak(seen, seen + 1)) {
+        }
+        return seen != 0;
+    }
+
+    [[gnu::noinline]] bool dropAtomically() noexcept {
+        prepareToWrite();
+        return --count_ == 0;
+    }
+
+    static void prepareToWrite() noexcept {
+        if (writer != detail::anyThread) {
+            becomeWriter(writer);
+        }
+    }
+
+    static inline constinit detail::IsaWriter writer{detail::noThreadYet};  // Of all of them.
+    std::atomic<int> count_{1};
 };
 
 }  // namespace miniobjc::runtime
