@@ -18,7 +18,7 @@ struct Hearers {
 class Batch {
 public:
     /// Reads the old values and makes the Prior calls, oldest registration first. It borrows
-    /// `hearers`.
+    /// `hearers` and `edit`.
     Batch(const Hearers& hearers, id object, const Edit& edit);
     /// Takes over from a LoneClosure, which has read the old value already.
     Batch(const Hearers& hearers, const void* oldValue);
@@ -37,10 +37,13 @@ private:
 
 /// One that a willChange has opened. It does not hold its object.
 struct OpenBatch {
-    OpenBatch(Hearers given, id object, const Edit& edit)
-        : hearers(std::move(given)), batch(hearers, object, edit) {}
+    OpenBatch(Hearers hearers, id object, Edit edit)
+        : hearers(std::move(hearers)),
+          edit(std::move(edit)),
+          batch(this->hearers, object, this->edit) {}
 
     Hearers hearers;
+    Edit edit;
     Batch batch;
 };
 

@@ -69,10 +69,10 @@ void PendingChange::willChangeInFull() {
     }
     alive_ = retained(object_);
     if (plan_.wantsPhases) {
-        sendPhase(phasesOf(edit()).will);  // NSObject's method opens a batch of its own.
+        sendPhase(phasesOf(*edit_).will);  // NSObject's method opens a batch of its own.
         route_ = Route::Messages;
     } else {
-        batch_.emplace(hearers, object_, edit());
+        batch_.emplace(hearers, object_, *edit_);
     }
 }
 
@@ -83,13 +83,13 @@ void PendingChange::didChangeInFull() {
     if (batch_) {
         batch_->deliver(object_);
     } else if (std::exchange(route_, Route::None) == Route::Messages) {
-        sendPhase(phasesOf(edit()).did);
+        sendPhase(phasesOf(*edit_).did);
     }
 }
 
 void PendingChange::sendPhase(SEL selector) const {
     const String name(nameOf(plan_.hearers.key));
-    const auto [kind, indexes, mutation, objects] = edit();
+    const auto& [kind, indexes, mutation, objects] = *edit_;
     if (objects) {
         sendMessage(object_, selector, toId(name), static_cast<unsigned long>(mutation),
                     toId(objects));

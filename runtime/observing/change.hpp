@@ -82,15 +82,14 @@ private:
 
     void willChangeInFull();
     void didChangeInFull();
-    Edit edit() const { return edit_ != nullptr ? *edit_ : Edit{}; }
     void sendPhase(SEL selector) const;
     void dropOpenBatch() const;
 
     id object_;
     const ChangePlan& plan_;
     Route route_ = Route::None;
-    Ref<Object> alive_;           // An observer may drop the last reference.
-    const Edit* edit_ = nullptr;  // Null if the value is set whole.
+    Ref<Object> alive_;  // An observer may drop the last reference.
+    const Edit* edit_ = &wholeValue;
     LoneClosure::Value oldValue_;
     std::optional<Batch> batch_;
 };

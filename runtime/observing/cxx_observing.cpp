@@ -2,6 +2,7 @@
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/observe.hpp>
 
+#include "calls/parts.hpp"
 #include "core/classes/registry.hpp"
 #include "observing/accessor.hpp"
 #include "observing/key_value_coding.hpp"
@@ -44,6 +45,24 @@ void checkLeaf(const detail::Listener& listener, const Ref<Object>& owner, Class
     }
 }
 
+/// The keys that lead into a struct or a container, as far as its type can tell.
+void checkParts(const detail::Listener& listener, const ValueType& whole,
+                std::span<const Key> keys) {
+    const std::optional<ValueType> part = typeOfPart(whole, nameOf(keys.front()));
+    const bool isTyped = listener.valueType != nullptr || listener.objectType != nullptr;
+    if (!part) {
+        return;
+    }
+    if (keys.size() == 1 && isTyped && !acceptsType(listener, *part)) {
+        refuse(ErrorKind::WrongType, "observe: the part '{}' of a {} is of type {}, not {}",
+               nameOf(keys.front()), whole.name(), part->isObject() ? "Ref<...>" : part->name(),
+               nameOfWantedType(listener));
+    }
+    if (keys.size() > 1 && hasParts(*part)) {
+        checkParts(listener, *part, keys.subspan(1));
+    }
+}
+
 /// Follows the objects that are on the path now, and past a nil, the classes that are declared.
 void checkPath(const detail::Listener& listener, id root, std::span<const Key> path) {
     Ref<Object> owner = retained(root);
@@ -65,6 +84,9 @@ void checkPath(const detail::Listener& listener, id root, std::span<const Key> p
         }
         if (isLeaf) {
             return checkLeaf(listener, owner, cls, path[index], getter);
+        }
+        if (hasParts(getter.type())) {
+            return checkParts(listener, getter.type(), path.subspan(index + 1));
         }
         owner = owner ? getter.read(toId(owner), path[index]) : nullptr;
         cls = owner ? realClass(toId(owner)) : declaredClass(cls, path[index]);

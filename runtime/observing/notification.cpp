@@ -102,6 +102,8 @@ private:
 
 }  // namespace
 
+constinit const Edit wholeValue{ChangeKind::Setting, {}, SetMutation::None, {}};
+
 void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
     watcher_ = &watcher;
     const Registration& registration = *watcher.registration;
@@ -115,21 +117,21 @@ void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
     }
     // Seen through a dependent key, or by a typed closure, an edit is a change of the whole value.
     if (watcher.role.isLeaf && !isTyped(registration)) {
-        edit_ = edit;
+        edit_ = &edit;
     }
-    const Sides sides = sidesOf(registration, edit_);
-    if (sides.before || (edit_.objects && sides.after)) {
-        read(registration, root, edit_.indexes, before_);
-        if (edit_.objects && before_.object && !Set::from(before_.object)) {
-            edit_ = {};  // Its mutator is named like a set's, but it is none.
-        } else if (edit_.objects) {
-            added_ = membersAdded(toId(before_.object), edit_);
-            before_.object = membersRemoved(toId(before_.object), edit_);
+    const Sides sides = sidesOf(registration, *edit_);
+    if (sides.before || (edit_->objects && sides.after)) {
+        read(registration, root, edit_->indexes, before_);
+        if (edit_->objects && before_.object && !Set::from(before_.object)) {
+            edit_ = &wholeValue;  // Its mutator is named like a set's, but it is none.
+        } else if (edit_->objects) {
+            added_ = membersAdded(toId(before_.object), *edit_);
+            before_.object = membersRemoved(toId(before_.object), *edit_);
         }
     }
     if (registration.wants(Observe::Prior)) {
-        call(registration, root, edit_, true,
-             sidesOf(registration, edit_).before ? &before_ : nullptr, nullptr);
+        call(registration, root, *edit_, true,
+             sidesOf(registration, *edit_).before ? &before_ : nullptr, nullptr);
     }
 }
 
@@ -150,14 +152,14 @@ void Notification::finish(id changed) {
         return;
     }
     const Registration& registration = *watcher_->registration;
-    const Sides sides = sidesOf(registration, edit_);
+    const Sides sides = sidesOf(registration, *edit_);
     Reading after;
-    if (edit_.objects) {
+    if (edit_->objects) {
         after.object = added_;
     } else if (sides.after) {
-        read(registration, root, edit_.indexes, after);
+        read(registration, root, edit_->indexes, after);
     }
-    call(registration, root, edit_, false, sides.before ? &before_ : nullptr,
+    call(registration, root, *edit_, false, sides.before ? &before_ : nullptr,
          sides.after ? &after : nullptr);
 }
 

@@ -27,9 +27,12 @@ struct Edit {
     Set objects = {};
 };
 
+extern const Edit wholeValue;
+
 class Notification {
 public:
-    /// Reads the old value, and makes the Prior call. `changed` owns the key that will change.
+    /// Reads the old value, and makes the Prior call. `changed` owns the key that will change. It
+    /// borrows `edit`.
     void begin(const Watcher& watcher, id changed, const Edit& edit);
     /// The same for a typed closure whose old value, if it wants one, has been read already.
     void beginWith(const Watcher& watcher, const void* oldValue);
@@ -38,7 +41,7 @@ public:
 
 private:
     const Watcher* watcher_ = nullptr;
-    Edit edit_;
+    const Edit* edit_ = &wholeValue;
     Reading before_;
     Ref<Object> added_;  // To a set. Afterwards they cannot be told from its other members.
 };

@@ -1,8 +1,11 @@
 #include "observing/reading.hpp"
 
 #include "calls/boxing.hpp"
+#include "calls/part_paths.hpp"
+#include "calls/parts.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
+#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -31,12 +34,53 @@ Accessor searchUnboxedGetter(Class cls, const Key& key) {
     return getter && !getter.shape->result().referent().isBoxable() ? Accessor{getter} : Accessor{};
 }
 
+/// An index past the end breaks the path. An error would go to whoever sets the container.
+Ref<Object> readPart(id box, const Key& key) {
+    try {
+        return valueOfPart(box, nameOf(key));
+    } catch (const Refusal& refusal) {
+        if (refusal.kind() != ErrorKind::OutOfRange) {
+            throw;
+        }
+    }
+    return nullptr;
+}
+
+/// What valueForKey: would give, without the message if that makes no difference.
+Ref<Object> readKey(id object, const Key& key) {
+    if (const Accessor getter = findDirectGetter(realClass(object), key)) {
+        return getter.read(object, key);
+    }
+    return isBoxWithParts(object) ? readPart(object, key) : valueForKey(object, key);
+}
+
+/// Whether what a variant holds at present has the key.
+bool hasKey(id object, const Key& key) {
+    if (!isBoxWithParts(object)) {
+        return findGetter(realClass(object), key) ||
+               (!isInstance(object, NSValueClass) && hasKeysOfItsOwn(realClass(object)));
+    }
+    try {
+        typeOfPart(*typeOfValue(object), nameOf(key));
+        return true;
+    } catch (const Refusal&) {
+        return false;
+    }
+}
+
+Ref<Object> unwrapped(Ref<Object> link, const Key& nextKey) {
+    while (std::optional<Ref<Object>> contents = contentsOfWrapper(toId(link))) {
+        link = *contents && hasKey(toId(*contents), nextKey) ? std::move(*contents) : nullptr;
+    }
+    return link;
+}
+
 /// The getter's result goes straight into the buffer: nothing is boxed.
 void readValue(const Registration& registration, id root, Reading& reading) {
     const std::span<const Key> keys = registration.keys();
     Ref<Object> owner;
-    for (const Key& link : keys.first(keys.size() - 1)) {
-        owner = readLink(root, link);
+    for (std::size_t index = 0; index + 1 < keys.size(); ++index) {
+        owner = readLink(root, keys[index], keys[index + 1]);
         root = toId(owner);
         if (root == nil) {
             return;
@@ -49,7 +93,7 @@ void readValue(const Registration& registration, id root, Reading& reading) {
             requireType(*registration.listener, type, cls, keys.back());
         }
         reading.value.emplace(type).fill([&](void* memory) { getter.readInto(root, memory); });
-    } else if (const Ref<Object> boxed = valueForKey(root, keys.back())) {
+    } else if (const Ref<Object> boxed = readKey(root, keys.back())) {
         const ValueType type = ValueType::ofCxx(*registration.listener->valueType);
         reading.value.emplace(type).fill(
             [&](void* memory) { unbox(toId(boxed), type, memory, Conversion::Exact); });
@@ -60,21 +104,25 @@ void readValue(const Registration& registration, id root, Reading& reading) {
 Ref<Object> readObject(const Registration& registration, id root) {
     const AutoreleasePool pool;
     std::string_view rest = nameOf(registration.path);
+    const std::span<const Key> keys = registration.keys();
     Ref<Object> value;
-    for (const Key& key : registration.keys()) {
-        const Accessor getter = findDirectGetter(realClass(root), key);
-        if (!getter) {
-            return hasUnboxableGetter(realClass(root), key)
-                       ? nullptr
-                       : retained(
-                             sendMessage<id>(root, "valueForKeyPath:"_sel, toId(String(rest))));
+    for (std::size_t index = 0; root != nil; ++index) {
+        const Key& key = keys[index];
+        if (const Accessor getter = findDirectGetter(realClass(root), key)) {
+            value = getter.read(root, key);
+        } else if (isBoxWithParts(root)) {
+            value = readPart(root, key);
+        } else if (hasUnboxableGetter(realClass(root), key)) {
+            return nullptr;
+        } else {
+            return retained(sendMessage<id>(root, "valueForKeyPath:"_sel, toId(String(rest))));
         }
-        value = getter.read(root, key);
-        root = toId(value);
-        if (root == nil) {
+        if (index + 1 == keys.size()) {
             break;
         }
-        rest.remove_prefix(std::min(rest.size(), nameOf(key).size() + 1));
+        value = unwrapped(std::move(value), keys[index + 1]);
+        root = toId(value);
+        rest.remove_prefix(nameOf(key).size() + 1);
     }
     return value;
 }
@@ -99,9 +147,8 @@ void read(const Registration& registration, id root, const IndexSet& indexes, Re
     });
 }
 
-Ref<Object> readLink(id object, const Key& key) {
-    const Accessor getter = findDirectGetter(realClass(object), key);
-    return getter ? getter.read(object, key) : valueForKey(object, key);
+Ref<Object> readLink(id object, const Key& key, const Key& nextKey) {
+    return unwrapped(readKey(object, key), nextKey);
 }
 
 bool hasUnboxableGetter(Class cls, const Key& key) {

@@ -25,8 +25,9 @@ inline bool isTyped(const Registration& registration) noexcept {
 /// With `indexes`, only those elements of the value. The caller holds a Registration::Use.
 void read(const Registration& registration, id root, const IndexSet& indexes, Reading& reading);
 
-/// What valueForKey: would give, without the message if that makes no difference.
-Ref<Object> readLink(id object, const Key& key);
+/// The object or box that `key` leads to, in which `nextKey` is to be read. It looks into optionals
+/// and variants. Nil where the path is broken.
+Ref<Object> readLink(id object, const Key& key, const Key& nextKey);
 
 /// Whether the key has a getter whose result cannot be boxed, such as a pointer or a packed struct.
 /// Its value then reads as nil, since observing it must not make its setter fail.

@@ -55,20 +55,21 @@ WatchPlan::WatchPlan(id root, std::span<const Key> path, bool isRegistering)
 }
 
 void WatchPlan::follow(Ref<Object> object, std::span<const Key> path, bool isRegisteredPath) {
-    for (const Key& key : path) {
+    for (std::size_t index = 0; index < path.size(); ++index) {
+        const Key& key = path[index];
         if (isRegistering_) {
             refuseIfCollection(toId(object), key);
         }
         if (!object || isCollection(toId(object))) {
             return;
         }
-        const bool isLast = &key == &path.back();
+        const bool isLast = index + 1 == path.size();
         if (canChange(toId(object))) {
             Role& role = roleOf(toId(object), key);
             role.isLink |= !isLast;
             role.isLeaf |= isLast && isRegisteredPath;
         }
-        object = isLast ? nullptr : readLink(toId(object), key);
+        object = isLast ? nullptr : readLink(toId(object), key, path[index + 1]);
     }
 }
 

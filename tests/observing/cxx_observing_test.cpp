@@ -1,6 +1,10 @@
 #include <array>
 #include <memory>
+#include <optional>
 #include <thread>
+#include <variant>
+
+#include <miniobjc/reflection.hpp>
 
 #include "observing/fixtures.hpp"
 #include "support/catch.hpp"
@@ -75,6 +79,60 @@ TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", 
     setValueForKey(car, "engine", nullptr);
     CHECK(seen == std::vector<int>{0, 0, 0, 900, 900, 0});
     CHECK(boxed == Log{"900", "nil"});
+}
+
+TEST_CASE("a path may lead into a struct or a container, and out again", "[cxx][KVO-58]") {
+    struct Seat {
+        float height = 0;
+        Ref<Engine> motor;
+    };
+    struct Coach : Object {
+        Seat seat;
+        std::vector<int> stops;
+        std::optional<Ref<Engine>> spare;
+        std::variant<int, Seat> extra;
+    };
+    newCar();
+    defineStruct<Seat>("CoachSeat").field<&Seat::height>("height").field<&Seat::motor>("motor");
+    defineClass<Coach>("Coach")
+        .property<&Coach::seat>("seat")
+        .property<&Coach::stops>("stops")
+        .property<&Coach::spare>("spare")
+        .property<&Coach::extra>("extra");
+    const Ref<Coach> coach = make<Coach>();
+    const Ref<Engine> engine = make<Engine>(1);
+    Log log;
+    const Ref<Recorder> recorder = newRecorder(log);
+    std::vector<float> seen;
+    const auto note = [&](auto before, auto after) {
+        seen.insert(seen.end(), {static_cast<float>(before), static_cast<float>(after)});
+    };
+    {
+        const Observation watch = observe<float>(coach, "seat.height", note);
+        setValueForKey(coach, "seat.height", 2.5F);
+        CHECK(std::exchange(seen, {}) == std::vector<float>{0, 2.5F});
+    }
+    for (const std::string link : {"seat.motor", "spare"}) {
+        setValueForKey(engine, "rpm", 1);
+        const Observation watch = observe<int>(coach, link + ".rpm", note);
+        setValueForKey(coach, link, engine);
+        setValueForKey(engine, "rpm", 2);
+        CHECK(std::exchange(seen, {}) == std::vector<float>{0, 1, 1, 2});
+    }
+    const Observation second = observe<int>(coach, "stops.1", note);
+    recorder->watch(coach, "stops.1", Old | New);
+    setValueForKey(coach, "stops", std::vector<int>{4, 5});
+    setValueForKey(coach, "stops", std::vector<int>{4});
+    CHECK(log == Log{"stops.1 old=<null> new=5", "stops.1 old=5 new=<null>"});
+    const Observation maybe = observe<float>(coach, "extra.height", note);
+    setValueForKey(coach, "extra", std::variant<int, Seat>(Seat{7, nullptr}));
+    CHECK(seen == std::vector<float>{0, 5, 5, 0, 0, 7});
+
+    CHECK(errorFrom(ErrorKind::WrongType, [&] {
+              static_cast<void>(observe<int>(coach, "seat.height", [] {}));
+          }) == "observe: the part 'height' of a CoachSeat is of type float, not int");
+    errorFrom(ErrorKind::UndefinedKey,
+              [&] { static_cast<void>(observe<float>(coach, "seat.hieght", [] {})); });
 }
 
 TEST_CASE("a wrong type or an unknown key is an error at registration", "[cxx]") {
