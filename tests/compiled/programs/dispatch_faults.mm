@@ -29,6 +29,7 @@ extern "C" void* malloc(size_t size) noexcept {
 static void check(bool isKept, const char* call, const char* promise) {
     if (!isKept) {
         printf("%s: %s\n", call, promise);
+        fflush(stdout);
         _exit(1);
     }
 }

@@ -12,6 +12,7 @@ static int effort = 1;
 
 static void fail(const char* condition, int line) {
     printf("line %d, seed %u: %s\n", line, seed, condition);
+    fflush(stdout);
     _exit(1);
 }
 
@@ -248,12 +249,12 @@ static int countThreads(void) {
 static void tasksThatComputeGetNoMoreThreads(void) {
     const long width = MAX(sysconf(_SC_NPROCESSORS_ONLN), 4);
     dispatch_group_t group = dispatch_group_create();
+    const dispatch_time_t end = dispatch_time(DISPATCH_TIME_NOW, 300 * NSEC_PER_MSEC);
     __block atomic_long running = 0;
     for (int task = 0; task < 5 * width; ++task) {
         dispatch_group_async(group, dispatch_get_global_queue(QOS_CLASS_UTILITY, 0), ^{
             CHECK(++running <= 3 * width);  // A page fault can make a worker look blocked.
-            for (const dispatch_time_t end = dispatch_time(0, 10 * NSEC_PER_MSEC);
-                 dispatch_time(0, 0) < end;) {
+            while (dispatch_time(DISPATCH_TIME_NOW, 0) < end) {
             }
             --running;
         });
