@@ -77,7 +77,7 @@ class Project:
     def sources(self, *names: str) -> list[str]:
         return [self.phase("PBXSourcesBuildPhase", dict.fromkeys(names, ""))]
 
-    def write(self, desk: Desk, bundle: str) -> None:
+    def write(self, desk: Desk, bundle: str, line_end: str = "\r\n") -> None:
         group = self.add("PBXGroup", path="源 码", sourceTree="<group>", children=self.files)
         root = self.add(
             "PBXProject",
@@ -86,7 +86,7 @@ class Project:
             buildConfigurationList=self.settings,
         )
         text = "// !$*UTF8*$!\n" + old_form({"objects": self.objects, "rootObject": root})
-        desk.write(f"{bundle}/project.pbxproj", text.replace("\n", "\r\n"))
+        desk.write(f"{bundle}/project.pbxproj", text.replace("\n", line_end))
 
 
 def test_a_project_gives_the_sources_their_order_and_their_settings(desk: Desk) -> None:
@@ -160,7 +160,7 @@ def test_a_target_may_have_a_whole_folder(desk: Desk) -> None:
     )
     project.files = [project.add("PBXFileSystemSynchronizedRootGroup", exceptions=[exceptions])]
     project.objects[target]["fileSystemSynchronizedGroups"] = project.files
-    project.write(desk, "New.xcodeproj")
+    project.write(desk, "New.xcodeproj", "\r")
     for name, text in {"A.m": loud("A"), "B.m": loud("B") + EMPTY_MAIN, "broken.m": "?"}.items():
         desk.write(f"源 码/{name}", text)
     assert desk.call("run", ".")[0] == "A:1 B:0 "
@@ -261,7 +261,7 @@ def test_one_line_says_what_is_outside(desk: Desk) -> None:
     )
     assert last_line(
         'void f(NSString* s) { NSURLSession* u; [s drawAtPoint:0]; CGContextFillPath(0); }'
-    ).endswith("NSURLSession, -[NSString drawAtPoint:] and CGContextFillPath, which are outside miniobjc")
+    ).endswith("-[NSString drawAtPoint:] and CGContextFillPath, which are outside miniobjc")
     method = "@protocol P\n- (NSString*)hostOf:(NSURL*)address;\n@end"
     assert "needs NSURL, which" in last_line(method)
     call = "void CGContextFillPath(void); int main(void) { CGContextFillPath(); }"

@@ -56,9 +56,12 @@ private:
     bool takes(char wanted) {
         take(rest_.find_first_not_of(" \t\r\n"));
         while (rest_.starts_with("//") || rest_.starts_with("/*")) {
-            const std::string_view end = take(2) == "//" ? "\n" : "*/";
-            take(rest_.find(end));
-            take(end.size());
+            if (take(2) == "//") {
+                take(rest_.find_first_of("\r\n"));
+            } else {
+                take(rest_.find("*/"));
+                take(2);
+            }
             take(rest_.find_first_not_of(" \t\r\n"));
         }
         return rest_.starts_with(wanted) && !take(1).empty();
