@@ -1,4 +1,5 @@
 # tests/meson.build has soak_tests, which needs no more than the unit tests do.
+soak_programs += sole_writer_tests
 has_plugins = get_option('default_library') != 'static'
 if has_plugins
   soak_programs += [module_tests] + plugins

@@ -124,7 +124,9 @@ TEST_CASE("sorting is stable, and loses nothing if the order contradicts itself"
         }
         return numbers;
     };
-    std::ranges::stable_sort(model, {}, [](int number) { return number % 10; });
+    std::list<int> inOrder(model.begin(), model.end());  // Its sort is stable.
+    inOrder.sort([](int one, int other) { return one % 10 < other % 10; });
+    model.assign(inOrder.begin(), inOrder.end());
     CHECK(model == sortedBy([](id one, id other, void*) -> NSInteger {
               return Number::from(one).as<int>() % 10 - Number::from(other).as<int>() % 10;
           }));

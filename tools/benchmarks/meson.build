@@ -96,7 +96,6 @@ foreach name, program : programs
   executable(name, loops, link_whole: objc_driver, dependencies: [harness, program['link']])
 endforeach
 
-if import('fs').exists('sweep.m')
 executable('sweep',
   custom_target(input: 'sweep.m', output: 'sweep.o', depfile: 'sweep.d',
     command: [
@@ -107,7 +106,6 @@ executable('sweep',
   dependencies: miniobjc_clang,
   link_language: 'cpp',
 )
-endif
 
 executable('growth', 'growth.cpp', dependencies: [harness, miniobjc])
 executable('sizes', 'sizes.cpp', dependencies: miniobjc)

@@ -10,7 +10,7 @@ namespace miniobjc::detail {
 
 /// Adds `change` to an isa word that was last seen as `isa`, unless it is a case for the runtime.
 [[gnu::always_inline]] inline bool tryCountInline(objc_object* object, std::uintptr_t isa,
-                                                  std::intptr_t change) noexcept {
+                                                  std::uintptr_t change) noexcept {
     const std::uintptr_t bits = classInIsa(isa)->bits.load();
     if ((isa & (isaNonpointer | isaDeallocating)) != isaNonpointer ||
         (bits & slowCountingFlags) != 0) [[unlikely]] {
@@ -30,7 +30,7 @@ namespace miniobjc::detail {
 /// It never makes the last release.
 [[gnu::always_inline]] inline bool tryReleaseInline(objc_object* object) noexcept {
     const std::uintptr_t isa = isaWord(object).load();
-    return isa >= isaCountOne && tryCountInline(object, isa, -std::intptr_t{isaCountOne});
+    return isa >= isaCountOne && tryCountInline(object, isa, 0 - isaCountOne);
 }
 
 [[gnu::always_inline]] inline void retain(objc_object* object) {

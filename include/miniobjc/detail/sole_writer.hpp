@@ -54,10 +54,10 @@ template <class Write>
     return isDone;
 }
 
-/// Adds to a count in the word's top bits. It is one instruction, so that a signal handler's own
+/// Adds isaCountOne or its negative. It is one instruction, so that a signal handler's own
 /// counts are not lost; false if those have left no room for ours.
 [[gnu::always_inline]] inline bool addAlone(std::atomic<std::uintptr_t>& word,
-                                            std::intptr_t change) noexcept {
+                                            std::uintptr_t change) noexcept {
     bool hasCarried = false;
 #ifdef MINIOBJC_HAS_UNLOCKED_STEPS
     asm volatile("add{q %2, %0| %0, %2}"
@@ -73,7 +73,7 @@ template <class Write>
     }
     hasCarried = former + change < former;
 #endif
-    if (hasCarried != (change < 0)) [[unlikely]] {
+    if (hasCarried != (change != isaCountOne)) [[unlikely]] {
         word -= change;
         return false;
     }

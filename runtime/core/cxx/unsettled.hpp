@@ -12,7 +12,7 @@ namespace miniobjc::runtime {
 /// Whether instances of `cls` have C++ members on more than one level. Only those get the bit.
 inline bool isBuiltInStages(Class cls) noexcept {
     return cls->data()->cxxType == nullptr ||
-           (cls->superclass.load()->data()->cxxType != nullptr && !cls->hasAny(ClassFlag::Builtin));
+           (!cls->hasAny(ClassFlag::Builtin) && cls->superclass.load()->data()->cxxType != nullptr);
 }
 
 inline bool isUnsettled(id object) noexcept {
