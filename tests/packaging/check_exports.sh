@@ -6,7 +6,7 @@ set -euo pipefail
 for library in "$@"; do
     objdump -p "$library" | grep -E 'SONAME +libminiobjc(-core|-clang)?\.so\.[0-9]+$'
     symbols=$(nm --dynamic --defined-only --demangle "$library" | cut -d ' ' -f 3-)
-    grep -qE '^(objc_\w+|OBJC_CLASS_\$_\w+)@@MINIOBJC_0$' <<<"$symbols"
+    grep -qE '^(objc_\w+|OBJC_CLASS_[$]_\w+)@@MINIOBJC_0$' <<<"$symbols"
     ours='((typeinfo|typeinfo name|vtable) for )?miniobjc::'
     if grep -vE "^(MINIOBJC_\\w+$|[[:alnum:]_$]+@@MINIOBJC_0$|$ours)" <<<"$symbols"; then
         echo "$library exports the foreign symbols above"

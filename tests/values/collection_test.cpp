@@ -1,5 +1,6 @@
 // Arrays, dictionaries, sets and index sets.
 #include <algorithm>
+#include <list>
 #include <random>
 #include <set>
 

@@ -229,6 +229,7 @@ int main() {
     Shop* shop = [Shop new];
     Puppet* puppet = [Puppet alloc];
     @autoreleasepool {
+        [[NSProxy alloc] release];  // A root class, whose instances are of a C++ type.
         ownership(shop, puppet);
         blocks(shop);
         targets(shop, puppet);
