@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "failure.hpp"
 #include "text.hpp"

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "frameworks/UIKit/private.hpp"
 
 using namespace miniobjc::uikit;
