@@ -78,6 +78,13 @@ IMP acceptAsInvocation(const Message& message) {
     }
     const MethodShape& shape = MethodShape::of(*signature);
     const IMP imp = shape.impFor(forwardAsInvocation);
+    if (message.form != SendForm::Unknown && signature->cxxInfo == nullptr &&
+        shape.usesStret() != (message.form == SendForm::Stret)) {
+        refuse(ErrorKind::BadEncoding,
+               "{}: its sender expects the result in {}, which the signature {} does not say",
+               methodName(realClass(message.receiver), message.selector),
+               shape.usesStret() ? "registers" : "memory", describe(*signature));
+    }
     // A block that is made to forward has its first argument in place of a selector.
     lastAccepted = {message.receiver, shape.hasSelector() ? message.selector : nullptr, signature};
     return imp;

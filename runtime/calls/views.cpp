@@ -31,8 +31,8 @@ bool isView(const ValueType& type) {
 
 bool canKeepCopy(const ValueType& type) {
     const detail::TypeInfo* cxx = type.cxxType();
-    return cxx == nullptr || (cxx->isReference ? cxx->referent != nullptr
-                                               : cxx->copiesAsBytes || cxx->copy != nullptr);
+    return cxx == nullptr ||
+           ((!cxx->isReference || cxx->isReferenceToValue) && type.isCopyableByDeclaration());
 }
 
 std::string nameOfValue(const ValueType& type) {
@@ -58,7 +58,7 @@ void pointAtText(const ValueType& type, std::string& text, void* value) {
 }
 
 bool canBoxResult(const ValueType& declared) {
-    if (declared.isReference() && !canKeepCopy(declared)) {
+    if (!canKeepCopy(declared)) {
         return false;
     }
     const ValueType type = declared.referent();

@@ -414,6 +414,17 @@ TEST_CASE("what is kept does not depend on what has been boxed", "[values][MSG-6
         .method(Selector<const Secret&()>("secret"),
                 [&](Object&) -> const Secret& { return secret; });
     Recorder recorder(object);
+
+    struct Caption {  // Never boxed, and plainly copyable.
+        std::vector<Label> lines;
+    };
+    const Selector<void(const Caption&)> show("show:");
+    extendObject(object).method(
+        show, [&](Object&, const Caption& caption) { secret = Secret(caption.lines.at(0).text); });
+    send(recorder.proxy, show, Caption{{{"shown"}}});
+    recorder.kept.back().invoke();
+    CHECK(secret.text() == "shown");
+
     for (int round = 0; round < 2; ++round) {
         send(recorder.proxy, hide, Secret("new"));
         CHECK(

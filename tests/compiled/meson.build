@@ -73,6 +73,13 @@ if clangs.length() > 0
     suite: 'unit',
     timeout: 300,
   )
+  test('calls with generated signatures', find_program('python3'),
+    args: [files('generated_signatures.py'), program_args],
+    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 600,
+  )
   test('Foundation implements what it declares', find_program('python3'),
     args: [files('declared_api.py'), program_args],
     depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],

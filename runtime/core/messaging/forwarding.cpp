@@ -88,7 +88,9 @@ extern "C" detail::Target miniobjc_forward(id receiver, SEL selector, bool retur
     if (receiver == nil) {
         return {};
     }
-    return forward({receiver, selector, nullptr}, returnsInMemory);
+    Message message{receiver, selector, nullptr};
+    message.form = returnsInMemory ? SendForm::Stret : SendForm::Plain;
+    return forward(message, returnsInMemory);
 }
 
 void objc_setForwardHandler(void* handler, void* structHandler) {
