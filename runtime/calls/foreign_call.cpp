@@ -76,11 +76,15 @@ ForeignCall::ForeignCall(CallPlan plan, bool hasSelector)
     }
 }
 
-void ForeignCall::call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const {
+void ForeignCall::call(IMP imp, id self, SEL selector, void* result, void* const* arguments,
+                       const SavedRegisters* others) const {
     alignas(strictestAlignment) std::byte small[FRAME_STACK + 160];
     const std::unique_ptr<std::byte[]> large(frameSize_ > sizeof small ? new std::byte[frameSize_]
                                                                        : nullptr);
     std::byte* frame = large != nullptr ? large.get() : small;
+    if (others != nullptr) {
+        std::memcpy(frame, others, sizeof *others);
+    }
 
     store(frame + plan_.arguments[0].pieces[0].place, self);
     if (hasSelector_) {
@@ -126,6 +130,7 @@ void ForeignCall::receive(std::byte* frame, CallHandler handler) const {
             nextJoined += roundUp(passing.size, strictestAlignment);
         }
     }
+    arguments.push_back(frame);
     const Passing& passing = plan_.result;
     alignas(strictestAlignment) std::byte result[4 * sizeof(long double)];
     handler(load<id>(frame + plan_.arguments[0].pieces[0].place),

@@ -7,16 +7,23 @@
 
 namespace miniobjc::runtime {
 
+/// How a frame begins.
+struct SavedRegisters {
+    std::byte bytes[FRAME_X87_COUNT];
+};
+
 class ForeignCall {
 public:
     /// `plan` begins with self, and then _cmd unless it is a block's.
     ForeignCall(CallPlan plan, bool hasSelector);
 
-    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+    /// Registers that no argument takes are filled from `others`, if that is given.
+    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments,
+              const SavedRegisters* others = nullptr) const;
 
     /// A function of any signature. The current closure must be a CallReceiver.
     static IMP entry() noexcept;
-    /// What that function does with its frame.
+    /// What that function does with its frame. The handler finds the frame after the last argument.
     void receive(std::byte* frame, CallHandler handler) const;
 
 private:

@@ -171,7 +171,13 @@ void InvocationObject::call(const Callee& callee) {
     boost::container::small_vector<void*, 8> arguments;
     const auto callWithArguments = [&] {
         result.fill([&](void* memory) {
-            shape.call(callee.imp, callee.receiver, selector(), memory, arguments.data());
+            if (CallReceiver way; unnamedArguments != nullptr) [[unlikely]] {
+                shape.entryFor(way);
+                way.foreign->call(callee.imp, callee.receiver, selector(), memory, arguments.data(),
+                                  unnamedArguments.get());
+            } else {
+                shape.call(callee.imp, callee.receiver, selector(), memory, arguments.data());
+            }
         });
     };
     if (shape.signature().cxxInfo == nullptr) {

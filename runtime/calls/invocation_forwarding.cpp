@@ -1,6 +1,7 @@
 // The last step of forwarding: a message becomes an NSInvocation, whose result goes back to the
 // sender. A handler in Objective-C stands in for the method in every way, so that it supplies the
 // count of a -copy and gives up the receiver of an -init. For a handler in C++, we do.
+#include <algorithm>
 #include <cstring>
 
 #include "calls/class_memo.hpp"
@@ -12,6 +13,10 @@ namespace miniobjc::runtime {
 namespace {
 
 using ResultFrom = InvocationObject::ResultFrom;
+
+std::size_t argumentCountOf(SEL selector) noexcept {
+    return static_cast<std::size_t>(std::ranges::count(std::string_view(nameOf(selector)), ':'));
+}
 
 bool hasCxxHandler(Class cls) {
     Method handler = remembered<class_getInstanceMethod>(cls, "forwardInvocation:"_sel);
@@ -96,6 +101,12 @@ void forwardAsInvocation(id self, SEL selector, void* result, void* const* argum
         }
         for (std::size_t index = 0; index < shape.arguments().size(); ++index) {
             slot++->takeArgument(arguments[index]);
+        }
+        const void* frame = arguments[shape.arguments().size()];  // Null for a C++ signature.
+        if (frame != nullptr && selector != nullptr &&
+            argumentCountOf(selector) > shape.arguments().size()) {
+            invocation->unnamedArguments =
+                std::make_unique<SavedRegisters>(*static_cast<const SavedRegisters*>(frame));
         }
 
         Ref<Object> consumed;

@@ -11,6 +11,7 @@
 
 #include <miniobjc/weak.hpp>
 
+#include "calls/foreign_call.hpp"
 #include "calls/invocation_slot.hpp"
 #include "calls/method_signature.hpp"
 
@@ -44,6 +45,9 @@ struct InvocationObject : foundation::NSInvocation {
     /// Stands for the target of a kept message that is still addressed to its receiver. Owning that
     /// would make a cycle of every object that records its own messages.
     std::optional<Weak<Object>> receiver;
+    /// The sender's, if its selector has more arguments than the signature. Programs answer "v@:"
+    /// for any message, and count on the rest arriving, as it does on Apple's systems.
+    std::unique_ptr<SavedRegisters> unnamedArguments;
     std::unique_ptr<ModuleUse> use;
 };
 

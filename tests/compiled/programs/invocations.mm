@@ -36,6 +36,7 @@ typedef float Floats __attribute__((vector_size(16)));
 - (id)newItem { return [NSObject new]; }
 - (id)newPrice NS_RETURNS_NOT_RETAINED { return self; }
 - (id)echo:(id)object { return object; }
+- (void)show:(const char*)name price:(double)price { printf("%s at %g\n", name, price); }
 - (Quad)quad { return {{1, 2, 3, 4}}; }
 - (Tight)readHeader { return {1, 2}; }
 - (void)writeHeader:(Tight)header {}
@@ -52,7 +53,8 @@ typedef float Floats __attribute__((vector_size(16)));
 @end
 @implementation Puppet
 - (NSMethodSignature*)methodSignatureForSelector:(SEL)selector {
-    return [Shop instanceMethodSignatureForSelector:selector];
+    return selector == @selector(show:price:) ? [NSMethodSignature signatureWithObjCTypes:"v@:"]
+                                              : [Shop instanceMethodSignatureForSelector:selector];
 }
 - (void)forwardInvocation:(NSInvocation*)invocation { _handler(invocation); }
 @end
@@ -206,6 +208,7 @@ static void signatures(Shop* shop) {
 static void misdescribed(Shop* shop, Puppet* puppet) {
     puppet.handler = ^(NSInvocation* call) { [call invokeWithTarget:shop]; };
     Shop* relay = (Shop*)puppet;
+    [relay show:"what a signature leaves out arrives" price:2.5];
     Floats vector = {1, 2, 3, 4}, *pointer = &vector;
     printf("a pointer to a vector: %g\n", [relay first:pointer plus:2]);
     refusal(^{ [relay first:pointer next:vector]; });
