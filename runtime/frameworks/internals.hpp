@@ -6,6 +6,7 @@
 #pragma once
 
 #include <clocale>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,10 +25,15 @@ MINIOBJC_EXPORT void report(const Error& error);
 
 /// It puts U+FFFD in place of what is malformed.
 MINIOBJC_EXPORT Ref<Object> makeString(std::string_view text);
+MINIOBJC_EXPORT Ref<Object> makeStringOfBuffer(StringBuffer buffer);
 /// Of what is not a string, nothing.
 MINIOBJC_EXPORT std::string utf8Of(Object* string);
+/// The same with no copy, but only of a literal.
+MINIOBJC_EXPORT std::optional<std::string_view> utf8OfLiteral(Object* string) noexcept;
+/// A string that never dies. Empty for a class that can be disposed of.
+MINIOBJC_EXPORT Ref<Object> lastingNameOf(const void* cls);
 /// What `object` answers to -description, or "(null)".
-MINIOBJC_EXPORT void appendDescription(std::u16string& text, Object* object);
+MINIOBJC_EXPORT void appendDescription(StringBuffer& text, Object* object);
 MINIOBJC_EXPORT SharedVector<Ref<Object>> snapshotOfArray(Object* array);
 
 /// The same whatever the program has given to setlocale.

@@ -26,7 +26,7 @@ bool areIdentical(id one, id other) {
 
 /// The first index from `from` on whose element passes `test`, which may change the array.
 template <class Test>
-NSUInteger firstPassing(id array, Test test, NSUInteger from = 0) {
+[[gnu::flatten]] NSUInteger firstPassing(id array, Test test, NSUInteger from = 0) {
     const Snapshot* stored = storedElements(array);
     for (NSUInteger at = from; at < (stored != nullptr ? stored->size() : countOf(array)); ++at) {
         if (test(toId(stored != nullptr ? Ref((*stored)[at]) : retained(objectAt(array, at))))) {

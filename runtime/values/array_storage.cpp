@@ -39,7 +39,7 @@ bool isFixedClass(Class cls) noexcept {
 }
 
 template <class Storage>
-id newArray(Ids objects) {
+[[gnu::flatten]] id newArray(Ids objects) {
     Ref<Storage> array = make<Storage>();
     array->elements = Snapshot(reinterpret_cast<Object* const*>(objects.data()), objects.size());
     return handedOver(std::move(array));
@@ -84,6 +84,17 @@ BuiltinClass& addReadingPrimitives(BuiltinClass& array) {
                 });
 }
 
+[[gnu::flatten]] void insertElement(MethodCall call, id object, NSUInteger index) {
+    call.requireObject(object);
+    Ref<Object> added = retained(object);
+    if (const NSUInteger count = storageOf(call.self).elements.size(); index != count) {
+        call.requireIndex(index, count);
+        *elementsToChange(call.self).insert(index) = std::move(added);
+    } else {
+        elementsToChange(call.self).append(std::move(added));
+    }
+}
+
 void removeElement(MethodCall call, NSUInteger index) {
     call.requireIndex(index, storageOf(call.self).elements.size());
     Snapshot& elements = elementsToChange(call.self);
@@ -101,13 +112,7 @@ void addChangingPrimitives(BuiltinClass& array) {
                 })
         .method("insertObject:atIndex:",
                 [](id self, SEL cmd, id object, NSUInteger index) {
-                    const MethodCall call{self, cmd};
-                    call.requireObject(object);
-                    Ref<Object> added = retained(object);
-                    if (const NSUInteger count = storageOf(self).elements.size(); index != count) {
-                        call.requireIndex(index, count);
-                    }
-                    *elementsToChange(self).insert(index) = std::move(added);
+                    insertElement({self, cmd}, object, index);
                 })
         .method("removeLastObject",
                 [](id self, SEL cmd) {

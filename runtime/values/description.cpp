@@ -117,8 +117,8 @@ id descriptionString(id object) {
     return text != nil ? text : autoreleased(makeString("(null)"));
 }
 
-void appendDescription(std::u16string& text, Object* object) {
-    reportingErrors([&] { Characters(descriptionString(toId(object))).appendTo(text); });
+void appendDescription(StringBuffer& text, Object* object) {
+    reportingErrors([&] { text.append(Characters(descriptionString(toId(object)))); });
 }
 
 std::string describeByAddress(id object) {

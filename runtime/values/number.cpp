@@ -34,15 +34,16 @@ bool fitsInTag(T value) {
            static_cast<long long>(value) == value;
 }
 
-Ref<Object> makeHeapNumber(NumberValue number) {
+[[gnu::always_inline]] inline Ref<Object> makeHeapNumber(NumberValue number) {
     Ref<HeapNumber> object = make<HeapNumber>();
-    object->number = number;
+    object->number.type = number.type;
+    object->number.value = number.value;
     return object;
 }
 
 /// makeNumber, with no long double on the way for the usual numbers.
 template <class T>
-Ref<Object> numberOf(T value) {
+[[gnu::always_inline]] inline Ref<Object> numberOf(T value) {
     constexpr char type = detail::typeCode<T>();
     if constexpr (std::is_floating_point_v<T>) {
         if (!fitsInTag<double>(value)) {
@@ -58,7 +59,7 @@ Ref<Object> numberOf(T value) {
 
 /// C's conversion, made total: beyond 64 bits a value sticks at the limit, and NaN is 0.
 template <class T>
-T convert(NumberValue number) {
+T convert(const NumberValue& number) {
     if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, bool>) {
         return static_cast<T>(number.value);
     } else {
@@ -151,6 +152,12 @@ void getValue(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
     }
 }
 
+template <class T>
+[[gnu::noinline]] T convertSlowly(id number) {
+    return isInstance(number, concrete.cls) ? convert<T>(detail::selfAs<HeapNumber>(number).number)
+                                            : convert<T>(valueOfNumber(number));
+}
+
 /// For "Int", adds +numberWithInt:, -initWithInt: and -intValue.
 template <class T>
 void addType(BuiltinClass& cls, std::string name) {
@@ -163,7 +170,7 @@ void addType(BuiltinClass& cls, std::string name) {
     name[0] += 'a' - 'A';
     cls.method(name + "Value", [](id self, SEL) {
         const std::optional<std::int64_t> whole = taggedInteger(self);
-        return whole ? static_cast<T>(*whole) : convert<T>(valueOfNumber(self));
+        return whole ? static_cast<T>(*whole) : convertSlowly<T>(self);
     });
 }
 

@@ -1,23 +1,29 @@
 #include "values/object_table.hpp"
 
 #include <bit>
+#include <tuple>
 
 namespace miniobjc::runtime {
 namespace {
 
-constexpr std::size_t none = SIZE_MAX;
+constexpr std::uint32_t none = UINT32_MAX;
 constexpr std::size_t mostWithoutBuckets = 8;
 
-NSUInteger hashOf(id key) {
-    return sendMessage<NSUInteger>(key, "hash"_sel);
+[[noreturn, gnu::noinline]] void refuseAsMutated() {
+    refuse(ErrorKind::Inconsistency,
+           "a collection was mutated by the -isEqual: of one of its keys");
+}
+
+/// Multiplying carries every bit into the top ones; the low bits of an address are all zero.
+std::uint32_t hashOf(id key) {
+    const auto hash = sendMessage<NSUInteger>(key, "hash"_sel);
+    return ((hash ^ hash >> 32) * 0x9e37'79b9'7f4a'7c15) >> 32;
 }
 
 }  // namespace
 
-/// Multiplying carries every bit into the top ones; the low bits of an address are all zero.
-inline std::size_t ObjectTable::bucketOf(NSUInteger hash) const noexcept {
-    return ((hash ^ hash >> 32) * 0x9e37'79b9'7f4a'7c15) >>
-           (64 - std::countr_zero(buckets_.size()));
+inline std::size_t ObjectTable::bucketOf(std::uint32_t hash) const noexcept {
+    return (hash * buckets_.size()) >> 32;
 }
 
 inline bool ObjectTable::hasKey(std::size_t at, id key) const {
@@ -27,13 +33,12 @@ inline bool ObjectTable::hasKey(std::size_t at, id key) const {
     const unsigned long before = mutations_;
     const bool isMatch = areEqual(key, toId(Ref(entries_[at].key)));
     if (mutations_ != before) {
-        refuse(ErrorKind::Inconsistency,
-               "a collection was mutated by the -isEqual: of one of its keys");
+        refuseAsMutated();
     }
     return isMatch;
 }
 
-inline std::size_t ObjectTable::locate(id key, NSUInteger hash) const {
+inline std::size_t ObjectTable::locate(id key, std::uint32_t hash) const {
     const bool isSmall = buckets_.empty();
     for (std::size_t at = isSmall ? oldest_ : buckets_[bucketOf(hash)]; at < entries_.size();
          at = isSmall ? at + 1 : entries_[at].next) {
@@ -47,16 +52,22 @@ inline std::size_t ObjectTable::locate(id key, NSUInteger hash) const {
 inline void ObjectTable::link(std::size_t at) {
     if (!buckets_.empty()) {
         Entry& entry = entries_.edit()[at];
-        entry.next = std::exchange(buckets_[bucketOf(entry.hash)], at);
+        entry.next = std::exchange(buckets_[bucketOf(entry.hash)], static_cast<std::uint32_t>(at));
     }
 }
 
 /// Closes the gaps, and makes enough buckets for `room` entries.
-void ObjectTable::rebuild(std::size_t room) {
+[[gnu::noinline]] void ObjectTable::rebuild(std::size_t room) {
+    if (room > none / 2) {
+        throw std::bad_alloc();  // The entries are numbered in 32 bits.
+    }
     Entry* entries = entries_.edit();
-    buckets_ = std::vector<std::size_t>(room > mostWithoutBuckets ? std::bit_ceil(room) : 0, none);
-    std::remove_if(entries, entries + entries_.size(),  // NOLINT(bugprone-unused-return-value)
-                   [](const Entry& entry) { return !entry.key; });
+    buckets_ =
+        std::vector<std::uint32_t>(room > mostWithoutBuckets ? std::bit_ceil(room) : 0, none);
+    if (size_ < entries_.size()) {
+        std::ignore = std::remove_if(entries, entries + entries_.size(),
+                                     [](const Entry& entry) { return !entry.key; });
+    }
     entries_.erase(size_, entries_.size() - size_);
     oldest_ = 0;
     for (std::size_t at = 0; at < size_; ++at) {
@@ -64,13 +75,13 @@ void ObjectTable::rebuild(std::size_t room) {
     }
 }
 
-const ObjectTable::Entry* ObjectTable::find(id key) const {
+[[gnu::flatten]] const ObjectTable::Entry* ObjectTable::find(id key) const {
     const std::size_t at = locate(key, hashOf(key));
     return at != none ? &entries_[at] : nullptr;
 }
 
-void ObjectTable::set(Ref<Object> key, Ref<Object> value) {
-    const NSUInteger hash = hashOf(toId(key));
+[[gnu::flatten]] void ObjectTable::set(Ref<Object> key, Ref<Object> value) {
+    const std::uint32_t hash = hashOf(toId(key));
     const std::size_t at = locate(toId(key), hash);
     ++mutations_;
     if (at != none) {
@@ -80,13 +91,13 @@ void ObjectTable::set(Ref<Object> key, Ref<Object> value) {
     if (entries_.size() >= std::max(buckets_.size(), mostWithoutBuckets)) {
         rebuild(size_ * 3);
     }
-    *entries_.insert(entries_.size()) = {std::move(key), std::move(value), hash, none};
+    entries_.append({std::move(key), std::move(value), hash, none});
     link(entries_.size() - 1);
     ++size_;
 }
 
 void ObjectTable::remove(id key) {
-    const NSUInteger hash = hashOf(key);
+    const std::uint32_t hash = hashOf(key);
     const std::size_t at = locate(key, hash);
     if (at == none) {
         return;
@@ -96,7 +107,7 @@ void ObjectTable::remove(id key) {
     --size_;
     ++mutations_;
     if (!buckets_.empty()) {
-        std::size_t* from = &buckets_[bucketOf(hash)];
+        std::uint32_t* from = &buckets_[bucketOf(hash)];
         while (*from != at) {
             from = &entries[*from].next;
         }
@@ -115,7 +126,7 @@ void ObjectTable::remove(id key) {
 
 void ObjectTable::clear() {
     const SharedVector<Entry> removed = std::move(entries_);
-    buckets_ = std::vector<std::size_t>();
+    buckets_ = std::vector<std::uint32_t>();
     size_ = oldest_ = 0;
     ++mutations_;
 }

@@ -18,8 +18,8 @@ public:
     struct Entry {
         Ref<Object> key;  // Empty in a gap.
         Ref<Object> value;
-        NSUInteger hash;
-        std::size_t next;  // In its bucket.
+        std::uint32_t hash;
+        std::uint32_t next;  // In its bucket.
     };
 
     std::size_t size() const noexcept { return size_; }
@@ -39,14 +39,14 @@ public:
     void listReferences(StrongReferences& found) const;
 
 private:
-    std::size_t bucketOf(NSUInteger hash) const noexcept;
+    std::size_t bucketOf(std::uint32_t hash) const noexcept;
     bool hasKey(std::size_t at, id key) const;
-    std::size_t locate(id key, NSUInteger hash) const;
+    std::size_t locate(id key, std::uint32_t hash) const;
     void link(std::size_t at);
     void rebuild(std::size_t room);
 
     SharedVector<Entry> entries_;
-    std::vector<std::size_t> buckets_;  // None, or a power of two of them.
+    std::vector<std::uint32_t> buckets_;  // None, or a power of two of them.
     std::size_t size_ = 0;
     std::size_t oldest_ = 0;  // There are only gaps before it.
     unsigned long mutations_ = 0;

@@ -50,7 +50,7 @@ public:
     /// The first element, of a vector that is now shared with no other.
     T* edit() {
         if (block_ != nullptr && isShared()) [[unlikely]] {
-            *this = SharedVector(begin_, size());
+            unshare();
         }
         return begin_;
     }
@@ -62,8 +62,16 @@ public:
         }
     }
 
+    void append(T element) {
+        if (roomBehind() == 0 || isShared()) [[unlikely]] {
+            *insert(size()) = std::move(element);
+        } else {
+            new (end_++) T(std::move(element));
+        }
+    }
+
     /// Makes `count` empty elements at `index`, by moving the shorter side, and gives the first.
-    T* insert(std::size_t index, std::size_t count = 1) {
+    [[gnu::noinline]] T* insert(std::size_t index, std::size_t count = 1) {
         edit();
         if (count == 0) {
             return begin_ + index;
@@ -120,7 +128,9 @@ private:
         }
     }
 
-    void moveToNewBlock(std::size_t front, std::size_t behind) {
+    [[gnu::noinline]] void unshare() { *this = SharedVector(begin_, size()); }
+
+    [[gnu::noinline]] void moveToNewBlock(std::size_t front, std::size_t behind) {
         const std::size_t count = size();
         const std::size_t capacity = front + count + behind;
         auto* block = new (::operator new(sizeof(Block) + capacity * sizeof(T))) Block{1, capacity};

@@ -59,14 +59,16 @@ private:
     std::string_view bytes_;
 };
 
-/// For the frameworks. Of what is not a string, nothing.
+// For the frameworks, whose internals.hpp explains them.
 MINIOBJC_EXPORT std::string utf8Of(Object* string);
+MINIOBJC_EXPORT std::optional<std::string_view> utf8OfLiteral(Object* string) noexcept;
+MINIOBJC_EXPORT Ref<Object> lastingNameOf(const void* cls);
 
 /// Tagged if it can be. `text` is UTF-8, and what is malformed becomes U+FFFD.
 MINIOBJC_EXPORT Ref<Object> makeString(std::string_view text);
 MINIOBJC_EXPORT Ref<Object> makeMutableString(std::string_view text);
 Ref<Object> makeStringOfUnits(Units units);
-Ref<Object> makeStringOfBuffer(StringBuffer buffer);
+MINIOBJC_EXPORT Ref<Object> makeStringOfBuffer(StringBuffer buffer);
 Ref<Object> makeMutableStringOfUnits(Units units);
 
 /// The end of every init method of a string. It takes over `self`, and may return another object.
@@ -84,7 +86,7 @@ void checkReplacement(MethodCall call, NSRange range, id replacement);
 id descriptionString(id object);
 MINIOBJC_EXPORT std::string describeObject(id object);
 /// For the frameworks, and so it reports its own errors.
-MINIOBJC_EXPORT void appendDescription(std::u16string& text, Object* object);
+MINIOBJC_EXPORT void appendDescription(StringBuffer& text, Object* object);
 /// "<Dog: 0x5581f0a2c2b0>", by what the object says that its class is.
 MINIOBJC_EXPORT std::string describeByAddress(id object);
 

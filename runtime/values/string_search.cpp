@@ -18,7 +18,8 @@ Folding foldingOf(NSUInteger options) {
 }
 
 bool isStart(Units text, std::size_t index, Folding folding) {
-    return !text.isWide() || startsSequence(text.wide(), index, folding);
+    return !text.isWide() || index == text.size() || isPlain(text[index]) ||
+           startsSequence(text.wide(), index, folding);
 }
 
 /// Appends the sequence that begins at `start`, and gives its end.
@@ -115,16 +116,15 @@ NSInteger compareUnits(Units one, Units other, NSUInteger options) {
     const bool isNumeric = (options & SearchOption::Numeric) != 0;
     const Folding folding = foldingOf(options);
     if (!one.isWide() && !other.isWide() && !isNumeric) {
-        const auto lowered = [](char unit) {
-            return unit >= 'A' && unit <= 'Z' ? unit + 32 : unit;
-        };
         const std::string_view left = one.ascii();
         const std::string_view right = other.ascii();
-        return resultOf(!folding.letterCase
-                            ? left <=> right
-                            : std::lexicographical_compare_three_way(
-                                  left.begin(), left.end(), right.begin(), right.end(),
-                                  [&](char a, char b) { return lowered(a) <=> lowered(b); }));
+        return resultOf(
+            !folding.letterCase
+                ? left <=> right
+                : std::lexicographical_compare_three_way(
+                      left.begin(), left.end(), right.begin(), right.end(), [&](char a, char b) {
+                          return foldPlain(a, folding) <=> foldPlain(b, folding);
+                      }));
     }
     return resultOf(isNumeric ? compareWithNumbers(foldAll(one, folding), foldAll(other, folding))
                               : compareFolded(one, other, folding));
@@ -170,12 +170,16 @@ std::size_t Search::endOfMatch(Units text, std::size_t start) const {
 NSRange Search::inFolded(Units text) {
     const bool isBackwards = (options_ & SearchOption::Backwards) != 0;
     const bool isAnchored = (options_ & SearchOption::Anchored) != 0;
+    const Folding folding = foldingOf(options_);
     // Each sequence folds to at least one unit, so a match at the end begins within so many.
     std::size_t tries = !isAnchored ? text.size() : isBackwards ? folded_.size() : 1;
     for (std::size_t step = 0; step < text.size() && tries > 0; ++step) {
         const std::size_t start = isBackwards ? text.size() - 1 - step : step;
-        if (isStart(text, start, foldingOf(options_))) {
+        if (isStart(text, start, folding)) {
             --tries;
+            if (isPlain(text[start]) && foldPlain(text[start], folding) != folded_[0]) {
+                continue;
+            }
             const std::size_t end = endOfMatch(text, start);
             if (end != start && (!isAnchored || !isBackwards || end == text.size())) {
                 return {start, end - start};

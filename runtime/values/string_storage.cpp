@@ -94,7 +94,7 @@ inline Units unitsOfLiteral(id literal) {
 // Any of them.
 
 /// A subclass of the user's is read through Apple's two primitives.
-std::unique_ptr<std::u16string> readSubclass(id string) {
+[[gnu::noinline]] std::unique_ptr<std::u16string> readSubclass(id string) {
     auto units = std::make_unique<std::u16string>(sendMessage<NSUInteger>(string, "length"_sel), 0);
     for (NSUInteger index = 0; index < units->size(); ++index) {
         (*units)[index] = sendMessage<unsigned short>(string, "characterAtIndex:"_sel, index);
@@ -102,7 +102,12 @@ std::unique_ptr<std::u16string> readSubclass(id string) {
     return units;
 }
 
-[[noreturn]] void failAsOutside(MethodCall call, NSRange range, NSUInteger length) {
+[[noreturn, gnu::noinline]] void refuseAsImmutable(MethodCall call) {
+    refuse(ErrorKind::InvalidArgument, "Attempt to mutate immutable object with {}",
+           nameOf(call.selector));
+}
+
+[[noreturn, gnu::noinline]] void failAsOutside(MethodCall call, NSRange range, NSUInteger length) {
     call.fail(ErrorKind::OutOfRange, fmt::format("Range {{{}, {}}} out of bounds; string length {}",
                                                  range.location, range.length, length));
 }
@@ -136,29 +141,37 @@ bool isString(id object) {
     return hasBasicTag(object, OBJC_TAG_NSString) || isInstance(object, NSStringClass);
 }
 
-bool isEqual(id self, id other) {
+[[gnu::flatten]] bool isEqual(id self, id other) {
     if (self == other || (isTaggedPointer(self) && isTaggedPointer(other))) {
         return self == other;
     }
     return isString(other) && Characters(self) == Characters(other);
 }
 
+[[gnu::flatten]] NSInteger compare(MethodCall call, id argument) {
+    const Characters one(call.self);
+    const Characters other(call, argument);
+    return one.isWide() || other.isWide() ? compareUnits(one, other, 0)
+                                          : comparison(one.ascii().compare(other.ascii()), 0);
+}
+
 /// The bytes last as long as the string does, or if it has none to lend, as long as the pool.
 const char* utf8String(id self) {
     const bool lends = isFixedString(self) && !isTaggedPointer(self);
-    return Text(lends ? self : autoreleased(makeHeapString(Characters(self), false)))
-        .bytes()
-        .data();
+    id owner = lends ? self : autoreleased(makeHeapString(Characters(self), false));
+    return owner->getIsa() == &NSConstantStringClass ? bytesOfLiteral(owner).data()
+                                                     : heapString(owner).buffer.utf8()->c_str();
 }
 
-void replaceCharacters(MethodCall call, NSRange range, id replacement) {
+[[gnu::flatten]] void replaceCharacters(MethodCall call, NSRange range, id replacement) {
     HeapString& string = heapString(call.self);
     if (!string.isMutable) {
-        checkReplacement(call, range, replacement);
+        refuseAsImmutable(call);
     }
     const Characters added(call, replacement);
     requireInside(call, range, string.buffer.units().size());
-    string.buffer.replace(range, added);
+    range.location == string.buffer.units().size() ? string.buffer.append(added)
+                                                   : string.buffer.replace(range, added);
 }
 
 id allocate(Class self, void* zone) {
@@ -186,11 +199,7 @@ void installPublicClasses() {
         .method("isEqualToString:", isEqualTo)
         .method("compare:",
                 [](id self, SEL cmd, id argument) {
-                    const Characters one(self);
-                    const Characters other({self, cmd}, argument);
-                    return one.isWide() || other.isWide()
-                               ? compareUnits(one, other, 0)
-                               : comparison(one.ascii().compare(other.ascii()), 0);
+                    return compare({self, cmd}, argument);
                 })
         .method("copyWithZone:", [](id self, SEL, void*) {
             return handedOver(isFixedString(self) ? retained(self)
@@ -299,8 +308,7 @@ Text::Text(id string) {
     } else if (isInstance(string, NSConstantStringClass)) {
         bytes_ = bytesOfLiteral(string);
     } else {
-        const Characters units(string);
-        bytes_ = unpacked_ = units.isWide() ? toUtf8(units.wide()) : std::string(units.ascii());
+        bytes_ = unpacked_ = toUtf8(Characters(string));
     }
 }
 
@@ -309,6 +317,33 @@ Text::Text(MethodCall call, id argument)
 
 std::string utf8Of(Object* string) {
     return reportingErrors([&] { return isString(toId(string)) ? Text(toId(string)).str() : ""; });
+}
+
+std::optional<std::string_view> utf8OfLiteral(Object* string) noexcept {
+    return isInstance(toId(string), NSConstantStringClass)
+               ? std::optional(bytesOfLiteral(toId(string)))
+               : std::nullopt;
+}
+
+Ref<Object> lastingNameOf(const void* address) {
+    struct Name {
+        alignas(16) ConstantString literal;
+        std::string bytes;
+    };
+    static auto& names = *new Guarded<HashMap<const void*, Name>>;
+    const auto* cls = static_cast<const objc_class*>(address);
+    if (cls->hasAny(ClassFlag::Meta | ClassFlag::Disposable | ClassFlag::GoesWithSuperclass |
+                    ClassFlag::UnderConstruction)) {
+        return nullptr;
+    }
+    const auto table = names.lock();
+    Name& name = (*table)[cls];
+    if (name.literal.isa == Nil) {
+        name.bytes = cls->name();
+        name.literal = {&NSConstantStringClass, name.bytes.c_str(),
+                        static_cast<std::uint32_t>(name.bytes.size())};
+    }
+    return detail::adoptId(reinterpret_cast<id>(&name.literal));
 }
 
 Ref<Object> makeStringOfUnits(Units units) {
@@ -369,8 +404,7 @@ bool isFixedString(id object) noexcept {
 
 void checkReplacement(MethodCall call, NSRange range, id replacement) {
     if (!isMutableString(call.self)) {
-        refuse(ErrorKind::InvalidArgument, "Attempt to mutate immutable object with {}",
-               nameOf(call.selector));
+        refuseAsImmutable(call);
     }
     call.requireInstance(replacement, NSStringClass);
     requireInside(call, range, sendMessage<NSUInteger>(call.self, "length"_sel));

@@ -36,11 +36,12 @@ inline id pack(Units units) {
     const int bits = bitsForEach(length);
     std::uintptr_t payload = 0;
     for (std::size_t at = 0; at < length; ++at) {
-        const char16_t unit = units[bits == 8 ? length - 1 - at : at];
+        const char16_t unit = units[at];
         if (unit > 0x7f || (bits < 8 && codes[unit] >> bits != 0)) {
             return nil;
         }
-        payload = payload << bits | (bits == 8 ? unit : codes[unit]);
+        payload =
+            bits == 8 ? payload | std::uintptr_t{unit} << 8 * at : payload << bits | codes[unit];
     }
     payload = payload << lengthBits | length;
     return static_cast<id>(scramble(payload << basicPayloadShift | OBJC_TAG_NSString << 1));

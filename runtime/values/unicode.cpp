@@ -103,7 +103,7 @@ NSRange between(std::int32_t start, std::int32_t end) {
 }  // namespace
 
 std::u16string changeCase(std::u16string_view text, Case wanted) {
-    if (std::ranges::all_of(text, [](char16_t unit) { return unit < 0x80; })) {
+    if (std::ranges::all_of(text, isPlain)) {
         std::u16string changed(text);
         const char16_t first = wanted == Case::Upper ? u'a' : u'A';
         for (char16_t& unit : changed) {
@@ -118,7 +118,7 @@ std::u16string changeCase(std::u16string_view text, Case wanted) {
 }
 
 bool startsSequence(std::u16string_view text, std::size_t index, Folding folding) {
-    if (index == 0 || index == text.size() || text[index] < 0x80) {
+    if (index == 0 || index == text.size() || isPlain(text[index])) {
         return true;
     }
     if (U16_IS_TRAIL(text[index]) && U16_IS_LEAD(text[index - 1])) {
@@ -131,9 +131,8 @@ bool startsSequence(std::u16string_view text, std::size_t index, Folding folding
 
 void appendFolded(std::u16string& folded, std::u16string_view sequence, Folding folding) {
     const char16_t first = sequence[0];
-    if (sequence.size() == 1 && first < 0x80) {
-        const bool isLowered = folding.letterCase && first >= 'A' && first <= 'Z';
-        folded += static_cast<char16_t>(isLowered ? first + 'a' - 'A' : first);
+    if (sequence.size() == 1 && isPlain(first)) {
+        folded += foldPlain(first, folding);
         return;
     }
     if (sequence.size() == 1 && !folding.letterCase &&

@@ -23,6 +23,15 @@ struct Folding {
     bool diacritics;
 };
 
+/// ASCII and the basic Chinese characters need no rules: none is a mark, or has another spelling.
+inline bool isPlain(char16_t unit) noexcept {
+    return unit < 0x80 || (unit >= 0x4e00 && unit <= 0x9fff);
+}
+
+inline char16_t foldPlain(char16_t unit, Folding folding) noexcept {
+    return folding.letterCase && unit >= 'A' && unit <= 'Z' ? unit + ('a' - 'A') : unit;
+}
+
 /// Whether the unit at `index` is neither the second half of a pair nor a mark on the one before.
 bool startsSequence(std::u16string_view text, std::size_t index, Folding folding);
 /// Appends one sequence, in a form that is the same for all that `folding` takes to be the same.

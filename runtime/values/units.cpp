@@ -54,13 +54,9 @@ bool isUtf8(std::string_view text) {
     return isValid;
 }
 
-void appendUtf16(std::u16string& units, std::string_view text) {
-    isAscii(text) ? Units(text).appendTo(units) : appendConverted(units, text);
-}
-
 std::u16string toUtf16(std::string_view text) {
     std::u16string units;
-    appendUtf16(units, text);
+    appendConverted(units, text);
     return units;
 }
 

@@ -26,9 +26,8 @@ inline bool isAscii(std::string_view text) noexcept {
 }
 
 MINIOBJC_EXPORT bool isUtf8(std::string_view text);
-// These three put U+FFFD in place of what is malformed.
+// These two put U+FFFD in place of what is malformed.
 MINIOBJC_EXPORT std::u16string toUtf16(std::string_view text);
-MINIOBJC_EXPORT void appendUtf16(std::u16string& units, std::string_view text);
 MINIOBJC_EXPORT std::string toUtf8(std::u16string_view units);
 
 /// A view of units in either form. Wide ones may happen to be all ASCII.
@@ -71,18 +70,31 @@ private:
     bool equalsSlowly(Units other) const noexcept;
 
     const void* data_ = "";
-    std::size_t size_ = 0;
-    bool isWide_ = false;
+    std::size_t size_ : 63 = 0;  // So that the whole is passed in two registers.
+    bool isWide_ : 1 = false;
 };
 
+inline std::string toUtf8(Units units) {
+    return units.isWide() ? toUtf8(units.wide()) : std::string(units.ascii());
+}
+
 /// Units that can change. They become wide when they first have to, and then stay so.
-class StringBuffer {
+class MINIOBJC_EXPORT StringBuffer {
 public:
     Units units() const noexcept { return wide_ ? Units(*wide_) : Units(bytes_); }
 
     /// `added` may be a part of this buffer.
     void replace(NSRange range, Units added);
-    void append(Units added) { replace({units().size(), 0}, added); }
+    void append(Units added) {
+        wide_ || added.isWide() ? replace({units().size(), 0}, added)
+                                : void(bytes_.append(added.ascii()));
+    }
+    /// It puts U+FFFD in place of what is malformed.
+    void appendUtf8(std::string_view text) {
+        isAscii(text) ? append(Units(text)) : append(Units(toUtf16(text)));
+    }
+    /// For so many units of ASCII.
+    void reserve(std::size_t count) { bytes_.reserve(count); }
 
     /// Promises that there will be no more changes, and so keeps the UTF-8 of wide text too.
     void freeze();

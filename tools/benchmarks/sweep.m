@@ -117,7 +117,7 @@ static void row(NSString* method, NSString* growth, void (^call)(void)) {
     row(@name, @"n", ^{   \
         __VA_ARGS__;      \
     })
-#define SORTING(name, ...)    \
+#define N_LOG_N(name, ...)    \
     row(@name, @"n log n", ^{ \
         __VA_ARGS__;          \
     })
@@ -147,8 +147,8 @@ static void arrays(void) {
     LINEAR("componentsJoinedByString:", [words componentsJoinedByString:@"，"]);
     LINEAR("makeObjectsPerformSelector:", [array makeObjectsPerformSelector:@selector(self)]);
     LINEAR("description", [words description]);
-    SORTING("sortedArrayUsingSelector:", [words sortedArrayUsingSelector:@selector(compare:)]);
-    SORTING("sortedArrayUsingComparator:", [shuffled sortedArrayUsingComparator:^(id a, id b) { return [a compare:b]; }]);
+    N_LOG_N("sortedArrayUsingSelector:", [words sortedArrayUsingSelector:@selector(compare:)]);
+    N_LOG_N("sortedArrayUsingComparator:", [shuffled sortedArrayUsingComparator:^(id a, id b) { return [a compare:b]; }]);
 
     subject = @"NSMutableArray";
     CONSTANT("as a stack", [queue addObject:@1], [queue removeLastObject]);
@@ -161,7 +161,7 @@ static void arrays(void) {
     LINEAR("removeObject:", [[queue mutableCopy] removeObject:@1]);
     LINEAR("removeObjectsInArray:", [[array mutableCopy] removeObjectsInArray:array]);
     LINEAR("setArray:", [queue setArray:array]);
-    SORTING("sortUsingSelector:", [[shuffled mutableCopy] sortUsingSelector:@selector(compare:)]);
+    N_LOG_N("sortUsingSelector:", [[shuffled mutableCopy] sortUsingSelector:@selector(compare:)]);
 }
 
 static void tables(void) {
@@ -199,8 +199,8 @@ static void tables(void) {
     subject = @"NSIndexSet";
     CONSTANT("count, containsIndex:", [indexes count], [indexes containsIndex:middle]);
     CONSTANT("removeIndex:, addIndex:", [indexes removeIndex:0], [indexes addIndex:0]);
-    LINEAR("enumerateIndexesUsingBlock:", [indexes enumerateIndexesUsingBlock:^(__unused NSUInteger at, __unused BOOL* stop){}]);
-    LINEAR("removeIndexes:, addIndexes:", [indexes removeIndexes:evens], [indexes addIndexes:evens]);
+    N_LOG_N("enumerateIndexesUsingBlock:", [indexes enumerateIndexesUsingBlock:^(__unused NSUInteger at, __unused BOOL* stop){}]);
+    N_LOG_N("removeIndexes:, addIndexes:", [indexes removeIndexes:evens], [indexes addIndexes:evens]);
 
     subject = @"NSHashTable, weak,";
     CONSTANT("removeObject:, addObject:", [weakSet removeObject:shuffled[0]], [weakSet addObject:shuffled[0]]);

@@ -10,7 +10,8 @@ using Test = BOOL (^)(id, NSUInteger, BOOL*);
 
 /// Calls `visit(element, index, &stop)`, on a snapshot, so that it may change the array.
 template <class Visitor>
-static void enumerate(NSArray* array, NSEnumerationOptions options, Visitor visit) {
+[[gnu::always_inline]] static void enumerate(NSArray* array, NSEnumerationOptions options,
+                                             Visitor visit) {
     const auto elements = miniobjc::runtime::snapshotOfArray(cxxObject(array));
     const auto* first = elements.begin();
     const NSUInteger count = elements.size();

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <ctime>
 
+#include <miniobjc/objc_bridge.hpp>
 #include <miniobjc/scopes.hpp>
 
 #include "frameworks/Foundation/support.hpp"
@@ -57,8 +58,13 @@ NSString* NSStringFromSelector(SEL selector) {
     return selector != nullptr ? stringOf(sel_getName(selector)) : nil;
 }
 
+// Without ARC, Xcode's own main.m uses the name of the delegate's class after its pool has ended.
 NSString* NSStringFromClass(Class cls) {
-    return cls != Nil ? stringOf(class_getName(cls)) : nil;
+    if (cls == Nil) {
+        return nil;
+    }
+    NSString* name = miniobjc::toObjC(miniobjc::runtime::lastingNameOf((__bridge void*)cls));
+    return name != nil ? name : stringOf(class_getName(cls));
 }
 
 NSString* NSStringFromProtocol(Protocol* protocol) {

@@ -65,17 +65,15 @@ static std::vector<Piece> piecesOf(NSString* string, NSRange range,
 }
 
 - (instancetype)initWithFormat:(NSString*)format arguments:(va_list)arguments {
-    const std::optional<std::u16string> text = formatUnits(format, arguments);
-    return text ? [self initWithCharacters:reinterpret_cast<const unichar*>(text->data())
-                                    length:text->size()]
-                : nil;
+    NSString* text = formatString(format, arguments);
+    return text != nil ? [self initWithString:text] : nil;
 }
 
 - (NSString*)stringByAppendingFormat:(NSString*)format, ... {
     va_list arguments;
     va_start(arguments, format);
     const VaEnd end{arguments};
-    NSString* tail = [[NSString alloc] initWithFormat:format arguments:arguments];
+    NSString* tail = formatString(format, arguments);
     return tail != nil ? [self stringByAppendingString:tail] : nil;
 }
 
@@ -243,7 +241,7 @@ NSString* NSTemporaryDirectory() {
     va_list arguments;
     va_start(arguments, format);
     const VaEnd end{arguments};
-    if (NSString* tail = [[NSString alloc] initWithFormat:format arguments:arguments]) {
+    if (NSString* tail = formatString(format, arguments)) {
         [self appendString:tail];
     }
 }

@@ -1,7 +1,6 @@
-// A format is filled in three passes. With positions, as in "%2$@ %1$d", the arguments are used in
-// any order, but a va_list can be read only from first to last, and only by one who knows the
-// types. So: parse every conversion, read the arguments, and then write. snprintf does the numbers,
-// all but the plainest.
+// A format is filled from left to right, and snprintf does all but the plainest numbers. With
+// positions, as in "%2$@ %1$d", the arguments are used in any order, but a va_list can be read only
+// from first to last, and only by one who knows the types. So such a format is surveyed first.
 #include "frameworks/Foundation/format.hpp"
 
 #include <algorithm>
@@ -10,7 +9,6 @@
 #include <cmath>
 #include <cstdio>
 #include <memory>
-#include <memory_resource>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -25,24 +23,16 @@ using runtime::toUtf16;
 using runtime::toUtf8;
 
 constexpr int largestNumber = 1'000'000;  // Of a width, a precision or a position.
-constexpr std::size_t usualCount = 6;     // Of conversions. So many need no allocation.
 
 using Argument = std::variant<std::monostate, int, long, double, long double, void*>;
 
-/// A width or a precision: written out, or to be taken from an argument.
-struct Amount {
-    int value;
-    std::optional<std::size_t> argument{};
-};
-
 struct Conversion {
-    std::string_view textBefore;
     std::string_view flags;
-    Amount width{0};
-    Amount precision{-1};
+    int width = 0;
+    int precision = -1;
     std::string_view length;
     char letter = '\0';
-    std::optional<std::size_t> argument;
+    Argument argument;
 };
 
 bool isAmong(char letter, std::string_view letters) {
@@ -83,42 +73,55 @@ std::string printed(const std::string& format, int width, int precision, Value v
 
 class Format {
 public:
-    explicit Format(std::string_view text) : whole_(text), rest_(text) {
-        conversions_.reserve(usualCount);
-        arguments_.reserve(usualCount);
-        while (!rest_.empty()) {
-            parseConversion(conversions_.emplace_back());
-        }
+    Format(std::string_view text, std::va_list arguments) : whole_(text), rest_(text) {
+        va_copy(list_, arguments);
     }
+    Format(const Format&) = delete;
+    Format& operator=(const Format&) = delete;
+    ~Format() { va_end(list_); }
 
-    void readArguments(std::va_list list) {
-        for (Argument& argument : arguments_) {
-            std::visit(
-                [&]<class T>(T& value) {
-                    if constexpr (std::is_same_v<T, std::monostate>) {
-                        fail("skips an argument, whose type is then unknown");
-                    } else {
-                        value = va_arg(list, T);
-                    }
-                },
-                argument);
+    [[gnu::flatten]] runtime::StringBuffer fill() {
+        if (whole_.find('$') != std::string_view::npos) {
+            survey();
         }
-    }
-
-    std::u16string write() const {
-        std::u16string text;
-        text.reserve(whole_.size() + 32);
-        for (const Conversion& conversion : conversions_) {
-            runtime::appendUtf16(text, conversion.textBefore);
-            if (conversion.letter != '\0' && !appendIfPlain(text, conversion)) {
-                text += convert(conversion);
+        runtime::StringBuffer text;
+        text.reserve(whole_.size() > 8 ? whole_.size() + 16 : 0);
+        for (text.appendUtf8(takeText()); takeIf('%'); text.appendUtf8(takeText())) {
+            if (const Conversion conversion = parseConversion(); !appendIfPlain(text, conversion)) {
+                text.append(std::u16string_view(convert(conversion)));
             }
         }
         return text;
     }
 
 private:
-    [[noreturn]] void fail(const std::string& reason) const {
+    enum class Pass { Only, Survey, AfterSurvey };
+
+    /// Learns the type of each argument, and reads them all.
+    [[gnu::noinline]] void survey() {
+        pass_ = Pass::Survey;
+        for (takeText(); takeIf('%'); takeText()) {
+            parseConversion();
+        }
+        std::ranges::for_each(arguments_, [&](Argument& argument) { read(argument); });
+        pass_ = Pass::AfterSurvey;
+        rest_ = whole_;
+        nextArgument_ = 0;
+    }
+
+    void read(Argument& argument) {
+        std::visit(
+            [&]<class T>(T& value) {
+                if constexpr (std::is_same_v<T, std::monostate>) {
+                    fail("skips an argument, whose type is then unknown");
+                } else {
+                    value = va_arg(list_, T);
+                }
+            },
+            argument);
+    }
+
+    [[noreturn, gnu::noinline]] void fail(const std::string& reason) const {
         throw BadFormat("the format \"" + std::string(whole_) + "\" " + reason);
     }
 
@@ -135,6 +138,7 @@ private:
         }
         return take(count);
     }
+    std::string_view takeText() { return take(rest_.find('%')); }
     bool takeIf(char letter) { return rest_.starts_with(letter) && !take(1).empty(); }
 
     void checkSize(long number) const {
@@ -162,28 +166,34 @@ private:
         return {};
     }
 
-    std::size_t claim(std::optional<std::size_t> position, const Argument& type) {
-        const std::size_t index = position ? *position : nextArgument_++;
-        while (arguments_.size() <= index) {
-            arguments_.emplace_back();
+    /// `argument` comes as a zero of the type that is wanted. In the survey it stays so.
+    Argument claim(std::optional<std::size_t> position, Argument argument) {
+        if (pass_ == Pass::Only) {
+            read(argument);
+            return argument;
         }
-        if (arguments_[index].index() != 0 && arguments_[index].index() != type.index()) {
+        const std::size_t index = position ? *position : nextArgument_++;
+        return pass_ == Pass::Survey ? noteType(index, argument) : arguments_[index];
+    }
+
+    [[gnu::noinline]] Argument noteType(std::size_t index, const Argument& type) {
+        arguments_.resize(std::max(arguments_.size(), index + 1));
+        if (arguments_[index] != Argument() && arguments_[index] != type) {
             fail(formatted("gives argument %zu two types", index + 1));
         }
-        arguments_[index] = type;
-        return index;
+        return arguments_[index] = type;
     }
 
-    Amount parseAmount() {
-        return takeIf('*') ? Amount{0, claim(parsePosition(), 0)} : Amount{parseNumber()};
+    /// A width or a precision: written out, or taken from an argument.
+    int parseAmount() {
+        const int amount = takeIf('*') ? std::get<int>(claim(parsePosition(), 0)) : parseNumber();
+        checkSize(amount);
+        return amount;
     }
 
-    /// Text, and then %[position$][flags][width][.precision][length]letter, unless the format ends.
-    void parseConversion(Conversion& conversion) {
-        conversion.textBefore = take(rest_.find('%'));
-        if (!takeIf('%')) {
-            return;
-        }
+    /// What follows a %: [position$][flags][width][.precision][length]letter.
+    Conversion parseConversion() {
+        Conversion conversion;
         const std::optional<std::size_t> position = parsePosition();
         conversion.flags = takeAll("-+ #0'");
         conversion.width = parseAmount();
@@ -201,36 +211,27 @@ private:
         } else {
             takeIf('%');  // Any other letter is left to be text.
         }
-    }
-
-    int valueOf(const Amount& amount) const {
-        const int value =
-            amount.argument ? std::get<int>(arguments_[*amount.argument]) : amount.value;
-        checkSize(value);
-        return value;
+        return conversion;
     }
 
     /// The commonest conversions, with no flag or width, are spared the C library.
-    bool appendIfPlain(std::u16string& text, const Conversion& conversion) const {
-        if (!conversion.argument) {
-            return false;
-        }
-        const Argument& argument = arguments_[*conversion.argument];
+    static bool appendIfPlain(runtime::StringBuffer& text, const Conversion& conversion) {
+        const Argument& argument = conversion.argument;
         const char letter = conversion.letter;
         if (letter == '@') {
             runtime::appendDescription(text, static_cast<Object*>(std::get<void*>(argument)));
             return true;
         }
-        const int precision = valueOf(conversion.precision);
-        if (!conversion.flags.empty() || valueOf(conversion.width) != 0 ||
+        const int precision = conversion.precision;
+        if (!conversion.flags.empty() || conversion.width != 0 ||
             conversion.length.starts_with('h')) {
             return false;
         }
         const auto appendNumber = [&](auto... number) {
             std::array<char, 64> digits;
             const auto [end, error] = std::to_chars(digits.begin(), digits.end(), number...);
-            runtime::appendUtf16(text,
-                                 {digits.begin(), error == std::errc() ? end : digits.begin()});
+            text.append(runtime::Units(
+                std::string_view(digits.begin(), error == std::errc() ? end : digits.begin())));
             return error == std::errc();
         };
         if (const double* real = std::get_if<double>(&argument)) {
@@ -241,7 +242,7 @@ private:
             return false;
         }
         if (letter == 's' && conversion.length.empty() && std::get<void*>(argument) != nullptr) {
-            runtime::appendUtf16(text, static_cast<const char*>(std::get<void*>(argument)));
+            text.appendUtf8(static_cast<const char*>(std::get<void*>(argument)));
             return true;
         }
         const int* narrow = std::get_if<int>(&argument);
@@ -254,13 +255,13 @@ private:
                appendNumber(narrow != nullptr ? *narrow : std::get<long>(argument));
     }
 
-    std::u16string convert(const Conversion& conversion) const {
-        if (!conversion.argument) {
+    [[gnu::noinline]] static std::u16string convert(const Conversion& conversion) {
+        const Argument& argument = conversion.argument;
+        if (argument == Argument()) {
             return conversion.letter == '%' ? u"%" : u"";
         }
-        const Argument& argument = arguments_[*conversion.argument];
-        const int width = valueOf(conversion.width);
-        const int precision = valueOf(conversion.precision);
+        const int width = conversion.width;
+        const int precision = conversion.precision;
         const auto print = [&](const std::string& ending, auto value) {
             return toUtf16(printed("%" + std::string(conversion.flags) + "*.*" + ending, width,
                                    precision, value));
@@ -328,27 +329,20 @@ private:
 
     std::string_view whole_;
     std::string_view rest_;
-    alignas(Argument) std::byte room_[usualCount * (sizeof(Conversion) + sizeof(Argument))];
-    std::pmr::monotonic_buffer_resource memory_{room_, sizeof room_,
-                                                std::pmr::new_delete_resource()};
-    std::pmr::vector<Conversion> conversions_{&memory_};
-    std::pmr::vector<Argument> arguments_{std::pmr::polymorphic_allocator<Argument>(&memory_)};
+    std::va_list list_;
+    Pass pass_ = Pass::Only;
+    std::vector<Argument> arguments_;  // Of a survey.
     std::size_t nextArgument_ = 0;
 };
 
 }  // namespace
 
 std::string fillFormat(std::string_view format, std::va_list arguments) {
-    return toUtf8(fillFormatAsUnits(format, arguments));
+    return toUtf8(fillBuffer(format, arguments).units());
 }
 
-std::u16string fillFormatAsUnits(std::string_view format, std::va_list arguments) {
-    Format parsed(format);
-    std::va_list copy;
-    va_copy(copy, arguments);
-    const VaEnd end{copy};
-    parsed.readArguments(copy);
-    return parsed.write();
+runtime::StringBuffer fillBuffer(std::string_view format, std::va_list arguments) {
+    return Format(format, arguments).fill();
 }
 
 std::string formatted(const char* format, ...) {

@@ -7,6 +7,8 @@
 
 #include <miniobjc/error.hpp>
 
+#include "values/units.hpp"
+
 namespace miniobjc::frameworks {
 
 /// Not yet reported, unlike an Error that passes through from some object's -description.
@@ -17,8 +19,8 @@ struct BadFormat : Error {
 /// Throws BadFormat for %n, and for positions that leave an argument's type in doubt. `arguments`
 /// is left as it was. It may autorelease.
 std::string fillFormat(std::string_view format, std::va_list arguments);
-/// The same as UTF-16, in which "%C%C" can be the two halves of one character.
-std::u16string fillFormatAsUnits(std::string_view format, std::va_list arguments);
+/// The same as units, in which "%C%C" can be the two halves of one character.
+runtime::StringBuffer fillBuffer(std::string_view format, std::va_list arguments);
 
 /// For a format of our own.
 [[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);

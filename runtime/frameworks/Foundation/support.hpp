@@ -28,8 +28,8 @@ inline Object* cxxObject(__unsafe_unretained id object) {
     return static_cast<Object*>((__bridge void*)object);
 }
 
-/// Nothing, if the format was refused.
-std::optional<std::u16string> formatUnits(NSString* format, va_list arguments);
+/// Nil or nothing, if the format was refused.
+NSString* formatString(__unsafe_unretained NSString* format, va_list arguments) NS_RETURNS_RETAINED;
 std::optional<std::string> formatText(NSString* format, va_list arguments);
 
 /// What NSLog does with its text.

@@ -16,23 +16,32 @@ std::string textOf(NSString* string) {
     return runtime::utf8Of(cxxObject(string));
 }
 
-std::optional<std::u16string> formatUnits(NSString* format, va_list arguments) {
-    if (!isInstance(format, NSString.class)) {
+static std::optional<runtime::StringBuffer> filled(__unsafe_unretained NSString* format,
+                                                   va_list arguments) {
+    const std::optional<std::string_view> literal = runtime::utf8OfLiteral(cxxObject(format));
+    if (!literal && !isInstance(format, NSString.class)) {
         refuse(ErrorKind::InvalidArgument,
                formatted("a format must be an NSString, not %s", object_getClassName(format)));
         return {};
     }
     try {
-        return fillFormatAsUnits(textOf(format), arguments);
+        return literal ? fillBuffer(*literal, arguments) : fillBuffer(textOf(format), arguments);
     } catch (const BadFormat& error) {
         runtime::report(error);
         return {};
     }
 }
 
+NSString* formatString(__unsafe_unretained NSString* format,
+                       va_list arguments) NS_RETURNS_RETAINED {
+    std::optional<runtime::StringBuffer> text = filled(format, arguments);
+    void* string = text ? runtime::makeStringOfBuffer(std::move(*text)).detach() : nullptr;
+    return (__bridge_transfer NSString*)string;
+}
+
 std::optional<std::string> formatText(NSString* format, va_list arguments) {
-    const std::optional<std::u16string> units = formatUnits(format, arguments);
-    return units ? std::optional(runtime::toUtf8(*units)) : std::nullopt;
+    const std::optional<runtime::StringBuffer> text = filled(format, arguments);
+    return text ? std::optional(runtime::toUtf8(text->units())) : std::nullopt;
 }
 
 NSArray* copiesOf(NSArray* array) NS_RETURNS_RETAINED {

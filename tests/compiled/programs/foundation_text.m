@@ -177,9 +177,17 @@ int main(void) {
         setsAndScanners();
         json();
 
+        __unsafe_unretained NSString* name;
+        @autoreleasepool {
+            name = NSStringFromClass([NSJSONSerialization class]);
+        }
+        SHOW(name);
+
         char word[6];
         SHOW(@(strlcpy(word, "dog", sizeof word)), @(strlcat(word, "bath", sizeof word)), @(word));
-        qsort_b(word, 5, 1, ^(const void* one, const void* other) { return memcmp(one, other, 1); });
+        qsort_b(word, 5, 1, ^(const void* one, const void* other) {
+            return memcmp(one, other, 1);
+        });
         SHOW(@(word));
 
         NSUInteger size, alignment;
