@@ -61,7 +61,7 @@ def checks(unit: Node) -> Iterator[str]:
                     yield f"checkAdoption(\"{node['name']}\", @protocol({protocol['name']}));"
                     yield from method_checks(node["name"], protocol)
         elif node.get("storageClass") == "extern" and re.match("NS|CF|CG|miniobjc", node["name"]):
-            yield f"checkSymbol(\"{node['name']}\");"
+            yield f"checkSymbol(\"{node['mangledName']}\");"
 
 
 def main() -> None:
