@@ -10,7 +10,7 @@ using namespace miniobjc::runtime;
 
 void fuzz(std::string_view input) {
     const std::string text(input.substr(0, input.find('\0')));
-    objc_property property("fuzzed", text);
+    objc_property property = makeProperty("fuzzed", text);
     unsigned count = 0;
     const std::unique_ptr<objc_property_attribute_t, decltype(&std::free)> list(
         property_copyAttributeList(&property, &count), &std::free);

@@ -29,7 +29,7 @@ targets = {
   'trace': executable('fuzz_trace', 'trace.cpp', '../../tools/command/trace_file.cpp', '../../tools/command/trace_views.cpp',
     cpp_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
-    include_directories: public_includes,
+    include_directories: fuzz_includes,
     dependencies: [fmt_dep, json_dep],
   ),
 }
