@@ -11,8 +11,27 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SOURCES = {"stopInObjectiveC": HERE / "subject.m", "main": HERE / "subject.cpp"}  # By frame.
+SOURCES = {"frame 0": HERE / "subject.m", "up 99": HERE / "subject.cpp"}  # By the way to its frame.
 COMMENTED_VARIABLE = re.compile(r"^    \S+ (\w+)(?: = .*|\(.*\))?; +// (.*)$", re.MULTILINE)
+TOM = "<Cat 0x..., count 1>"
+NAME = '<__NSCFConstantString 0x..., raw isa, "Tom">'
+# In subject.m, with what each prints.
+COMMANDS = {
+    "output *tom": f"{TOM} = {{_name = {NAME}, _lives = 9, _nap = {{location = 2, length = 5}}}}",
+    "output *anything": "<NSObject 0x..., count 1>",
+    "output anything->isa": "0x... (class NSObject, count 1)",
+    "output tom->isa": "0x... (class Cat, count 1)",
+    "po nothing": "nil",
+    "po 6 * 7": "42",
+}
+WHILE_RUNNING = {
+    "po tom": "a cat called Tom",
+    "po literal": '猫 "Tom"',
+    "po tom.lives": "9",
+    "po [[tom name] uppercaseString]": "TOM",
+    "po [Cat superclass]": "Pet",
+}
+IN_CORE_FILE = {"po tom": TOM}
 
 
 def run(command: list[str], folder: str) -> str:
@@ -31,28 +50,31 @@ def run(command: list[str], folder: str) -> str:
 def main(miniobjc: str, gdb: str, printers: str) -> int:
     expected: dict[str, str] = {}
     questions: list[str] = []
-    for function, source in SOURCES.items():
-        questions.append(f"frame function {function}")
+    for way, source in SOURCES.items():
+        questions.append(way)
         for name, text in COMMENTED_VARIABLE.findall(source.read_text(encoding="utf-8")):
             expected[name] = text
             questions += [f"echo {name} is\\040", f"output {name}", "echo \\n"]
 
-    def ask(commands: list[str], folder: str) -> str:
-        options = [f"--eval-command={each}" for each in [f"source {printers}", *commands]]
-        return run([gdb, "--batch", "--nx", *options, "subject"], folder)
+    def ask(start: list[str], more: dict[str, str], folder: str) -> tuple[str, dict[str, str]]:
+        commands = [f"source {printers}", *start, *questions, "frame 0"]
+        for command in COMMANDS | more:
+            commands += [f"echo {command} is\\040", command, "echo \\n"]
+        options = [f"--eval-command={each}" for each in commands]
+        return run([gdb, "--batch", "--nx", *options, "subject"], folder), expected | COMMANDS | more
 
     with tempfile.TemporaryDirectory() as folder:
         run([miniobjc, "build", "-g", *map(str, SOURCES.values()), "-o", "subject"], folder)
         answers = {
-            "running": ask(["run", "generate-core-file core", *questions], folder),
-            "in a core file": ask(["core-file core", *questions], folder),
+            "running": ask(["run", "generate-core-file core"], WHILE_RUNNING, folder),
+            "in a core file": ask(["core-file core"], IN_CORE_FILE, folder),
         }
 
-    print(f"1..{len(answers) * len(expected)}")
+    print(f"1..{sum(len(wanted) for _, wanted in answers.values())}")
     failures = 0
-    for when, answer in answers.items():
-        printed = dict(re.findall(r"^(\w+) is (.*)$", answer, re.MULTILINE))
-        for name, text in expected.items():
+    for when, (answer, wanted) in answers.items():
+        printed = dict(re.findall(r"^(.+?) is (.*)$", answer, re.MULTILINE))
+        for name, text in wanted.items():
             pattern = re.escape(text).replace(re.escape("0x..."), "0x[0-9a-f]+")
             if re.fullmatch(pattern, printed.get(name, "")):
                 print(f"ok - {name}, {when}")

@@ -1,23 +1,50 @@
 """Teaches gdb to print miniobjc's objects, classes and selectors. Load it with `source`.
 
-It only reads memory and never calls into the program, so it works on a core file and in a program
-that holds the runtime's locks. It needs no debug information for the library: the exported
-tables that it starts from say where everything else is.
+The printers only read memory, so they work on a core file and in a program that holds the runtime's
+locks. They need no debug information for the library: the exported tables that they start from say
+where everything else is. Only the command `po` calls into the program.
 """
 
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import gdb
 
 WORD_BYTES = 8
 LONGEST_NAME = 1024
+LONGEST_TEXT = 200
 
 SHOWN_FLAGS = ["has_assoc", "weakly_referenced"]
+UNSETTLED = 1 << 49  # In the magic, while C++ constructors or destructors run.
 
 # Tagged pointers; see runtime/core/lifetime/tagged_pointer.hpp.
+STRING_TAG = 2
 NUMBER_TAG = 3
 EXTENDED_MARKER = 7
+COMMONEST = "eilotrm.apdnsIc ufkMShjTRxgC4013bDNvwyUL2O856P-B79AFKEWV_zGJ/HYX"
+
+WIDE_TEXT_OFFSET = 40  # In a heap string: null, or a std::u16string that is used instead.
+
+# objc4's offsets, which miniobjc keeps.
+SUPERCLASS_OFFSET = 8
+RO_OFFSET = 8
+IVARS_OFFSET = 48
+
+C_TYPES = {
+    "c": "signed char",
+    "s": "short",
+    "i": "int",
+    "q": "long",
+    "C": "unsigned char",
+    "S": "unsigned short",
+    "I": "unsigned int",
+    "Q": "unsigned long",
+    "B": "unsigned char",
+    "f": "float",
+    "d": "double",
+}
 
 
 class Garbage(Exception):
@@ -95,7 +122,38 @@ def read_class(address: int) -> RuntimeClass:
     return RuntimeClass(name, read_word(data + layout.non_meta_offset) != address)
 
 
+def read_int(address: int) -> int:
+    return int.from_bytes(read_bytes(address, 4), "little")
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def read_string(pointer: int, cls: str) -> list[str]:
+    """The text, if it is a literal or a heap string. Both begin with its address and its size."""
+    if cls not in ("__NSCFConstantString", "__NSCFString"):
+        return []
+    wide = read_word(pointer + WIDE_TEXT_OFFSET) if cls == "__NSCFString" else 0
+    start, unit, encoding = (wide, 2, "utf-16-le") if wide else (pointer + WORD_BYTES, 1, "utf-8")
+    size = read_int(start + WORD_BYTES)
+    text = read_bytes(read_word(start), unit * min(size, LONGEST_TEXT)) if size else b""
+    return [quoted(text.decode(encoding, "ignore")) + ("..." if size > LONGEST_TEXT else "")]
+
+
+def unpack_string(payload: int) -> str:
+    """See runtime/values/tagged_string.hpp."""
+    length, codes = payload & 0xF, payload >> 4
+    if length <= 7:
+        return "".join(chr(codes >> 8 * index & 0xFF) for index in range(length))
+    bits = 6 if length <= 9 else 5
+    return "".join(COMMONEST[(codes >> bits * at) % (1 << bits)] for at in reversed(range(length)))
+
+
 def describe_class(address: int) -> str:
+    if address & 1:  # The isa of an object is declared as a Class, but is more.
+        facts = describe_isa(unpack_isa(address))
+        return f"{address:#x} ({describe_class(address & class_layout().isa_mask)}, {facts})"
     cls = read_class(address)
     return f"{'metaclass' if cls.is_meta else 'class'} {cls.name}"
 
@@ -109,6 +167,8 @@ def describe_tagged(pointer: int) -> str:
     else:
         slot, payload = tables.basic + (pointer & 0xF) * WORD_BYTES, bits >> 4
     name = read_class(read_word(slot)).name
+    if tag == STRING_TAG:
+        return f"<{name} tagged, {quoted(unpack_string(payload))}>"
     if tag == NUMBER_TAG:  # Its lowest four bits are its C type, and its highest is its sign.
         return f"<{name} tagged, value {(payload >> 4) - (payload >> 59 << 56)}>"
     return f"<{name} tagged, payload {payload:#x}>"
@@ -118,6 +178,7 @@ def unpack_isa(word: int) -> dict[str, int]:
     """The value of each field, by the tables in runtime/core/classes/registry.cpp."""
     names = read_name(address_of("miniobjc_debugIsaNames")).split()
     *masks, magic = read_table("miniobjc_debugIsaLayout", len(names) + 1)
+    word &= ~UNSETTLED if word & 1 else -1
     isa = {name: (word & mask) // (mask & -mask) for name, mask in zip(names, masks)}
     is_packed = isa["nonpointer"] and isa["magic"] == magic
     if not is_packed and word & ~class_layout().isa_mask:
@@ -133,6 +194,10 @@ def describe_count(isa: dict[str, int]) -> str:
     return f"count {1 + isa['extra_rc']}{' + side table' if isa['has_sidetable_rc'] else ''}"
 
 
+def describe_isa(isa: dict[str, int]) -> str:
+    return ", ".join([describe_count(isa), *(flag for flag in SHOWN_FLAGS if isa[flag])])
+
+
 def describe_object(pointer: int) -> str:
     if pointer & 1:
         return describe_tagged(pointer)
@@ -141,7 +206,7 @@ def describe_object(pointer: int) -> str:
     cls = read_class(word & class_layout().isa_mask)
     if cls.is_meta:
         return describe_class(pointer)
-    facts = [describe_count(isa), *(flag for flag in SHOWN_FLAGS if isa[flag])]
+    facts = [describe_isa(isa), *read_string(pointer, cls.name)]
     return f"<{cls.name} {pointer:#x}, {', '.join(facts)}>"
 
 
@@ -160,7 +225,8 @@ CLASS = Kind("a class", "Nil", describe_class)
 SELECTOR = Kind("a selector", "NULL", describe_selector)
 
 POINTEES = {"objc_class": CLASS, "objc_selector": SELECTOR}
-ROOTS = {"objc_object", "miniobjc::Object", "NSObject", "NSProxy"}
+OBJC_ROOTS = {"objc_object", "NSObject", "NSProxy"}
+ROOTS = OBJC_ROOTS | {"miniobjc::Object"}
 # For each C++ wrapper: the path to its pointer, what that is, and what to print first.
 WRAPPERS = {
     "miniobjc::Ref": ("object_", OBJECT, "Ref to "),
@@ -171,16 +237,16 @@ WRAPPERS = {
 
 class PointerPrinter:
     def __init__(self, pointer: gdb.Value, kind: Kind, prefix: str = "") -> None:
-        self._pointer, self._kind, self._prefix = pointer, kind, prefix
+        self.pointer, self.kind, self._prefix = pointer, kind, prefix
 
     def to_string(self) -> str:
-        if self._pointer.is_optimized_out:
+        if self.pointer.is_optimized_out:
             return "<optimized out>"
-        address = int(self._pointer)
+        address = int(self.pointer)
         try:
-            text = self._kind.describe(address) if address != 0 else self._kind.null
+            text = self.kind.describe(address) if address != 0 else self.kind.null
         except Garbage:
-            text = f"<not {self._kind.noun}: {address:#x}>"
+            text = f"<not {self.kind.noun}: {address:#x}>"
         except gdb.error:  # The library is not loaded yet.
             text = f"{address:#x}"
         return self._prefix + text
@@ -199,21 +265,152 @@ class TypedSelectorPrinter:
         return f"@selector({name.decode(errors='replace')})"
 
 
-def is_object_type(type_: gdb.Type) -> bool:
-    type_ = type_.strip_typedefs()
-    return type_.code == gdb.TYPE_CODE_STRUCT and (
-        type_.tag in ROOTS
-        or any(field.is_base_class and is_object_type(field.type) for field in type_.fields())
+class Ivar(NamedTuple):
+    owner: str
+    name: str
+    encoding: str
+    offset: int
+
+
+def read_ivars(cls: int) -> list[Ivar]:
+    """From the lists that clang wrote. The debug information has no offsets: the loader sets them."""
+    if cls == 0:
+        return []
+    layout, owner = class_layout(), read_class(cls).name
+    data = read_word(cls + layout.data_offset) & layout.isa_mask
+    ivars = read_ivars(read_word(cls + SUPERCLASS_OFFSET))
+    start = read_word(read_word(data + RO_OFFSET) + IVARS_OFFSET)
+    for index in range(read_int(start + 4) if start else 0):
+        entry = start + WORD_BYTES + index * read_int(start)
+        offset, name, encoding = (read_word(entry + WORD_BYTES * word) for word in range(3))
+        if offset and name:
+            ivars.append(Ivar(owner, read_name(name), read_name(encoding), read_int(offset)))
+    return ivars
+
+
+def describe_pointer(address: int, kind: Kind) -> str:
+    return PointerPrinter(gdb.Value(address), kind).to_string()
+
+
+def value_of(ivar: Ivar, instance: int) -> gdb.Value | str:
+    address, letter = instance + ivar.offset, ivar.encoding[:1]
+    if kind := {"@": OBJECT, "#": CLASS, ":": SELECTOR}.get(letter):
+        return describe_pointer(read_word(address), kind)
+    try:
+        members = gdb.lookup_type(f"struct {ivar.owner}").fields()
+        type_ = next(each.type for each in members if each.name == ivar.name and not each.bitsize)
+    except (gdb.error, StopIteration):
+        if letter not in C_TYPES:
+            return f"<{ivar.encoding} at {address:#x}>"
+        type_ = gdb.lookup_type(C_TYPES[letter])
+    return gdb.Value(address).cast(type_.pointer()).dereference()
+
+
+class InstancePrinter:
+    """For `print *object`: the ivars of its real class."""
+
+    def __init__(self, address: int) -> None:
+        self._address = address
+
+    def to_string(self) -> str:
+        return describe_pointer(self._address, OBJECT)
+
+    def children(self) -> Iterator[tuple[str, gdb.Value | str]]:
+        try:
+            for ivar in read_ivars(read_word(self._address) & class_layout().isa_mask):
+                yield ivar.name, value_of(ivar, self._address)
+        except (Garbage, gdb.error):
+            return
+
+
+def call(result: str, function: str, *arguments: int | str) -> gdb.Value:
+    words = [f"(void*){each}" if isinstance(each, int) else each for each in arguments]
+    return gdb.parse_and_eval(
+        f"(({result} (*)({', '.join(['void*'] * len(words))})){address_of(function)})"
+        f"({', '.join(words)})"
     )
 
 
-def find_miniobjc_printer(value: gdb.Value) -> PointerPrinter | TypedSelectorPrinter | None:
+def send(receiver: int, name: str) -> gdb.Value | int:
+    """A message with no arguments. An int is an object."""
+    if receiver == 0:
+        return 0
+    selector = int(call("unsigned long", "sel_registerName", quoted(name)))
+    cls = int(call("unsigned long", "object_getClass", receiver))
+    method = int(call("unsigned long", "class_getInstanceMethod", cls, selector))
+    if method == 0:
+        raise gdb.GdbError(f"{describe_pointer(receiver, OBJECT)} has no method {name}")
+    letter = read_name(int(call("unsigned long", "method_getTypeEncoding", method))).lstrip("r")[0]
+    if letter in "@#":
+        return int(call("unsigned long", "objc_msgSend", receiver, selector))
+    if letter != "*" and letter not in C_TYPES:
+        raise gdb.GdbError(f"po cannot show the result of {name}")
+    return call(C_TYPES.get(letter, "char*"), "objc_msgSend", receiver, selector)
+
+
+def evaluate(expression: str) -> gdb.Value | int:
+    """gdb's own expressions, and also `[dog name]` and `dog.name`."""
+    text = expression.strip()
+    if parts := re.fullmatch(r"\[(.+)\s(\w+)\s*\]", text) or re.fullmatch(r"(.+)\.(\w+)", text):
+        receiver = evaluate(parts[1])
+        if isinstance(receiver, int):
+            return send(receiver, parts[2])
+    try:
+        value = gdb.parse_and_eval(text)
+    except gdb.error:  # The name of a class is no expression.
+        if text.isidentifier() and (cls := call("unsigned long", "objc_lookUpClass", quoted(text))):
+            return int(cls)
+        raise
+    printer = find_miniobjc_printer(value)
+    if isinstance(printer, PointerPrinter) and printer.kind is not SELECTOR:
+        return int(printer.pointer)
+    return value
+
+
+class PrintObject(gdb.Command):
+    """Print an object's description: po EXPRESSION
+
+The expression may send messages that have no arguments, as in `po [dog name]` or `po dog.name`.
+With a core file, which cannot run anything, it prints the object's ivars."""
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        value = evaluate(argument)
+        if not isinstance(value, int):
+            print(value)
+            return
+        summary = describe_pointer(value, OBJECT)
+        if value == 0 or summary.startswith("<not "):
+            print(summary)
+            return
+        try:
+            pool = int(call("unsigned long", "objc_autoreleasePoolPush"))
+        except gdb.error:
+            print(summary, *(f"\n  {n} = {v}" for n, v in InstancePrinter(value).children()), sep="")
+            return
+        text = send(int(send(value, "description")), "UTF8String")
+        print("nil" if isinstance(text, int) else text.string("utf-8", "replace"))
+        call("void", "objc_autoreleasePoolPop", pool)
+
+
+def is_object_type(type_: gdb.Type, roots: set[str] = ROOTS) -> bool:
+    type_ = type_.strip_typedefs()
+    return type_.code == gdb.TYPE_CODE_STRUCT and (
+        type_.tag in roots
+        or any(each.is_base_class and is_object_type(each.type, roots) for each in type_.fields())
+    )
+
+
+def find_miniobjc_printer(
+    value: gdb.Value,
+) -> PointerPrinter | TypedSelectorPrinter | InstancePrinter | None:
     type_ = value.type.strip_typedefs()
     if type_.code == gdb.TYPE_CODE_PTR:
         pointee = type_.target().strip_typedefs()
         if pointee.tag in POINTEES:
             return PointerPrinter(value, POINTEES[pointee.tag])
         return PointerPrinter(value, OBJECT) if is_object_type(pointee) else None
+    if is_object_type(type_, OBJC_ROOTS) and value.address is not None:
+        return InstancePrinter(int(value.address))
 
     name = type_.tag or ""
     template = name.partition("<")[0] if name.endswith(">") else name
@@ -225,4 +422,15 @@ def find_miniobjc_printer(value: gdb.Value) -> PointerPrinter | TypedSelectorPri
     return TypedSelectorPrinter(value) if template == "miniobjc::Selector" else None
 
 
+def choose_language(file: gdb.Objfile) -> None:
+    """For Objective-C, gdb calls into the program to ask whether each name after -> is a class, and
+    fails on the answer. Its C++ reads the same expressions, and only reads."""
+    if "libminiobjc-clang" in (file.filename or "") and gdb.parameter("language") == "auto":
+        gdb.execute("set language c++", to_string=True)
+
+
+for loaded in gdb.objfiles():
+    choose_language(loaded)
+gdb.events.new_objfile.connect(lambda event: choose_language(event.new_objfile))
 gdb.pretty_printers.append(find_miniobjc_printer)
+PrintObject("po", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
