@@ -1,14 +1,21 @@
-# `miniobjc lesson` runs the programs from here. The pages need the source tree for their links.
-install_data(
+# `miniobjc lesson` runs the programs from here, and puts the texts into its pages.
+install_data('README.md', install_dir: lessons_dir)
+foreach program : [
+  'blocks.m',
   'cache.m',
   'categories.m',
   'counts.m',
   'forwarding.m',
   'kvo.m',
+  'layout.m',
+  'load.m',
   'objects.m',
+  'structure.m',
   'swizzling.m',
   'tagged.m',
   'teardown.m',
+  'timers.m',
   'weak.m',
-  install_dir: lessons_dir,
-)
+]
+  install_data(program, program + 'd', install_dir: lessons_dir)
+endforeach

@@ -1,131 +1,100 @@
 #include "inspect/call_stack.hpp"
 
-#include <link.h>
 #include <unwind.h>
 
-#include <algorithm>
-#include <array>
-#include <filesystem>
-#include <utility>
+#include <optional>
 
 namespace miniobjc::runtime {
 namespace {
 
-/// Inline functions from these headers are compiled into the user's program.
-bool isLibraryHeader(std::string_view path) {
-    constexpr std::array folders{"/usr/include/",       "/include/c++/",
-                                 "/lib/gcc/",           "/lib/clang/",
-                                 "include/miniobjc/",   "/miniobjc-0/",
-                                 "include/Foundation/", "runtime/compiled/start_image.cpp"};
-    return std::ranges::any_of(
-        folders, [&](std::string_view folder) { return path.find(folder) != path.npos; });
+#ifdef __x86_64__
+constexpr int framePointerRegister = 6;
+#else
+constexpr int framePointerRegister = 29;
+#endif
+
+/// A place that once had a return address may now be in a sanitizer's red zone.
+[[gnu::no_sanitize_address]] bool holds(const std::uintptr_t* place, std::uintptr_t word) noexcept {
+    return place != nullptr && *place == word;
 }
 
-bool isIn(const std::vector<AddressRange>& ranges, const void* address) {
-    return std::ranges::any_of(ranges, [&](AddressRange range) { return range.contains(address); });
-}
-
-/// Its real name if it still has one, so that a file of debug information is found beside it.
-std::string executablePath() {
-    std::error_code error;
-    const std::string path = std::filesystem::canonical("/proc/self/exe", error);
-    return error ? "/proc/self/exe" : path;
+/// x86-64 pushes it. AArch64 saves it beside the frame pointer of the function that was called.
+const std::uintptr_t* findReturnAddress(const Frame& frame, const Frame& called) noexcept {
+    constexpr std::uintptr_t word = sizeof(std::uintptr_t);
+    for (const std::uintptr_t address : {frame.stackAddress - word, called.framePointer + word}) {
+        const auto* place = reinterpret_cast<const std::uintptr_t*>(address);
+        if (address >= called.stackAddress && address < frame.stackAddress && address % word == 0 &&
+            holds(place, frame.returnAddress)) {
+            return place;
+        }
+    }
+    return nullptr;
 }
 
 }  // namespace
 
-CallStack captureCallStack() {
-    CallStack stack;
-    _Unwind_Backtrace(
-        [](_Unwind_Context* context, void* frames) {
-            constexpr std::size_t maxFrames = 2000;
-            auto& list = *static_cast<CallStack*>(frames);
-            list.push_back({_Unwind_GetIP(context), _Unwind_GetCFA(context),
-                            reinterpret_cast<const void*>(_Unwind_GetRegionStart(context))});
-            return list.size() < maxFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
-        },
-        &stack);
-    return stack;
-}
+struct CallStack::Walk {
+    const std::vector<Frame>& known;
+    std::size_t above = known.size();  // How many known frames are not deeper than the walk is.
+    std::optional<std::size_t> sound = {};  // How many of those still have their return address.
+    std::size_t kept = 0;
+    std::vector<Frame> found = {};  // Innermost first.
 
-void SourceMap::noticeNewImages() {
-    unsigned long long changes = 0;
-    dl_iterate_phdr(
-        [](dl_phdr_info* info, std::size_t, void* count) {
-            *static_cast<unsigned long long*>(count) = info->dlpi_adds + info->dlpi_subs;
-            return 1;
-        },
-        &changes);
-    if (std::exchange(imageChanges_, changes) == changes) {
-        return;
-    }
-    runtime_.clear();
-    system_.clear();
-    files_.clear();
-    for (const Image& image : loadedImages()) {
-        files_.push_back({image, nullptr});
-        if (image.path.substr(image.path.rfind('/') + 1).starts_with("libminiobjc")) {
-            runtime_.push_back(image.range);
-        } else if (image.path.starts_with("/lib") || image.path.starts_with("/usr/lib")) {
-            system_.push_back(image.range);
+    /// Beyond so many frames that are as they were, the rest are taken to be so too.
+    static constexpr std::size_t mostChecked = 2048;
+
+    std::size_t countSound() const noexcept {
+        std::size_t index = above > mostChecked ? above - mostChecked : 0;
+        const Frame* frames = known.data();
+        while (index < above && holds(frames[index].savedAt, frames[index].returnAddress)) {
+            ++index;
         }
+        return index;
     }
-    lines_.clear();
-}
 
-bool SourceMap::isRuntime(const void* address) const {
-    return isIn(runtime_, address);
-}
-
-DebugInfo* SourceMap::debugInfoAt(std::uintptr_t address) {
-    const auto file = std::ranges::find_if(files_, [&](const MappedFile& each) {
-        return each.image.range.contains(reinterpret_cast<const void*>(address));
-    });
-    if (file == files_.end() || libdw() == nullptr) {
-        return nullptr;
-    }
-    if (file->debugInfo == nullptr) {
-        const Image& image = file->image;
-        file->debugInfo = std::make_unique<DebugInfo>(
-            *libdw(), image.path.empty() ? executablePath() : image.path, image.bias);
-    }
-    return file->debugInfo.get();
-}
-
-std::string_view SourceMap::symbolAt(const void* address) {
-    // Not dladdr: it waits for the loader's lock, whose holder may be waiting for ours.
-    const auto number = reinterpret_cast<std::uintptr_t>(address);
-    DebugInfo* info = debugInfoAt(number);
-    return info != nullptr ? info->symbolAt(number) : "";
-}
-
-std::optional<SourceLine> SourceMap::lookUp(std::uintptr_t address) {
-    if (DebugInfo* info = debugInfoAt(address)) {
-        for (const SourceLine& line : info->linesAt(address)) {
-            if (!isLibraryHeader(line.path)) {
-                return line;
+    /// False when there is no need to go on.
+    bool visit(Frame frame) {
+        while (above > 0 && known[above - 1].stackAddress < frame.stackAddress) {
+            --above;
+        }
+        if (above > 0 && known[above - 1].isAtSamePlace(frame)) {
+            sound = sound ? sound : countSound();
+            if (above <= *sound) {
+                kept = above;
+                return false;
             }
         }
+        frame.savedAt = found.empty() ? nullptr : findReturnAddress(frame, found.back());
+        found.push_back(frame);
+        return true;
     }
-    return std::nullopt;
-}
+};
 
-const SourceLine* SourceMap::usersLine(const CallStack& stack) {
-    for (const Frame& frame : stack) {
-        if (frame.returnAddress == 0 || isRuntime(frame.function) ||
-            isIn(system_, frame.function)) {
-            continue;
-        }
-        const auto [known, isNew] = lines_.try_emplace(frame.returnAddress);
-        std::optional<SourceLine>& line = known->second;
-        if (isNew) {
-            line = lookUp(frame.returnAddress - 1);
-        }
-        if (line) {
-            return &*line;
-        }
+void CallStack::update() {
+    Walk walk{frames_};
+    _Unwind_Backtrace(
+        [](_Unwind_Context* context, void* state) {
+            int isInterrupted = 0;  // By a signal: then the address is not one past a call.
+            const std::uintptr_t address = _Unwind_GetIPInfo(context, &isInterrupted);
+            const bool goesOn =
+                address != 0 &&
+                static_cast<Walk*>(state)->visit(
+                    {address + isInterrupted, _Unwind_GetCFA(context),
+                     _Unwind_GetGR(context, framePointerRegister),
+                     reinterpret_cast<const void*>(_Unwind_GetRegionStart(context)), nullptr});
+            return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
+        },
+        &walk);
+
+    unchanged_ = walk.kept;
+    for (auto frame = walk.found.rbegin();
+         frame != walk.found.rend() && unchanged_ < frames_.size() &&
+         frame->isAtSamePlace(frames_[unchanged_]);
+         ++frame) {
+        ++unchanged_;
     }
-    return nullptr;
+    frames_.resize(walk.kept);
+    frames_.insert(frames_.end(), walk.found.rbegin(), walk.found.rend());
 }
 
 }  // namespace miniobjc::runtime

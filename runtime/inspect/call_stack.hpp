@@ -1,59 +1,40 @@
-// Where in the user's program a trace event comes from.
+// A thread's call stack, kept up to date from one trace event to the next.
+//
+// Unwinding a frame costs far more than looking at its return address. So we unwind only until we
+// meet a frame that we know, and check the frames beyond it where they lie.
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <optional>
-#include <string>
-#include <unordered_map>
 #include <vector>
-
-#include "core/base/address_range.hpp"
-#include "inspect/debug_info.hpp"
-#include "modules/image.hpp"
 
 namespace miniobjc::runtime {
 
 struct Frame {
-    std::uintptr_t returnAddress;
+    std::uintptr_t returnAddress;  // Where the function will go on.
     std::uintptr_t stackAddress;
+    std::uintptr_t framePointer;
     const void* function;
+    const std::uintptr_t* savedAt;  // Where the stack has `returnAddress`, if we could tell.
+
+    bool isAtSamePlace(const Frame& other) const noexcept {
+        return returnAddress == other.returnAddress && stackAddress == other.stackAddress;
+    }
 };
 
-/// Innermost first.
-using CallStack = std::vector<Frame>;
-
-CallStack captureCallStack();
-
-class SourceMap {
+class CallStack {
 public:
-    /// Brings the rest up to date with dlopen and dlclose.
-    void noticeNewImages();
+    void update();
 
-    /// Whether the address is in one of our libraries.
-    bool isRuntime(const void* address) const;
-    /// The mangled name of the function, or nothing.
-    std::string_view symbolAt(const void* address);
-
-    /// The innermost line that is the user's own, and not one of our headers or the system's. Null
-    /// in a program without debug information.
-    const SourceLine* usersLine(const CallStack& stack);
+    /// Outermost first.
+    const std::vector<Frame>& frames() const noexcept { return frames_; }
+    /// How many of them the last update found as they had been.
+    std::size_t unchanged() const noexcept { return unchanged_; }
 
 private:
-    struct MappedFile {
-        Image image;
-        std::unique_ptr<DebugInfo> debugInfo;  // Null until it is needed.
-    };
+    struct Walk;
 
-    /// Null if no file is mapped there, or if there is no libdw.
-    DebugInfo* debugInfoAt(std::uintptr_t address);
-    std::optional<SourceLine> lookUp(std::uintptr_t address);
-
-    unsigned long long imageChanges_ = 0;
-    std::vector<AddressRange> runtime_;
-    std::vector<AddressRange> system_;
-    std::vector<MappedFile> files_;
-    std::unordered_map<std::uintptr_t, std::optional<SourceLine>> lines_;
+    std::vector<Frame> frames_;
+    std::size_t unchanged_ = 0;
 };
 
 }  // namespace miniobjc::runtime

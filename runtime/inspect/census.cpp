@@ -47,6 +47,7 @@ Guarded<Books>& books() {
 
 constinit Lock departures{LockRank::Census};
 constinit std::atomic<bool> makesZombies{false};
+constinit std::atomic<bool> makesZombiesForTrace{false};
 constinit objc_class zombieClass{};
 constinit objc_class zombieMetaclass{};
 
@@ -67,7 +68,7 @@ void retire(id object) noexcept {
     const std::lock_guard guard(departures);
     const auto locked = books().lock();
     auto entry = locked->living.take(disguise(object));
-    if (entry != nullptr && !death.empty()) {
+    if (entry != nullptr && (makesZombiesForTrace || !death.empty())) {
         entry->key = plainKey(object);
         entry->value.death = std::move(death);
         locked->dead.insert(std::move(entry));
@@ -98,9 +99,9 @@ std::optional<Record> deathRecordOf(id zombie) {
 std::string describeUse(id zombie, SEL selector) {
     const Record record = deathRecordOf(zombie).value_or(Record{"_NSZombie_", 0, 0, 0, {}});
     std::string text = fmt::format(
-        "*** -[{} {}]: message sent to deallocated instance {}. It was {}, which died here:\n{}",
-        record.className, sel_getName(selector), static_cast<void*>(zombie),
-        record.of(zombie).name(), describe(record.death));
+        "*** -[{} {}]: message sent to deallocated instance {}. It was {}{}", record.className,
+        sel_getName(selector), static_cast<void*>(zombie), record.of(zombie).name(),
+        record.death.empty() ? ".\n" : ", which died here:\n" + describe(record.death));
     text.pop_back();
     return text;
 }
@@ -122,7 +123,26 @@ void installZombieClass() {
         });
 }
 
+void prepareForZombies() {
+    static constinit std::once_flag once;
+    std::call_once(once, installZombieClass);
+    trackObjects();
+}
+
 }  // namespace
+
+void startZombiesForTrace() {
+    prepareForZombies();
+    makesZombiesForTrace = true;
+}
+
+void stopZombiesForTrace() noexcept {
+    makesZombiesForTrace = false;
+}
+
+bool isZombieClass(Class cls) noexcept {
+    return cls == &zombieClass || cls == &zombieMetaclass;
+}
 
 std::string Citizen::name() const {
     return fmt::format("{}#{}", className, number);
@@ -155,8 +175,6 @@ void miniobjc::trackObjects() {
 }
 
 void miniobjc::enableZombies() {
-    static constinit std::once_flag once;
-    std::call_once(once, runtime::installZombieClass);
+    runtime::prepareForZombies();
     runtime::makesZombies = true;
-    trackObjects();
 }

@@ -35,4 +35,11 @@ private:
     std::lock_guard<Lock> noneLeaves_;
 };
 
+/// A recording has zombies of its own, so that it can tell of a use of one. It knows where they
+/// died.
+void startZombiesForTrace();
+void stopZombiesForTrace() noexcept;
+/// Or its metaclass.
+bool isZombieClass(Class cls) noexcept;
+
 }  // namespace miniobjc::runtime

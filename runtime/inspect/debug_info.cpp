@@ -1,7 +1,5 @@
 #include "inspect/debug_info.hpp"
 
-#include <dwarf.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -20,12 +18,16 @@ int findDebugFile(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr
     return search(module, data, name, base, path, link, checksum, found);
 }
 
+std::string pathIn(const Die& unit, std::string_view path) {
+    return std::filesystem::path(unit.text(DW_AT_comp_dir)) / path;
+}
+
 constexpr Dwfl_Callbacks callbacks{nullptr, findDebugFile, nullptr, nullptr};
 
 }  // namespace
 
-DebugInfo::DebugInfo(const Libdw& libdw, const std::string& path, std::uintptr_t bias)
-    : dw_(libdw), session_(dw_.dwfl_begin(&callbacks)) {
+DebugInfo::DebugInfo(const std::string& path, std::uintptr_t bias)
+    : dw_(*libdw()), session_(dw_.dwfl_begin(&callbacks)) {
     if (session_ != nullptr) {
         module_ = dw_.dwfl_report_elf(session_, path.c_str(), path.c_str(), -1, bias, true);
         dw_.dwfl_report_end(session_, nullptr, nullptr);
@@ -54,7 +56,7 @@ std::string_view DebugInfo::symbolAt(std::uintptr_t address) {
     return name != nullptr ? *name : "";
 }
 
-std::vector<Dwarf_Die> DebugInfo::scopesAt(std::uintptr_t address) {
+std::vector<Die> DebugInfo::scopesAt(std::uintptr_t address) {
     Unit* unit = unitAt(address);
     if (unit == nullptr) {
         return {};
@@ -62,14 +64,14 @@ std::vector<Dwarf_Die> DebugInfo::scopesAt(std::uintptr_t address) {
     if (!unit->functions) {
         unit->functions = functionsIn(unit->die);
     }
-    const Dwarf_Die* function = unit->functions->find(address - bias_);
+    const Die* function = unit->functions->find(address - bias_);
     if (function == nullptr) {
         return {};
     }
-    std::vector<Dwarf_Die> scopes{*function};
+    std::vector<Die> scopes{*function};
     for (std::size_t depth = 0; depth < scopes.size(); ++depth) {
-        for (Dwarf_Die& child : childrenOf(scopes[depth])) {
-            if (dw_.dwarf_haspc(&child, address - bias_) == 1) {
+        for (const Die& child : scopes[depth].children()) {
+            if (dw_.dwarf_haspc(&child.raw, address - bias_) == 1) {
                 scopes.push_back(child);
                 break;
             }
@@ -84,87 +86,112 @@ std::vector<SourceLine> DebugInfo::linesAt(std::uintptr_t address) {
     if (unit == nullptr) {
         return {};
     }
-    Dwarf_Attribute attribute{};
-    const char* folder =
-        dw_.dwarf_formstring(dw_.dwarf_attr(&unit->die, DW_AT_comp_dir, &attribute));
     std::vector<SourceLine> lines;
     const auto add = [&](const char* path, int line) {
         if (path != nullptr && line > 0) {  // Line 0 is code that the compiler made up.
-            lines.push_back({std::filesystem::path(folder != nullptr ? folder : "") / path, line});
+            lines.push_back({pathIn(unit->die, path), line});
         }
     };
 
     int line = 0;
-    Dwarf_Line* row = dw_.dwarf_getsrc_die(&unit->die, address - bias_);
+    Dwarf_Line* row = dw_.dwarf_getsrc_die(&unit->die.raw, address - bias_);
     if (row != nullptr && dw_.dwarf_lineno(row, &line) == 0) {
         add(dw_.dwarf_linesrc(row, nullptr, nullptr), line);
     }
     Dwarf_Files* files = nullptr;
-    dw_.dwarf_getsrcfiles(&unit->die, &files, nullptr);
-    for (Dwarf_Die& scope : scopesAt(address)) {
-        if (dw_.dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-            add(dw_.dwarf_filesrc(files, numberIn(scope, DW_AT_call_file), nullptr, nullptr),
-                static_cast<int>(numberIn(scope, DW_AT_call_line)));
+    dw_.dwarf_getsrcfiles(&unit->die.raw, &files, nullptr);
+    for (const Die& scope : scopesAt(address)) {
+        if (scope.tag() == DW_TAG_inlined_subroutine) {
+            add(dw_.dwarf_filesrc(files, scope.number(DW_AT_call_file), nullptr, nullptr),
+                static_cast<int>(scope.number(DW_AT_call_line)));
         }
     }
     return lines;
 }
 
-DebugInfo::Unit* DebugInfo::unitAt(std::uintptr_t address) {
+void DebugInfo::findUnits() {
     if (!unitNumbers_) {
         unitNumbers_.emplace();
         Dwarf_Die* die = nullptr;
         while ((die = dw_.dwfl_module_nextcu(module_, die, &bias_)) != nullptr) {
-            addRanges(*die, units_.size(), *unitNumbers_);
-            units_.push_back({*die, std::nullopt});
+            addRanges({*die}, units_.size(), *unitNumbers_);
+            units_.push_back({{*die}, std::nullopt});
         }
     }
+}
+
+DebugInfo::Unit* DebugInfo::unitAt(std::uintptr_t address) {
+    findUnits();
     const std::size_t* number = unitNumbers_->find(address - bias_);
     return number != nullptr ? &units_[*number] : nullptr;
 }
 
 template <class Value>
-void DebugInfo::addRanges(Dwarf_Die die, const Value& value, CodeRanges<Value>& ranges) const {
+void DebugInfo::addRanges(const Die& die, const Value& value, CodeRanges<Value>& ranges) const {
     Dwarf_Addr base = 0;
     Dwarf_Addr begin = 0;
     Dwarf_Addr end = 0;
     std::ptrdiff_t next = 0;
-    while ((next = dw_.dwarf_ranges(&die, next, &base, &begin, &end)) > 0) {
+    while ((next = dw_.dwarf_ranges(&die.raw, next, &base, &begin, &end)) > 0) {
         ranges.add(begin, end, value);
     }
 }
 
-std::vector<Dwarf_Die> DebugInfo::childrenOf(Dwarf_Die parent) const {
-    std::vector<Dwarf_Die> children;
-    Dwarf_Die child{};
-    for (int status = dw_.dwarf_child(&parent, &child); status == 0;
-         status = dw_.dwarf_siblingof(&child, &child)) {
-        children.push_back(child);
-    }
-    return children;
-}
-
 /// At any depth: clang puts a function inside its namespace, and g++ a lambda inside its function.
-CodeRanges<Dwarf_Die> DebugInfo::functionsIn(Dwarf_Die unit) const {
-    CodeRanges<Dwarf_Die> functions;
-    for (std::vector<Dwarf_Die> pending{unit}; !pending.empty();) {
-        Dwarf_Die die = pending.back();
+CodeRanges<Die> DebugInfo::functionsIn(const Die& unit) const {
+    CodeRanges<Die> functions;
+    for (std::vector<Die> pending{unit}; !pending.empty();) {
+        const Die die = pending.back();
         pending.pop_back();
-        if (dw_.dwarf_tag(&die) == DW_TAG_subprogram) {
+        if (die.tag() == DW_TAG_subprogram) {
             addRanges(die, die, functions);
         }
-        const std::vector<Dwarf_Die> children = childrenOf(die);
+        const std::vector<Die> children = die.children();
         pending.insert(pending.end(), children.begin(), children.end());
     }
     return functions;
 }
 
-/// 0 if the attribute is missing.
-Dwarf_Word DebugInfo::numberIn(Dwarf_Die die, unsigned attribute) const {
-    Dwarf_Attribute found{};
-    Dwarf_Word number = 0;
-    dw_.dwarf_formudata(dw_.dwarf_attr(&die, attribute, &found), &number);
-    return number;
+std::uintptr_t DebugInfo::addressOf(const Die& variable) const {
+    const std::vector<Dwarf_Op> steps = variable.expression(DW_AT_location, 0);
+    Dwarf_Addr address = steps.size() == 1 && steps[0].atom == DW_OP_addr ? steps[0].number : 0;
+    if (steps.size() == 1 && steps[0].atom == DW_OP_addrx) {
+        Dwarf_Attribute location{};
+        Dwarf_Attribute entry{};
+        if (dw_.dwarf_getlocation_attr(variable.attribute(DW_AT_location, location), steps.data(),
+                                       &entry) == 0) {
+            dw_.dwarf_formaddr(&entry, &address);
+        }
+    }
+    return address != 0 ? address + bias_ : 0;
+}
+
+void DebugInfo::addDeclarations(const Die& scope, const Die& unit, Declarations& found) const {
+    for (const Die& die : scope.children()) {
+        const int tag = die.tag();
+        if (die.has(DW_AT_declaration) ||
+            (tag == DW_TAG_namespace && (die.name() == "std" || die.name() == "miniobjc"))) {
+            continue;
+        }
+        if (tag == DW_TAG_variable && addressOf(die) != 0) {
+            found.globals.emplace_back(die,
+                                       pathIn(unit, die.file().empty() ? unit.name() : die.file()));
+        } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type) {
+            found.structs.emplace(die.name(), die);
+        }
+        addDeclarations(die, unit, found);
+    }
+}
+
+const DebugInfo::Declarations& DebugInfo::declarations() {
+    if (!declarations_) {
+        findUnits();
+        Declarations& found = declarations_.emplace();
+        for (const Unit& unit : units_) {
+            addDeclarations(unit.die, unit.die, found);
+        }
+    }
+    return *declarations_;
 }
 
 }  // namespace miniobjc::runtime

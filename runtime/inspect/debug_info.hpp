@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inspect/libdw.hpp"
+#include "inspect/die.hpp"
 
 namespace miniobjc::runtime {
 
@@ -43,8 +43,13 @@ private:
 /// Addresses are those of the running process. Threads: one at a time.
 class DebugInfo {
 public:
-    /// If the file cannot be read, nothing is found in it.
-    DebugInfo(const Libdw& libdw, const std::string& path, std::uintptr_t bias);
+    struct Declarations {
+        std::vector<std::pair<Die, std::string>> globals;  // Statics too. Each with its file.
+        std::multimap<std::string_view, Die> structs;
+    };
+
+    /// If the file cannot be read, nothing is found in it. There must be a libdw.
+    DebugInfo(const std::string& path, std::uintptr_t bias);
     DebugInfo(const DebugInfo&) = delete;
     ~DebugInfo();
 
@@ -53,28 +58,35 @@ public:
 
     /// The blocks, the inlined calls and lastly the function that the address is in. Their
     /// children are the variables that are in scope there.
-    std::vector<Dwarf_Die> scopesAt(std::uintptr_t address);
+    std::vector<Die> scopesAt(std::uintptr_t address);
 
     /// The address's own line, and then that of each call that it is inlined into.
     std::vector<SourceLine> linesAt(std::uintptr_t address);
 
+    const Declarations& declarations();
+    /// 0 unless the variable has one place for good.
+    std::uintptr_t addressOf(const Die& variable) const;
+    /// From an address in the DWARF to one in the process.
+    std::uintptr_t bias() const noexcept { return bias_; }
+
 private:
     struct Unit {
-        Dwarf_Die die;
-        std::optional<CodeRanges<Dwarf_Die>> functions;
+        Die die;
+        std::optional<CodeRanges<Die>> functions;
     };
 
+    void findUnits();
     Unit* unitAt(std::uintptr_t address);
     template <class Value>
-    void addRanges(Dwarf_Die die, const Value& value, CodeRanges<Value>& ranges) const;
-    std::vector<Dwarf_Die> childrenOf(Dwarf_Die parent) const;
-    CodeRanges<Dwarf_Die> functionsIn(Dwarf_Die unit) const;
-    Dwarf_Word numberIn(Dwarf_Die die, unsigned attribute) const;
+    void addRanges(const Die& die, const Value& value, CodeRanges<Value>& ranges) const;
+    CodeRanges<Die> functionsIn(const Die& unit) const;
+    void addDeclarations(const Die& scope, const Die& unit, Declarations& found) const;
 
     const Libdw& dw_;
     Dwfl* session_;
     Dwfl_Module* module_ = nullptr;
-    Dwarf_Addr bias_ = 0;  // From an address in the DWARF to one in the process.
+    Dwarf_Addr bias_ = 0;
+    std::optional<Declarations> declarations_;
     std::optional<CodeRanges<std::string_view>> symbols_;
     std::vector<Unit> units_;
     std::optional<CodeRanges<std::size_t>> unitNumbers_;

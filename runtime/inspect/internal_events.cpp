@@ -34,7 +34,14 @@ bool isPartOfTheStory(SEL selector) {
 /// NSLog and observe are, unlike objc_retain and objc_storeWeak.
 bool isLibraryFunction(std::string_view symbol) {
     const auto has = [&](std::string_view part) { return symbol.find(part) != symbol.npos; };
-    return symbol.starts_with("NS") || has("observe") || has("Observation") || has("KeyPath");
+    return symbol.starts_with("NS") || symbol.starts_with("UI") ||
+           symbol.starts_with("dispatch_") || has("observe") || has("Observation") ||
+           has("KeyPath");
+}
+
+bool isHeapBlock(id object) {
+    Class cls = realClass(object);
+    return cls != Nil && cls->name() == "__NSMallocBlock__";
 }
 
 }  // namespace
@@ -51,16 +58,23 @@ bool InternalEvents::isLibraryObject(id object) const {
            !handledByUser_.contains(disguise(object));
 }
 
-/// Whether the user's last call into the runtime was to Foundation's part of it.
-bool InternalEvents::isInLibrary(const OpenSend* within, const CallStack& stack) const {
-    if (within != nullptr && sources_.isRuntime(within->method) &&
-        (within->isInternal || !isPartOfTheStory(within->selector))) {
-        return true;
+std::string_view InternalEvents::libraryCallIn(const OpenSends& sends,
+                                               const CallStack& stack) const {
+    const std::vector<Frame>& frames = stack.frames();
+    std::size_t entry = frames.size();
+    while (entry > 0 && sources_.isRuntime(frames[entry - 1].function)) {
+        --entry;
     }
-    const auto user = std::find_if(stack.begin(), stack.end(), [&](const Frame& frame) {
-        return !sources_.isRuntime(frame.function);
-    });
-    return user != stack.begin() && isLibraryFunction(sources_.symbolAt(user[-1].function));
+    // Only a send from the user's innermost frame counts: Foundation may have called back.
+    for (const OpenSend* send = sends.outermostFrom(entry == 0 ? 0 : entry - 1);
+         send != nullptr && send <= sends.innermost(); ++send) {
+        if (sources_.isRuntime(send->method) && !isPartOfTheStory(send->selector)) {
+            return nameOf(send->selector);
+        }
+    }
+    const std::string_view symbol =
+        entry < frames.size() ? sources_.symbolAt(frames[entry].function) : "";
+    return isLibraryFunction(symbol) ? symbol : "";
 }
 
 bool InternalEvents::includesSend(const TraceEvent& event, const OpenSend* within,
@@ -73,17 +87,19 @@ bool InternalEvents::includesSend(const TraceEvent& event, const OpenSend* withi
     const bool isIdleResolver = (event.selector == "resolveInstanceMethod:"_sel ||
                                  event.selector == "resolveClassMethod:"_sel) &&
                                 (within == nullptr || within->method != nullptr);
-    return isLibraryObject(event.object) ||
+    return isLibraryObject(event.object) || isHeapBlock(event.object) ||
            (sources_.isRuntime(method) && (!isPartOfTheStory(event.selector) || isIdleResolver));
 }
 
 bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
-                              const CallStack& stack, const void* method) {
+                              const CallStack& stack, const void* method, bool isInLibrary) {
     const bool isSystemAssociation = (event.number & _OBJC_ASSOCIATION_SYSTEM_OBJECT) != 0;
     // Not a mere retain: ARC does that to every argument.
     const bool takesHold = event.kind == Trace::TakenBack || event.kind == Trace::WeakRegistered ||
                            (event.kind == Trace::AssociationSet && !isSystemAssociation);
-    if (takesHold && isLibraryObject(event.object) && !isInLibrary(within, stack)) {
+    const bool isUsersBlock = event.kind == Trace::BlockCopied &&
+                              !sources_.isRuntime(static_cast<void* const*>(event.address)[2]);
+    if (isUsersBlock || (takesHold && isLibraryObject(event.object) && !isInLibrary)) {
         handledByUser_.insert(disguise(event.object));
     }
     const bool isAboutLibrary = isLibraryObject(event.object);
@@ -100,12 +116,12 @@ bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
         case Trace::CacheGrown:
         case Trace::Resolve:
             if (within == nullptr || OpenSends::senderIn(stack) == nullptr) {
-                return isInLibrary(within, stack);  // No send, but a question about a class.
+                return isInLibrary;  // No send, but a question about a class.
             }
             return within->isInternal ||
                    (event.selector != nullptr && event.selector != within->selector);
         case Trace::WeakRegistered:
-            if (isAboutLibrary || isInLibrary(within, stack)) {
+            if (isAboutLibrary || isInLibrary) {
                 weakVariables_.insert(disguise(event.address));
                 return true;
             }
@@ -116,12 +132,14 @@ bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
             return isAboutLibrary || weakVariables_.contains(disguise(event.address));
         case Trace::Retained:
         case Trace::Released:
+        case Trace::BlockRetained:
+        case Trace::BlockReleased:
         case Trace::SendToNil:
         case Trace::PoolPushed:
         case Trace::PoolPopped:
         case Trace::Autoreleased:
         case Trace::TakenBack:
-            return isAboutLibrary || isInLibrary(within, stack);
+            return isAboutLibrary || isInLibrary;
         case Trace::AssociationSet:
         case Trace::AssociationRemoved:
             return isAboutLibrary || isSystemAssociation;
@@ -129,6 +147,7 @@ bool InternalEvents::includes(const TraceEvent& event, const OpenSend* within,
             handledByUser_.erase(disguise(event.object));
             return isAboutLibrary;
         case Trace::Notify:
+        case Trace::UsedAfterFree:
             return false;
         default:
             return isAboutLibrary;

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "core/base/trace.hpp"
-#include "inspect/call_stack.hpp"
 #include "inspect/open_sends.hpp"
+#include "inspect/source_map.hpp"
 
 namespace miniobjc::runtime {
 
@@ -17,13 +17,16 @@ public:
 
     bool isBuiltin(Class cls) const;
 
+    /// The method or function of Foundation's that the user's last call into the runtime was to;
+    /// empty if that was to the runtime proper, as objc_retain and +alloc are.
+    std::string_view libraryCallIn(const OpenSends& sends, const CallStack& stack) const;
+
     /// `within` is the innermost open send. `method` is the code that a Send event will run.
     bool includes(const TraceEvent& event, const OpenSend* within, const CallStack& stack,
-                  const void* method);
+                  const void* method, bool isInLibrary);
 
 private:
     bool isLibraryObject(id object) const;
-    bool isInLibrary(const OpenSend* within, const CallStack& stack) const;
     bool includesSend(const TraceEvent& event, const OpenSend* within, const CallStack& stack,
                       const void* method) const;
 

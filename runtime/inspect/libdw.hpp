@@ -8,16 +8,23 @@ namespace miniobjc::runtime {
 
 /// To call another of its functions, name it here.
 #define MINIOBJC_LIBDW_FUNCTIONS(FUNCTION) \
-    FUNCTION(dwarf_attr)                   \
+    FUNCTION(dwarf_attr_integrate)         \
     FUNCTION(dwarf_child)                  \
+    FUNCTION(dwarf_decl_file)              \
     FUNCTION(dwarf_filesrc)                \
+    FUNCTION(dwarf_formaddr)               \
+    FUNCTION(dwarf_formref_die)            \
     FUNCTION(dwarf_formstring)             \
     FUNCTION(dwarf_formudata)              \
+    FUNCTION(dwarf_getlocation_addr)       \
+    FUNCTION(dwarf_getlocation_attr)       \
     FUNCTION(dwarf_getsrc_die)             \
     FUNCTION(dwarf_getsrcfiles)            \
+    FUNCTION(dwarf_hasattr)                \
     FUNCTION(dwarf_haspc)                  \
     FUNCTION(dwarf_lineno)                 \
     FUNCTION(dwarf_linesrc)                \
+    FUNCTION(dwarf_peel_type)              \
     FUNCTION(dwarf_ranges)                 \
     FUNCTION(dwarf_siblingof)              \
     FUNCTION(dwarf_tag)                    \

@@ -1,5 +1,12 @@
 // The memory reports as text, and the environment variables that ask for them.
+#include <fcntl.h>
+#include <sys/single_threaded.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <csignal>
 #include <cstdio>
 #include <map>
 
@@ -37,16 +44,19 @@ std::string heading(std::size_t count, std::string_view noun) {
                       : fmt::format("{} {}{}:\n", count, noun, count == 1 ? "" : "s");
 }
 
-std::string writeReport() {
+std::string writeLiveObjects() {
     std::size_t total = 0;
     std::string lines;
     for (const LiveObjects& live : countByClass()) {
         total += live.count;
         lines += fmt::format("{:>6} {}\n", live.count, live.className);
     }
+    return heading(total, "live object") + lines;
+}
+
+std::string writeReport() {
     const std::vector<RetainCycle> cycles = retainCycles();
-    std::string text =
-        heading(total, "live object") + lines + heading(cycles.size(), "retain cycle");
+    std::string text = writeLiveObjects() + heading(cycles.size(), "retain cycle");
     for (const RetainCycle& cycle : cycles) {
         text += fmt::format("    {} ({} object{})\n", cycle.path, cycle.objectCount,
                             cycle.objectCount == 1 ? "" : "s");
@@ -54,8 +64,59 @@ std::string writeReport() {
     return text;
 }
 
+[[noreturn]] void writeReportAndEnd(int pipe) noexcept {
+    constexpr unsigned patienceSeconds = 60;
+    for (const int number : {SIGSEGV, SIGBUS, SIGABRT, SIGALRM}) {
+        std::signal(number, [](int) { _exit(1); });
+    }
+    alarm(patienceSeconds);
+    const std::string text = writeReport();
+    _exit(write(pipe, text.data(), text.size()) < 0 ? 1 : 0);
+}
+
+/// Other threads may go on changing their objects while this one exits. In a forked copy of the
+/// process they stand still. One may have stopped in mid-change, though; then the result is empty.
+std::string reportFromCopy() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return {};
+    }
+    const pid_t copy = fork();
+    if (copy == 0) {
+        writeReportAndEnd(ends[1]);
+    }
+    close(ends[1]);
+    std::string text;
+    std::array<char, BUFSIZ> part{};
+    while (const ssize_t size = read(ends[0], part.data(), part.size())) {
+        if (size < 0 && errno != EINTR) {
+            break;
+        }
+        text.append(part.data(), std::max<ssize_t>(size, 0));
+    }
+    close(ends[0]);
+    if (copy > 0) {
+        waitpid(copy, nullptr, 0);
+    }
+    return text;
+}
+
+std::string reportAtExit() {
+    if (__libc_single_threaded != 0) {
+        return memoryReport();
+    }
+    constexpr int attempts = 5;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        if (std::string text = reportFromCopy(); !text.empty()) {
+            return text;
+        }
+    }
+    return writeLiveObjects() +
+           "Other threads are still at work, so cycles cannot be looked for.\n";
+}
+
 void printAtExit() {
-    std::string text = memoryReport();
+    std::string text = reportAtExit();
     text.pop_back();
     std::fflush(stdout);  // So that the report comes last where both go to one pipe.
     log("Memory at exit\n{}", text);

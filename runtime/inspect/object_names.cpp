@@ -5,6 +5,7 @@
 #include <objc/objc-internal.h>
 
 #include "core/classes/objc_class.hpp"
+#include "inspect/census.hpp"
 
 namespace miniobjc::runtime {
 
@@ -24,8 +25,18 @@ std::string ObjectNames::of(id object) {
         Class self = static_cast<Class>(object);
         return self->isMeta() ? of(self->data()->nonMetaClass) + "(meta)" : ofClass(self);
     }
-    return names_[disguise(object)] =
-               fmt::format("{}#{}", cls->name(), ++instancesSeen_[cls->name()]);
+    if (const auto buried = buried_.find(disguise(object));
+        isZombieClass(cls) && buried != buried_.end()) {
+        return buried->second;
+    }
+    const std::string noun = cls->name() == "__NSMallocBlock__" ? "block" : cls->name();
+    return names_[disguise(object)] = fmt::format("{}#{}", noun, ++instancesSeen_[noun]);
+}
+
+void ObjectNames::bury(id object) {
+    if (auto known = names_.extract(disguise(object))) {
+        buried_[known.key()] = std::move(known.mapped());
+    }
 }
 
 /// A class that takes the name of an earlier one is "Dog (2)".

@@ -23,6 +23,8 @@ public:
     bool knows(id object) const { return names_.contains(disguise(object)); }
 
     void forget(const void* address) { names_.erase(disguise(address)); }
+    /// The name is kept for as long as the object is a zombie.
+    void bury(id object);
     void forget(const std::string& kind, const void* address) {
         numberings_[kind].numbers.erase(disguise(address));
     }
@@ -36,6 +38,7 @@ private:
     };
 
     std::unordered_map<std::uintptr_t, std::string> names_;
+    std::unordered_map<std::uintptr_t, std::string> buried_;
     std::unordered_map<std::string, Numbering> numberings_;
     std::unordered_map<std::string, std::size_t> instancesSeen_;
     std::unordered_map<std::string, std::size_t> classesSeen_;

@@ -15,6 +15,7 @@ struct OpenSend {
     const void* method;  // The function that answers it, if there is one yet.
     bool isInternal;
     Frame sender;  // Of objc_msgSend: the frame that it will return to. Of a typed send: zeros.
+    std::size_t seenAt = 0;  // The index of the frame that last showed it.
 };
 
 class OpenSends {
@@ -28,6 +29,8 @@ public:
 
     int count() const noexcept { return static_cast<int>(sends_.size()); }
     const OpenSend* innermost() const noexcept { return sends_.empty() ? nullptr : &sends_.back(); }
+    /// The outermost of those that this frame, or one inside it, has made.
+    const OpenSend* outermostFrom(std::size_t index) const noexcept;
 
 private:
     std::vector<OpenSend> sends_;  // Outermost first.

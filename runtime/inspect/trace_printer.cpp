@@ -19,14 +19,13 @@ bool isNextCount(std::uintptr_t before, std::uintptr_t after) {
 
 class Printer : public TraceSink {
 public:
-    bool wantsLines() const noexcept override { return false; }
-
     void write(const TraceEvent& event, const EventContext& context, ObjectNames& names) override {
         if (context.isInternal) {
             return;
         }
         // Hundreds of retains in a row would bury the story, so only the first few are shown.
         constexpr int longestRun = 3;
+        constexpr int deepestIndent = 50;
         const bool isCount = event.kind == Trace::Retained || event.kind == Trace::Released;
         const bool isRepeat = isCount && event.kind == previous_.kind &&
                               event.object == previous_.object &&
@@ -34,18 +33,19 @@ public:
         repeats_ = isRepeat ? repeats_ + 1 : 0;
         previous_ = event;
         if (repeats_ <= longestRun) {
+            const int thread = context.moment.thread;
             print(fmt::format("objc{}| {:{}}{}\n",
-                              context.thread == 1 ? "" : fmt::format("[thread {}]", context.thread),
-                              "", 2 * context.depth,
+                              thread == 1 ? "" : fmt::format("[thread {}]", thread), "",
+                              2 * std::min(context.depth, deepestIndent),
                               repeats_ == longestRun ? "... and so on" : describe(event, names)));
         }
     }
 
-    void cut(std::size_t limit) override {
-        print(fmt::format("objc| The trace stops here, at its limit of {} events.\n", limit));
+    void cut(std::size_t limit, std::size_t depth) override {
+        print(depth != 0
+                  ? fmt::format("objc| The trace stops here, {} calls deep.\n", depth)
+                  : fmt::format("objc| The trace stops here, at its limit of {} events.\n", limit));
     }
-
-    void end(ObjectNames& /*names*/, bool /*hasSeenAll*/) override {}
 
 private:
     static void print(const std::string& line) { std::fwrite(line.data(), 1, line.size(), stderr); }

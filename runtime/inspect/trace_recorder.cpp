@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -16,26 +16,17 @@
 
 #include "core/base/errors.hpp"
 #include "core/classes/registry.hpp"
-#include "core/classes/selector.hpp"
-#include "core/lifetime/associations.hpp"
 #include "core/lifetime/autorelease_pool.hpp"
-#include "core/lifetime/side_table.hpp"
-#include "core/messaging/cache.hpp"
 #include "inspect/event_text.hpp"
+#include "inspect/trace_records.hpp"
 #include "inspect/trace_sink.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int formatVersion = 1;
 constexpr std::string_view firstBytes = R"({"format":"miniobjc-trace")";
 constexpr std::size_t maxSourceSize = 1 << 20;
-
-std::string hex(std::uintptr_t word) {
-    return fmt::format("{:#018x}", word);
-}
 
 std::string startOfFile(const std::string& path, std::size_t size) {
     std::string text(size, '\0');
@@ -45,40 +36,51 @@ std::string startOfFile(const std::string& path, std::size_t size) {
     return text;
 }
 
-Json namesOf(const std::vector<SEL>& selectors) {
-    Json names = Json::array();
-    for (SEL selector : selectors) {
-        names.push_back(nameOf(selector));
+bool isOfCounting(Trace kind) {
+    return (kind >= Trace::Allocated && kind <= Trace::MarkedDeallocating) ||
+           (kind >= Trace::BlockCopied && kind <= Trace::BlockReleased);
+}
+
+std::optional<std::string> exceptionInFlight() {
+    try {
+        if (const std::exception_ptr thrown = std::current_exception()) {
+            std::rethrow_exception(thrown);
+        }
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "a C++ exception that is no std::exception";
     }
-    return names;
+    return std::nullopt;
 }
 
 class Recorder : public TraceSink {
 public:
-    Recorder(int file, const InternalEvents& internal) : file_(file), internal_(internal) {
-        put({{"format", "miniobjc-trace"},
-             {"version", formatVersion},
-             {"program", program_invocation_short_name},
-             {"arch", MINIOBJC_ISA_CLASS_BITS == 44 ? "x86_64" : "aarch64"}});
+    Recorder(int file, const InternalEvents& internal, SourceMap& sources, bool seesAll)
+        : file_(file), internal_(internal), memory_(sources), seesAll_(seesAll) {
+        put(Json{{"format", "miniobjc-trace"},
+                 {"version", formatVersion},
+                 {"program", program_invocation_short_name},
+                 {"arch", MINIOBJC_ISA_CLASS_BITS == 44 ? "x86_64" : "aarch64"},
+                 {"memory", seesAll}});
+        flush();
     }
-
-    bool wantsLines() const noexcept override { return true; }
 
     void write(const TraceEvent& event, const EventContext& context, ObjectNames& names) override {
         introduceClass(event.cls, names, event.kind == Trace::MethodAdded);
-        introduceObject(event.object, names, event.kind == Trace::Allocated);
+        if (event.kind != Trace::UsedAfterFree) {
+            introduceObject(event.object, names, event.kind == Trace::Allocated);
+        }
         const bool mayBeDead = event.kind == Trace::AssociationRemoved ||
                                (event.kind == Trace::AssociationSet && (event.number & 1) == 0);
         introduceObject(mayBeDead ? nil : event.other, names, false);
 
-        Json record{{"type", "event"},
-                    {"kind", kindName(event.kind)},
-                    {"thread", context.thread},
-                    {"depth", context.depth}};
-        if (context.line != nullptr) {
-            record["file"] = introduceSource(context.line->path);
-            record["line"] = context.line->line;
+        if (seesAll_) {
+            put(memory_.at(event, context.moment, names));
         }
+
+        Json record = recordAt("event", context);
+        record["kind"] = kindName(event.kind);
         record["text"] = describe(event, names);
         const auto set = [&](const char* field, bool isPresent, const auto& value) {
             if (isPresent) {
@@ -92,12 +94,12 @@ public:
         set("other", event.other != nil, names.ofPossiblyDead(event.other));
         set("code", !context.code.empty(), context.code);
         addDetails(event, names, record);
-        // How much the program has printed, if that goes to a file, as `miniobjc trace` arranges.
-        const off_t printed = lseek(STDOUT_FILENO, 0, SEEK_CUR);
-        set("printed", printed > std::exchange(printed_, printed), printed);
+        set("via", !context.via.empty() && isOfCounting(event.kind), context.via);
         put(record);
+        flush();
 
-        if (event.kind == Trace::Allocated && event.address == nullptr) {
+        if ((event.kind == Trace::Allocated && event.address == nullptr) ||
+            event.kind == Trace::BlockCopied) {
             live_[disguise(event.object)] = names.of(event.object);
         } else if (event.kind == Trace::ClassDisposed) {
             known_.erase(event.cls);
@@ -110,13 +112,70 @@ public:
         }
     }
 
-    void cut(std::size_t limit) override { put({{"type", "cut"}, {"limit", limit}}); }
-
-    /// What the runtime's tables really hold, against which a viewer can check its own reckoning.
-    void end(ObjectNames& names, bool hasSeenAll) override {
-        if (!hasSeenAll) {  // Then what we know of may be long gone.
-            return put({{"type", "end"}});
+    void cut(std::size_t limit, std::size_t depth) override {
+        Json record{{"type", "cut"}, {"limit", limit}};
+        if (depth != 0) {
+            record["depth"] = depth;
         }
+        isCut_ = true;
+        put(record);
+        flush();
+    }
+
+    bool hasNewOutput() const noexcept override { return outputSize() > printed_; }
+
+    void notePrinting(const EventContext& context) override {
+        if (seesAll_) {
+            put(memory_.at(context.moment));
+        }
+        put(recordAt("print", context));
+        flush();
+    }
+
+    void noteThreadExit(int thread) override { put(memory_.atThreadExit(thread)); }
+
+    void lookLast(const EventContext& context) override {
+        if (seesAll_) {
+            put(memory_.atLast(context.moment));
+        }
+    }
+
+    void stop(FatalSignal signal, const EventContext& context) override {
+        const bool canRead = seesAll_ && !isCut_ && !signal.isStackOverflow;
+        Moment moment = context.moment;
+        moment.isInLibrary |= signal.number == SIGINT;  // It may have come at any instruction.
+        put(canRead ? memory_.atLast(moment) : memory_.callsAt(moment));
+        Json record = recordAt("crash", context);
+        record["signal"] = signal.number;
+        record["overflow"] = signal.isStackOverflow;
+        if (const std::optional<std::string> reason =
+                signal.number == SIGABRT ? exceptionInFlight() : std::nullopt) {
+            record["exception"] = *reason;
+        }
+        put(record);
+        flush();
+    }
+
+    void stopAbruptly(FatalSignal signal) noexcept override {
+        std::array<char, 80> line{};  // The heap may be in mid-change.
+        const int size = std::snprintf(line.data(), line.size(),
+                                       "{\"type\":\"crash\",\"signal\":%d,\"overflow\":%s}\n",
+                                       signal.number, signal.isStackOverflow ? "true" : "false");
+        send({line.data(), static_cast<std::size_t>(size)});
+    }
+
+    void end(ObjectNames& names, bool isAlone) override {
+        Json record{{"type", "end"}};
+        if (seesAll_) {  // Otherwise what we know of may be long gone.
+            record["state"] = realState(names, isAlone);
+        }
+        put(record);
+        flush();
+    }
+
+private:
+    /// What the runtime's tables really hold, against which a viewer can check its own reckoning.
+    Json realState(ObjectNames& names, bool isAlone) {
         const auto associations = findAssociations([](const AssociationEntry&) { return true; });
         std::map<std::uintptr_t, std::string> live;
         {
@@ -126,10 +185,15 @@ public:
         Json objects = Json::object();
         for (const auto& [disguised, name] : live) {
             id object = reinterpret_cast<id>(~disguised);
+            const std::vector<HeldReference> references =
+                isAlone ? referencesOf(object) : std::vector<HeldReference>();
             const LockedSideTable table(object);
             const std::lock_guard guard(runtimeLock);
             if (live_.contains(disguised) && isKnownClass(object->getIsa())) {
-                objects[name] = stateOf(object, *table.operator->(), associations, names);
+                objects[name] = describeState(object, *table.operator->(), associations, names);
+                if (isAlone) {
+                    objects[name]["references"] = describeReferences(references, live);
+                }
             }
         }
         const std::lock_guard guard(runtimeLock);
@@ -145,14 +209,48 @@ public:
             pools.push_back(entry.token != nullptr ? names.of("pool", entry.token)
                                                    : names.of(entry.object));
         }
-        put({{"type", "end"},
-             {"state", {{"objects", objects}, {"classes", classes}, {"pools", pools}}}});
+        return {{"objects", objects}, {"classes", classes}, {"pools", pools}};
     }
 
-private:
+    /// How much the program has printed, if that goes to a file, as `miniobjc trace` arranges.
+    static off_t outputSize() noexcept { return lseek(STDOUT_FILENO, 0, SEEK_CUR); }
+
+    Json recordAt(const char* type, const EventContext& context) {
+        Json record{{"type", type}, {"thread", context.moment.thread}, {"depth", context.depth}};
+        addLine(context.moment.stack.line(), record);
+        if (const off_t printed = outputSize(); printed > printed_.exchange(printed)) {
+            record["printed"] = printed;
+        }
+        return record;
+    }
+
+    void addLine(const SourceLine* line, Json& record) {
+        if (line != nullptr) {
+            record["file"] = introduceSource(line->path);
+            record["line"] = line->line;
+        }
+    }
+
+    void put(const Changes& changes) {
+        for (const Change& change : changes) {
+            Json record = describeChange(change);
+            addLine(change.line, record);
+            put(record);
+        }
+    }
+
     void put(const Json& record) {
-        const std::string line = record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-        for (std::string_view rest = line; !rest.empty() && !hasFailed_;) {
+        unsent_ += record.dump(-1, ' ', false, Json::error_handler_t::replace);
+        unsent_ += '\n';
+    }
+
+    void flush() {
+        send(unsent_);
+        unsent_.clear();
+    }
+
+    void send(std::string_view rest) {
+        while (!rest.empty() && !hasFailed_) {
             const ssize_t written = ::write(file_, rest.data(), rest.size());
             if (written < 0 && errno != EINTR) {
                 hasFailed_ = true;
@@ -160,26 +258,6 @@ private:
             }
             rest.remove_prefix(std::max<ssize_t>(written, 0));
         }
-    }
-
-    static Json describeClass(Class cls, ObjectNames& names, bool withoutNewestMethod) {
-        Json methods = Json::array();
-        for (const objc_method& method : cls->data()->methods) {
-            // A list is attached whole. Those of it that have no owner yet have events to come.
-            if (method.owner != Nil && !std::exchange(withoutNewestMethod, false)) {
-                methods.push_back({{"name", nameOf(method.name())}});
-                if (!method.category.empty()) {
-                    methods.back()["category"] = method.category;
-                }
-            }
-        }
-        Json record{{"methods", methods},
-                    {"cache", namesOf(cachedSelectors(cls))},
-                    {"buckets", cacheCapacity(cls)}};
-        if (Class superclass = cls->superclass) {
-            record["superclass"] = names.of(superclass);
-        }
-        return record;
     }
 
     void introduceClass(Class cls, ObjectNames& names, bool withoutNewestMethod = false) {
@@ -229,12 +307,26 @@ private:
     std::size_t introduceSource(const std::string& path) {
         const auto [known, isNew] = sources_.try_emplace(path, sources_.size());
         if (isNew) {
-            put({{"type", "source"},
-                 {"file", known->second},
-                 {"path", path},
-                 {"text", startOfFile(path, maxSourceSize)}});
+            put(Json{{"type", "source"},
+                     {"file", known->second},
+                     {"path", path},
+                     {"text", startOfFile(path, maxSourceSize)}});
         }
         return known->second;
+    }
+
+    static void addValue(id object, Json& record) {
+        const bool isFixed =
+            isTaggedPointer(object) || object->getIsa()->hasAny(ClassFlag::Immortal);
+        if (const std::optional<std::string> text = isFixed ? textOfValue(object) : std::nullopt) {
+            record["value"] = '@' + *text;
+        }
+    }
+
+    void addVariable(const TraceEvent& event, Json& record) const {
+        if (const std::string name = memory_.nameOfVariable(event.address); !name.empty()) {
+            record["variable"] = name;
+        }
     }
 
     void addDetails(const TraceEvent& event, ObjectNames& names, Json& record) {
@@ -271,14 +363,23 @@ private:
                 break;
             case Trace::AssociationSet:
                 record["policy"] = policyName(event.number);
+                if (isTaggedPointer(event.other) || (event.number & 1) != 0) {
+                    addValue(event.other, record);
+                }
                 [[fallthrough]];
             case Trace::AssociationRemoved:
                 record["key"] = names.of("key", event.address);
+                addVariable(event, record);
+                break;
+            case Trace::VariableMoved:
+            case Trace::VariableFreed:
+                record["object"] = names.of("box", event.address);
                 break;
             case Trace::WeakRegistered:
             case Trace::WeakUnregistered:
             case Trace::WeakZeroed:
                 record["slot"] = names.of("weak", event.address);
+                addVariable(event, record);
                 break;
             case Trace::PoolPushed:
             case Trace::PoolPopped:
@@ -295,30 +396,14 @@ private:
         }
     }
 
-    static Json stateOf(id object, SideTable& table,
-                        const std::vector<AssociationEntry>& associations, ObjectNames& names) {
-        const SideCount* side = table.refcnts.find(disguise(object));
-        Json state{{"class", names.of(object->getIsa())},
-                   {"isa", hex(object->isa.load().bits())},
-                   {"sideCount", side != nullptr ? side->extra : 0},
-                   {"associations", Json::array()},
-                   {"weak", Json::array()}};
-        for (const AssociationEntry& entry : associations) {
-            if (entry.object == object) {
-                state["associations"].push_back({{"key", names.of("key", entry.key)},
-                                                 {"value", names.ofPossiblyDead(entry.value)}});
-            }
-        }
-        if (WeakReferrers* referrers = table.weakTable.find(disguise(object))) {
-            referrers->forEach([&](id* each) { state["weak"].push_back(names.of("weak", each)); });
-        }
-        return state;
-    }
-
     int file_;
     const InternalEvents& internal_;
+    MemoryWatch memory_;
+    bool seesAll_;
+    bool isCut_ = false;
     bool hasFailed_ = false;
-    off_t printed_ = 0;
+    std::string unsent_;
+    std::atomic<off_t> printed_{0};
     std::set<Class> known_;
     std::set<id> tagged_;
     /// By disguised address. Only what the runtime allocated: the rest can vanish without an event.
@@ -328,20 +413,24 @@ private:
 
 }  // namespace
 
-std::unique_ptr<TraceSink> makeRecorder(const std::string& path, const InternalEvents& internal) {
+std::unique_ptr<TraceSink> makeRecorder(const std::string& path, const InternalEvents& internal,
+                                        SourceMap& sources, bool seesAll) {
     struct stat status {};
     if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
         startOfFile(path, firstBytes.size()) != firstBytes) {
         log("MINIOBJC_TRACE names '{}', which exists and is not a trace. Not tracing.", path);
         return nullptr;
     }
-    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file >= 0 && file <= STDERR_FILENO) {  // That stream is closed, and must stay so.
+        close(std::exchange(file, fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
+    }
     if (file < 0) {
         log("MINIOBJC_TRACE names '{}', which cannot be written: {}. Not tracing.", path,
             std::strerror(errno));
         return nullptr;
     }
-    return std::make_unique<Recorder>(file, internal);
+    return std::make_unique<Recorder>(file, internal, sources, seesAll);
 }
 
 }  // namespace miniobjc::runtime

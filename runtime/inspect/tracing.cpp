@@ -12,10 +12,13 @@
 
 #include "core/base/per_thread.hpp"
 #include "core/classes/registry.hpp"
+#include "core/classes/selector.hpp"
 #include "core/cxx/typed_imp.hpp"
+#include "inspect/census.hpp"
 #include "inspect/event_text.hpp"
 #include "inspect/internal_events.hpp"
 #include "inspect/open_sends.hpp"
+#include "inspect/print_watch.hpp"
 #include "inspect/trace_sink.hpp"
 #include "startup.hpp"
 
@@ -23,6 +26,8 @@ namespace miniobjc::runtime {
 namespace {
 
 constexpr std::size_t defaultLimit = 200'000;
+/// Unless a limit is given. A recursion that is this deep has most likely run away.
+constexpr std::size_t defaultDepth = 20'000;
 
 using Names = std::set<std::string, std::less<>>;
 
@@ -31,18 +36,15 @@ struct Tracing {
     Names classes;  // If there are any, only events about these.
     Names kinds;
     std::size_t limit = defaultLimit;
+    std::size_t deepest = defaultDepth;
     std::size_t written = 0;
-    bool isOver = false;
+    bool isOver = false;       // No more events are wanted.
+    bool hasEnded = false;     // Nor anything else.
     pid_t process = getpid();  // A forked child shares the file, and must leave it alone.
     int threads = 0;
     ObjectNames names;
     SourceMap sources;
     InternalEvents internal{sources};
-};
-
-struct ThreadState {
-    int number = 0;
-    OpenSends sends;
 };
 
 Tracing& tracing() {
@@ -51,6 +53,62 @@ Tracing& tracing() {
 }
 
 constinit thread_local bool isStartingUp = false;
+constinit thread_local bool isListening = false;
+
+/// Runs `work` for the process that is traced, one thread at a time, and leaves no mark on errno.
+template <class Work>
+void listening(const Work& work) noexcept {
+    Tracing& state = tracing();
+    if (isListening || state.process != getpid()) {
+        return;
+    }
+    const int savedError = errno;
+    isListening = true;
+    try {
+        const TraceLock lock;
+        if (!state.hasEnded) {
+            work(state);
+        }
+    } catch (const std::exception& error) {
+        const TraceLock lock;
+        state.isOver = state.hasEnded = true;
+        logLine("The trace stops here:");
+        logLine(error.what());
+    }
+    isListening = false;
+    errno = savedError;
+}
+
+struct ThreadState {
+    int number = 0;
+    UserStack stack;
+    OpenSends sends;
+    SignalStack signalStack;
+
+    ThreadState() = default;
+    ThreadState(const ThreadState&) = delete;
+    ~ThreadState() {
+        listening([&](Tracing& state) {
+            if (!state.isOver) {
+                state.sink->noteThreadExit(number);
+            }
+        });
+    }
+};
+
+/// Where this thread is now.
+EventContext locate(int scopes, bool isNewSend = false) {
+    Tracing& state = tracing();
+    auto& thread = perThread<ThreadState>();
+    thread.number = thread.number != 0 ? thread.number : ++state.threads;
+    state.sources.noticeNewImages();
+    thread.stack.update(state.sources);
+    thread.sends.update(thread.stack.calls, isNewSend);
+    const std::string_view via = state.internal.libraryCallIn(thread.sends, thread.stack.calls);
+    return {.moment = {thread.number, thread.stack, !via.empty(), state.threads == 1},
+            .depth = scopes + thread.sends.count(),
+            .via = via};
+}
 
 bool passesFilters(const TraceEvent& event) {
     const Tracing& state = tracing();
@@ -69,7 +127,9 @@ bool passesFilters(const TraceEvent& event) {
 
 void forgetNames(const TraceEvent& event, ObjectNames& names) {
     if (event.kind == Trace::Freed) {
-        names.forget(event.object);
+        names.bury(event.object);
+    } else if (event.kind == Trace::VariableFreed) {
+        names.forget("box", event.address);
     } else if (event.kind == Trace::PoolPopped) {
         names.forget("pool", event.address);  // Every pool has a new token.
     } else if (event.kind == Trace::ClassDisposed) {
@@ -87,61 +147,93 @@ std::string_view nameOfCode(const TraceEvent& event) {
 
 void handle(const TraceEvent& event, int scopes) {
     Tracing& state = tracing();
-    auto& thread = perThread<ThreadState>();
-    thread.number = thread.number != 0 ? thread.number : ++state.threads;
-    const CallStack stack = captureCallStack();
     const bool isSend = event.kind == Trace::Send;
-    thread.sends.update(stack, isSend);
-    state.sources.noticeNewImages();
+    EventContext context = locate(scopes, isSend || event.kind == Trace::UsedAfterFree);
+    auto& [number, stack, sends, signalStack] = perThread<ThreadState>();
 
     Method found = isSend ? findMethod(event.cls, event.selector) : nullptr;
     const void* method = found != nullptr ? codeOf(found->imp) : nullptr;
-    const EventContext context{
-        thread.number, scopes + thread.sends.count(),
-        isStartingUp || state.internal.includes(event, thread.sends.innermost(), stack, method),
-        state.sink->wantsLines() ? state.sources.usersLine(stack) : nullptr, nameOfCode(event)};
+    context.isInternal =
+        isStartingUp || state.internal.includes(event, sends.innermost(), stack.calls, method,
+                                                context.moment.isInLibrary);
+    context.code = nameOfCode(event);
     if (isSend) {
-        thread.sends.open({event.selector, method, context.isInternal, {}}, stack);
+        sends.open({event.selector, method, context.isInternal, {}}, stack.calls);
     }
-    if (event.kind == Trace::Allocated) {
+    if (event.kind == Trace::Allocated || event.kind == Trace::BlockCopied) {
         state.names.forget(event.object);  // Memory of a user's is reused without our knowing.
     }
     if (passesFilters(event)) {
-        state.isOver = state.written++ == state.limit;
-        state.isOver ? state.sink->cut(state.limit)
-                     : state.sink->write(event, context, state.names);
+        const bool isTooDeep = static_cast<std::size_t>(context.depth) > state.deepest;
+        state.isOver = state.written++ == state.limit || isTooDeep;
+        if (state.isOver) {
+            stopZombiesForTrace();
+            state.sink->cut(state.written - 1, isTooDeep ? state.deepest : 0);
+        } else {
+            state.sink->write(event, context, state.names);
+        }
     }
     forgetNames(event, state.names);
 }
 
+/// Of all that a zombie sets off, only its use is part of the story.
+void handleZombie(const TraceEvent& event, int scopes) {
+    SEL selector = event.kind == Trace::Send            ? event.selector
+                   : event.kind == Trace::BlockReleased ? "release"_sel
+                                                        : nullptr;
+    if (selector != nullptr && selector != "doesNotRecognizeSelector:"_sel &&
+        !object_isClass(event.object)) {
+        handle({.kind = Trace::UsedAfterFree, .object = event.object, .selector = selector},
+               scopes);
+    }
+}
+
 void listen(const TraceEvent& event, int scopes) noexcept {
-    Tracing& state = tracing();
-    if (state.process != getpid()) {
-        return;
-    }
-    const int savedError = errno;
-    const TraceLock lock;
-    // A start-up that comes late, from dlopen, changes classes that the trace has shown already.
-    if (!state.isOver && !(isStartingUp && state.written == 0)) {
-        try {
-            handle(event, scopes);
-        } catch (const std::exception& error) {
-            state.isOver = true;
-            logLine("The trace stops here:");
-            logLine(error.what());
+    listening([&](Tracing& state) {
+        // A start-up that comes late, from dlopen, changes classes that the trace has shown
+        // already.
+        if (state.isOver || (isStartingUp && state.written == 0)) {
+            return;
         }
+        const bool isOfZombie = isZombieClass(event.cls) || isZombieClass(realClass(event.object));
+        isOfZombie ? handleZombie(event, scopes) : handle(event, scopes);
+    });
+}
+
+void didPrint() noexcept {
+    if (!isListening && tracing().sink->hasNewOutput()) {
+        listening([](Tracing& state) {
+            if (!state.isOver) {
+                state.sink->notePrinting(locate(traceDepth));
+            }
+        });
     }
-    errno = savedError;
+}
+
+void speakLastWords(FatalSignal signal) noexcept {
+    if (isListening && tracing().process == getpid()) {
+        tracing().sink->stopAbruptly(signal);
+    }
+    listening([&](Tracing& state) {
+        state.hasEnded = true;
+        state.sink->stop(signal, locate(traceDepth));
+    });
 }
 
 void endTracing() {
-    Tracing& state = tracing();
-    const auto stop = [&] {
-        const TraceLock lock;
-        return !std::exchange(state.isOver, true);
-    };
-    if (state.process == getpid() && stop()) {
-        state.sink->end(state.names, state.classes.empty() && state.kinds.empty());
+    bool isWhole = false;
+    bool isAlone = false;
+    listening([&](Tracing& state) {
+        state.hasEnded = true;
+        isWhole = !state.isOver;
+        if (isWhole) {
+            const EventContext context = locate(0);
+            isAlone = context.moment.isAlone;
+            state.sink->lookLast(context);
+        }
+    });
+    if (isWhole) {
+        tracing().sink->end(tracing().names, isAlone);
     }
 }
 
@@ -177,7 +269,27 @@ bool readOptions(Tracing& state) {
         log("MINIOBJC_TRACE_LIMIT is '{}', not a number of events. Not tracing.", limit);
         return false;
     }
+    state.deepest = limit.empty() ? defaultDepth : SIZE_MAX;
     return true;
+}
+
+void startRecording(const std::string& path) {
+    Tracing& state = tracing();
+    state.sink = makeRecorder(path, state.internal, state.sources,
+                              state.classes.empty() && state.kinds.empty());
+    unsetenv("MINIOBJC_TRACE");  // A program that this one starts would overwrite the file.
+    if (state.sink == nullptr) {
+        return;
+    }
+    const char* zombies = std::getenv("MINIOBJC_ZOMBIES");
+    if (zombies == nullptr || std::string_view(zombies) != "NO") {
+        startZombiesForTrace();
+    }
+    if (lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0) {
+        watchPrinting(didPrint);
+    }
+    watchFatalSignals(speakLastWords);
+    perThread<ThreadState>();  // For its signal stack: a recursion need not have any event.
 }
 
 }  // namespace
@@ -191,8 +303,7 @@ void startTracing() {
     if (destination == "stderr") {
         tracing().sink = makePrinter();
     } else {
-        tracing().sink = makeRecorder(destination, tracing().internal);
-        unsetenv("MINIOBJC_TRACE");  // A program that this one starts would overwrite the file.
+        startRecording(destination);
     }
     if (tracing().sink != nullptr) {
         libdw();  // Now, since events come with locks held.

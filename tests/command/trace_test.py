@@ -7,7 +7,9 @@ import json
 import os
 import pty
 import re
+import signal
 import subprocess
+import time
 from pathlib import Path
 from typing import Any
 
@@ -134,6 +136,101 @@ def test_a_trace_survives_a_crash(desk: Desk) -> None:
     assert "> sits\n" in story and story.endswith("The program crashed: Segmentation fault.\n")
 
 
+def test_a_leak_has_its_owners_and_a_verdict_however_it_was_recorded(desk: Desk) -> None:
+    source = str(HERE / "../viewer/bugs/parent_cycle.m")
+    desk.call("build", "-g", source, "-o", "school")
+    make(desk, "school", "-o", "school.jsonl")
+    story, _ = desk.call("trace", "school.jsonl")
+    for count, owner in [("retain School#1", "for self.school"), ("release Pupil#1", "by local pupil")]:
+        assert re.search(rf"{count} \[.*\] {owner}", story), story
+    cycle = "School#1.pupils -> __NSArrayM#1[0] -> Pupil#1.school -> School#1"
+    assert f"in a retain cycle\n  {cycle}\n" in story, story
+    desk.call("build", source, "-o", "bare")
+    assert cycle in desk.call("trace", "bare")[0]
+
+
+def test_what_a_global_or_another_thread_has_done_with_is_no_leak(desk: Desk) -> None:
+    desk.write(
+        "shared.m",
+        """#import <Foundation/Foundation.h>
+        static NSMutableArray* all;
+        int main(void) {
+            all = [NSMutableArray new];
+            dispatch_apply(4, dispatch_get_global_queue(0, 0), ^(size_t index) {
+                NSObject* made = [NSObject new];
+                @synchronized(all) { [all addObject:@[ made ]]; }
+            });
+        }""",
+    )
+    desk.call("build", "shared.m", "-o", "bare")
+    for program in ["shared.m", "bare"]:
+        story, _ = desk.call("trace", program)
+        assert "Verdict: No leaks: 4 objects are still alive" in story, story[-2000:]
+
+
+def test_a_runaway_recursion_is_folded(desk: Desk) -> None:
+    story, _ = desk.call("trace", str(HERE / "../viewer/bugs/setter_recursion.m"), "--limit=900")
+    assert story.count("send setAge:") < 6, story
+    assert "Runaway recursion: -[Dog setAge:] calls itself" in story, story
+
+
+def test_a_deep_stack_that_is_built_again_has_its_new_lines(desk: Desk) -> None:
+    desk.write(
+        "deep.m",
+        "#import <Foundation/Foundation.h>\n"
+        "void down(int left) { if (left > 0) down(left - 1); else [NSObject new]; }\n"
+        "int main(void) {\n    down(300);\n    down(300);\n}\n",
+    )
+    recorded = records(make(desk, "deep.m", "-o", "deep.jsonl"))
+    assert [each["line"] for each in recorded if each.get("thing") == "frame#1" and "line" in each] == [4, 5]
+
+
+def test_ctrl_c_keeps_the_trace(desk: Desk) -> None:
+    desk.write(
+        "waits.m",
+        "#import <Foundation/Foundation.h>\n#include <unistd.h>\n"
+        'int main(void) { puts("waiting"); fclose(fopen("ready", "w"));\n    pause();\n}\n',
+    )
+    process = desk.start("trace", "waits.m")
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not (desk.folder / "ready").exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    story, _ = process.communicate(timeout=TIMEOUT_SECONDS)
+    assert "> waiting\n" in story and "Verdict: The program was interrupted" in story, story
+
+
+def test_closed_and_full_outputs(desk: Desk) -> None:
+    run_linked(desk)
+    variables = desk.environment | {"MINIOBJC_TRACE": "quiet.jsonl"}
+    subprocess.run(["sh", "-c", "./pets >&-"], cwd=desk.folder, env=variables, check=True)
+    assert "send greet" in desk.call("trace", "quiet.jsonl")[0]
+    with open("/dev/full", "w", encoding="utf-8") as full:
+        words = [str(desk.command), "trace", "quiet.jsonl"]
+        result = subprocess.run(words, cwd=desk.folder, stdout=full, stderr=subprocess.PIPE)
+    assert result.returncode == 1 and b"No space left" in result.stderr, result
+
+
+def test_the_report_at_exit_is_safe_from_a_thread_at_work(desk: Desk) -> None:
+    desk.write(
+        "busy.m",
+        """#import <Foundation/Foundation.h>
+        int main(void) {
+            NSMutableArray* knot = [NSMutableArray new];
+            [knot addObject:@[ knot ]];
+            dispatch_semaphore_t begun = dispatch_semaphore_create(0);
+            dispatch_async(dispatch_get_global_queue(0, 0), ^{
+                for (NSMutableArray* list = [NSMutableArray new];; [list removeAllObjects]) {
+                    for (long i = 0; i < 50000; i++) [list addObject:@(i)];
+                    dispatch_semaphore_signal(begun);
+                }
+            });
+            dispatch_semaphore_wait(begun, DISPATCH_TIME_FOREVER);
+        }""",
+    )
+    assert "1 retain cycle:" in desk.call("run", "--leaks", "busy.m")[1]
+
+
 def test_filters_and_the_limit(desk: Desk) -> None:
     run_linked(desk)
     kept = records(make(desk, "pets", "--class", "Pet", "--kind", "send", "-o", "some.jsonl"))
@@ -190,6 +287,7 @@ def test_what_is_no_trace_is_refused(desk: Desk) -> None:
         ("of version 2", VERSION_1.replace('"version":1', '"version":2')),
         ("line 2 of the trace is not a JSON object", VERSION_1.replace("\n", "\noops\n", 1)),
         ('wrong "depth"', VERSION_1.replace('"depth":0', '"depth":-1')),
+        ('wrong "set"', VERSION_1 + '{"type":"memory","thing":"a","set":[{"name":7}]}\n'),
         ('wrong "isa"', VERSION_1.replace('"isa":"0x', '"isa":"zz')),
     ]:
         desk.write("bad.jsonl", text)

@@ -1,200 +1,281 @@
-// Uses the viewer in headless Chromium. Usage: node viewer_test.mjs COMMAND
-/* global trace, state, goTo, eventList, window, document, getComputedStyle, location */
+// Uses the viewer in headless Chromium and Firefox. Usage: node viewer_test.mjs COMMAND [PATTERN]
+/* global viewer, window, document, getComputedStyle, location */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
 import test from "node:test";
-import { URL, fileURLToPath, pathToFileURL } from "node:url";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const command = resolve(process.argv[2]);
-const folder = mkdtempSync(join(tmpdir(), "viewer-"));
-const { chromium } = createRequire(join(root, "tools/viewer/"))("playwright-core");
-const browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-});
+import { Tab, folder, launchers, lesson, root, traced } from "./browsers.mjs";
+import { checkArrows, checkBothWays, checkCounts, checkTables } from "./truth.mjs";
 
-/** Has the command write a page, and runs `use` on it. The page may fetch nothing, and throw nothing. */
-async function withPage(words, use) {
-    const file = join(folder, "页 面.html");
-    execFileSync(command, [...words, "-o", file], { timeout: 120_000 });
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error));
-    page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
-    await page.goto(pathToFileURL(file).href);
-    await use(page);
-    assert.deepEqual(problems, []);
-    await page.close();
+const lessons = readdirSync(join(root, "docs/lessons")).filter((file) => file.endsWith(".m")).map((file) => file.slice(0, -2));
+const crowd = () => traced("tests/viewer/crowd.m");
+
+function bug(name) {
+    const file = `tests/viewer/bugs/${name}`;
+    return readFileSync(join(root, file), "utf8").startsWith("// Without ARC") ? traced(file, "--no-arc") : traced(file);
 }
 
-async function pressUntil(page, key, sentence) {
-    for (let presses = 0; !(await page.textContent("#sentence")).includes(sentence); ++presses) {
-        assert.ok(presses < 300, `never came to: ${sentence}`);
-        await page.keyboard.press(key);
+/** For each program: its verdict, and for some of the remarks the code that their link leads to. */
+const verdicts = {
+    "block_cycle.m": [/^Keeper#1 is never freed: it is in a retain cycle.*Keeper#1.onFeed → block#1.self → Keeper#1/, { "closed here": "onFeed" }],
+    "parent_cycle.m": [/^School#1 is never freed.*School#1.pupils → __NSArrayM#1\[0\] → Pupil#1.school → School#1/, { "closed here": "school" }],
+    "tree.cpp": [/^Folder#1 is never freed.*Folder#1.children\[0\] → Folder#2.parent → Folder#1/, { "closed here": "push_back" }],
+    "timer.m": [/^Clock#1 is never freed: the run loop holds it.*Timer#1.target → Clock#1/, { "takes hold": "scheduledTimer" }],
+    "over_release.m": [/^Dog#1 is \w+ after it has been freed.*belonged to __NSArrayM#1\[0\]/, { "died here": "[first release]", "It is sent": "lastObject" }],
+    "released_twice.m": [/is released after it has been freed.*belonged to the pool/, { "too many": "[greeting release]" }],
+    "missing_release.m": [/^Engine#1 is never freed: a release is missing \(2 more like it\).*Car#1.engine had/, { "made here": "[[Engine alloc] init]" }],
+    "dangling.m": [/^Screen#1 is used after it has been freed.*local screen, let go.*Download#1.delegate still points/, { "It is read": "self.delegate" }],
+    "weak_too_soon.m": [/^printPage is sent to nil.*self.printer is nil.*Printer#1 lost its last owner/, { "is nil here": "[self.printer printPage]" }],
+    "out_of_range.m": [/^Uncaught exception 'NSRangeException'.*index 3 beyond bounds/, { "thrown here": "fruit[i]" }],
+    "wrong_class.m": [/^Uncaught exception.*length\]: unrecognized selector/, { "thrown here": "age.length" }],
+    "setter_recursion.m": [/^Runaway recursion: -\[Dog setAge:\] calls itself/, { "comes round": "self.age = age" }],
+    "nil_block.m": [/^The program crashes: Segmentation fault.*self.onTap is nil/, { "happens here": "self.onTap()" }],
+};
+
+/** Each is a title, a file, what to do with it, and perhaps how to open it. */
+const everywhere = Object.entries(verdicts).map(([name, [verdict, links]]) => [`the verdict on ${name}`, () => bug(name), async (tab) => {
+    assert.match(await tab.text("#verdict"), verdict);
+    for (const [remark, code] of Object.entries(links)) {
+        await tab.click(`#verdict li::-p-text(${remark}) button`);
+        assert.ok((await tab.text("#source .current")).includes(code), `${remark}: ${await tab.text("#source .current")}`);
+    }
+    assert.ok(await tab.page.evaluate(() => viewer.trace.steps.length) < 1000);
+}]);
+
+everywhere.push(["variables, arrows and owners, in both directions", () => bug("block_cycle.m"), async (tab) => {
+    const cycle = ["Keeper#1.onFeed strong block#1", "block#1.self strong Keeper#1"];
+    assert.deepEqual(await tab.arrows(), cycle);
+    assert.equal((await tab.texts("path.guilty")).length, 2);
+    assert.equal(await tab.text("[data-name='Keeper#1'] .value"), '1|@"Sam"|block#1');
+    await tab.stepTo("loses an owner: local keeper", "back");
+    await tab.press("Home");
+    assert.deepEqual(await tab.arrows(), []);
+    await tab.stepTo("gains an owner: block#1.self");
+    assert.equal(await tab.text(".box.frame b"), "main|-[Keeper startShift]");
+    assert.ok((await tab.arrows()).includes("stack.keeper strong Keeper#1"));
+    assert.ok((await tab.arrows()).includes("stack.self unsafe Keeper#1"));
+    assert.equal(await tab.text("[data-name='Keeper#1'] .count"), `count ${(await tab.arrows()).filter((each) => each.endsWith("strong Keeper#1")).length}`);
+}], ["a __block variable moves to the heap", () => lesson("blocks"), async (tab) => {
+    await tab.stepTo("from the stack to the heap");
+    assert.ok((await tab.texts(".frame .slot")).includes("shared1"));
+    await tab.stepTo("shared has moved");
+    assert.deepEqual((await tab.arrows()).filter((each) => each.includes("box#1")), ["block#1.shared strong box#1", "stack.shared strong box#1"]);
+    await tab.stepTo("prepare has returned");
+    assert.equal(await tab.text("[data-name='box#1'] .slot"), "shared2");
+    assert.ok((await tab.texts("[data-name='block#1'] .slot")).includes("copied1"));
+}], ["a click on a line, an object, a class or a row shows its events", () => lesson("teardown"), async (tab) => {
+    const rows = () => tab.page.evaluate(() => viewer.events.rows.slice(1).map(({ event }) => event.text));
+    await tab.clickText("#source div", "__weak Dog* weak");
+    assert.match(await tab.text("#source .current"), /__weak/);
+    assert.deepEqual((await rows()).map((text) => text.slice(0, 10)), ["set weakly", "weak table"]);
+    await tab.clickText("#source div", "@interface Bone");
+    assert.match(await tab.text("#no-match"), /^No event here/);
+    await tab.press("Escape");
+    await tab.stepTo("the last owner lets go");
+    await tab.click("#associations tr[data-subject]");
+    assert.equal((await rows()).length, 2);
+    await tab.click("#diagram [data-name=Collar]");
+    assert.match(await tab.text("#history"), /Collar.*1 made/);
+    await tab.press("o");
+    await tab.click(".box[data-name='Collar#1'] b");
+    assert.match(await tab.text("#history"), /Collar#1 made at teardown.m:\d+ freed at teardown.m:\d+ Now its count is 1: Dog#1.collar\./);
+    assert.ok((await rows()).every((text) => text.includes("Collar#1")));
+    await tab.clickText("#history button", "freed at");
+    assert.equal(await tab.text("#sentence"), "The memory of Collar#1 is freed.");
+}], ["stepping by line, the lookups, and the runtime's source", () => lesson("cache"), async (tab) => {
+    await tab.stepTo("remembers a miss");
+    assert.match(await tab.text("#diagram [data-name=Dog] .missed"), /fly: missing/);
+    assert.equal(await tab.text("#diagram .found"), "");
+    await tab.press("r");
+    assert.equal(await tab.text("#runtime-places b"), "lookUpImpOrForward");
+    assert.match(await tab.text("#runtime-code .current"), /Trace::CacheHit/);
+    await tab.press("r");
+    await tab.press("n");
+    assert.match(await tab.text("#source .current"), /\[rex stay\]/);
+    await tab.press("n");
+    assert.match(await tab.text("#source .current"), /puts\("stay"\)/);
+    assert.equal(await tab.text("#sentence"), "The program prints: stay");
+    await tab.press("p");
+    assert.match(await tab.text("#sentence"), /^stay is sent/);
+    await tab.press("l");
+    await tab.press("ArrowRight");
+    assert.equal(await tab.text("#sentence"), "The program prints: stay");
+}], ["the address, the search and the theme survive a reload", () => lesson("cache"), async (tab) => {
+    const background = () => tab.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const seen = async () => [await tab.text("#position, #sentence, .row"), await background()];
+    const light = await background();
+    await tab.click("#theme");
+    await tab.click("#internal");
+    await tab.stepTo("sit is sent");
+    await tab.click(".row.current .fold");
+    const before = await seen();
+    await tab.page.waitForFunction((step) => location.hash.startsWith(`#step=${step}&`) && location.hash.includes("folded"), {}, parseInt(before[0]));
+    await tab.page.reload();
+    assert.deepEqual(await seen(), before);
+    assert.notEqual(before[1], light);
+    await tab.click("#theme");
+
+    await tab.page.type("#search", "HIT for sit\n");
+    assert.match(await tab.text("#sentence"), /^The cache of Dog has sit/);
+    assert.ok(!await tab.isVisible("#no-match"));
+    await tab.page.type("#search", "zz");
+    assert.ok(await tab.isVisible("#no-match"));
+}], ["a narrow window has one readable panel at a time", () => lesson("weak"), async (tab) => {
+    const panels = { lesson: "#lesson", source: "#source", picture: "#ownership", events: "#events", output: "#output" };
+    await tab.stepTo("after the braces");
+    for (const name of Object.keys(panels)) {
+        await tab.click(`#panels [value=${name}]`);
+        for (const [other, selector] of Object.entries(panels)) {
+            assert.equal(await tab.isVisible(selector), other === name, `${other} beside ${name}`);
+        }
+        assert.ok((await tab.place(panels[name])).width > 340);
+    }
+    assert.ok((await tab.place("#slider")).width > 300);
+    await tab.click("#panels [value=picture]");
+    assert.ok((await tab.place(".box .slot")).height >= 15);
+    await tab.click("#classes-tab");
+    assert.ok((await tab.place("#diagram .class .title")).height >= 11);
+    assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= 390));
+}, { width: 390, height: 760 }], ["the site hides each answer until it is asked for", () => lesson("index"), async (tab) => {
+    assert.equal((await tab.texts(".card")).length, lessons.length);
+    await Promise.all([tab.page.waitForNavigation(), tab.clickText(".card", "timers")]);
+    assert.match(await tab.text("#lesson > p"), /Which of the clocks/);
+    await tab.page.evaluate(() => document.getElementById("events").scrollTo(0, 1e6));
+    assert.ok(!await tab.page.evaluate(() => document.body.innerText.includes("second clock goes")));
+    assert.ok(!await tab.isVisible("#verdict"));
+    await tab.click(".answer summary");
+    await tab.page.waitForSelector("#verdict", { visible: true });
+    assert.match(await tab.text(".answer pre"), /^the second clock goes/);
+}], ["fifty objects keep their places, and can be panned, zoomed and folded", crowd, async (tab) => {
+    const dog = ".box[data-name='Dog#1']";
+    await tab.stepTo("Dog#3 is allocated");
+    const early = await tab.attribute(dog, "style");
+    await tab.press("End");
+    await tab.click("#fit");
+    assert.equal(await tab.attribute(dog, "style"), early);
+    const places = await tab.page.$$eval(".box", (all) => all.map((box) => box.getBoundingClientRect().toJSON()));
+    assert.equal(places.length, 54);
+    assert.ok(places.every((a) => places.every((b) => a === b || a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top)));
+    assert.match(await tab.text(".box.own b"), /^Exceed\w+…#1/);
+
+    const fitted = await tab.place(dog);
+    await tab.page.mouse.move(fitted.x + 9, fitted.y + 9);
+    await tab.page.mouse.down();
+    await tab.page.mouse.move(fitted.x + 49, fitted.y + 39);
+    await tab.page.mouse.up();
+    assert.ok(Math.abs((await tab.place(dog)).x - fitted.x - 40) < 2);
+    assert.ok(!await tab.isVisible("#history"));
+    await tab.click("#zoom-in");
+    assert.ok((await tab.place(dog)).width > fitted.width * 1.2);
+    await tab.click("#fit");
+    await tab.click(".box[data-name='__NSArrayM#1'] .fold");
+    assert.equal((await tab.texts(".box")).length, 4);
+
+    await tab.press("c");
+    await tab.stepTo("under key#12", "back");
+    const [row, panel] = [await tab.place("#associations .changed"), await tab.place("#associations")];
+    assert.ok(row.top >= panel.top && row.bottom <= panel.bottom && panel.bottom <= 720);
+    await tab.stepTo("Dog#10 has its first association", "back");
+    assert.ok((await tab.texts("#side-tables td")).includes("weakSelf"));
+    assert.doesNotMatch(await tab.text("#side-tables"), /runtime's own/);
+}], ["a recording that was cut short says so", () => traced("docs/lessons/teardown.m", "--limit", "50"), async (tab) => {
+    await tab.press("End");
+    assert.match(await tab.text("#sentence"), /^Recording stopped here/);
+}], ["names and strings stay text", () => traced("tests/command/awkward.m"), async (tab) => {
+    const name = '</script><img src=x onerror="window.broken=1">狗\\&';
+    await tab.stepTo(`${name}#1 is allocated`);
+    assert.equal(await tab.attribute(".box.own", "title"), `${name}#1`);
+    await tab.press("c");
+    assert.ok((await tab.texts("#diagram title")).includes(name));
+    await tab.press("End");
+    assert.equal(await tab.text("#output"), `${name} <!-- $& {}\n`);
+    assert.deepEqual(await tab.page.evaluate(() => [window.broken, document.images.length]), [undefined, 0]);
+}]);
+
+/** These are about the viewer's reckoning, which no browser has a part in. */
+const once = lessons.map((name) => [`the lesson ${name} is the same both ways, and ends in the real state`, () => lesson(name), async (tab) => {
+    await checkBothWays(tab);
+    await checkCounts(tab);
+    await checkTables(tab);
+    await checkArrows(tab);
+}]);
+
+for (const name of ["block_cycle.m", "parent_cycle.m", "timer.m", "tree.cpp"]) {
+    once.push([`the arrows of ${name} are the real references`, () => bug(name), async (tab) => {
+        await checkBothWays(tab);
+        await checkCounts(tab);
+        assert.ok((await checkArrows(tab)).length >= 2);
+    }]);
+}
+
+const bit = (tab, field) => tab.text(`.field[data-field=${field}] b`);
+const isaOf = (tab, name) => tab.attribute(`path.isa[data-from="${name}"]`, "data-to");
+const version1 = join(root, "tests/command/traces/version1.jsonl");
+
+once.push(["the teardown lesson, step by step", () => lesson("teardown"), async (tab) => {
+    await tab.stepTo("variable weak points");
+    assert.deepEqual(await tab.texts("#associations td"), ["Dog#1", "boneKey", "RETAIN", "Bone#1"]);
+    assert.ok(!await tab.isVisible("#teardown"));
+    await tab.stepTo("takes the slow path");
+    assert.equal(await bit(tab, "deallocating"), "1");
+    assert.deepEqual(await tab.texts("#teardown .changed td"), ["2 rootDealloc", "has_assoc", "1", "has_cxx_dtor", "1", "weakly_referenced", "1"]);
+    await tab.stepTo("takes the fast path");
+    assert.equal(await tab.text("#teardown h2"), "Teardown of Collar#1");
+    await tab.stepTo("weak is set to nil");
+    assert.deepEqual(await tab.texts("#associations td, #side-tables .changed td"), ["weak", "→ nil"]);
+    await tab.stepTo("The memory of Dog#1 is freed");
+    assert.equal(await tab.text("#diagram .object"), "");
+    await tab.stepTo("variable weak points", "back");
+    assert.equal((await tab.texts("#diagram .object")).length, 3);
+    assert.equal(await bit(tab, "deallocating"), "0");
+    assert.equal(await tab.text("#output"), "");
+}], ["the KVO lesson, step by step", () => lesson("kvo"), async (tab) => {
+    const subclass = "#diagram [data-name=NSKVONotifying_Dog]";
+    await tab.stepTo("NSKVONotifying_Dog is registered");
+    assert.equal((await tab.texts(subclass)).length, 1);
+    assert.equal(await isaOf(tab, "Dog#1"), "Dog");
+    await tab.stepTo("is being observed");
+    assert.equal(await isaOf(tab, "Dog#1"), "NSKVONotifying_Dog");
+    assert.equal(await tab.text(".field.changed b"), "→ NSKVONotifying_Dog");
+    await tab.stepTo("Dog has age,");
+    assert.equal(await tab.attribute("path.superclass.taken", "data-from"), "NSKVONotifying_Dog");
+    assert.match(await tab.text("#diagram [data-name=Dog]"), /✓ age/);
+    await tab.stepTo("moves from NSKVONotifying_Dog to Dog");
+    assert.equal(await isaOf(tab, "Dog#1"), "Dog");
+    await tab.stepTo("addObserver:", "back");
+    assert.equal(await tab.text(subclass), "");
+}], ["a program that leaves every table in use ends in the real state", () => traced("tests/viewer/busy.m"), async (tab) => {
+    const real = await checkTables(tab);
+    assert.deepEqual(real.objects["Dog#1"].slice(2).map(String), ["256", "key#1=Dog#2", "weak#1"]);
+    await tab.press("c");
+    assert.deepEqual(await tab.texts("#pools td"), ["Dog#3", "─ pool#1 ─"]);
+}], ["however long the trace, only what is in view is drawn", () => traced("tests/viewer/long.m"), async (tab) => {
+    assert.ok(await tab.page.evaluate(() => viewer.trace.steps.length) > 50_000);
+    await checkTables(tab);
+    assert.match(await tab.text("#verdict summary"), /6000 objects are still alive/);
+    assert.ok((await tab.texts("body *")).length < 2500);
+}], ["a version-1 trace opens whole", () => traced(version1), async (tab) => {
+    const events = readFileSync(version1, "utf8").match(/"type":"event"/g).length;
+    assert.equal(await tab.page.evaluate(() => viewer.trace.steps.filter(({ event }) => event.type === "event").length), events);
+    await checkTables(tab);
+}], ["a trace that is cut off says so", () => {
+    writeFileSync(join(folder, "cut.jsonl"), readFileSync(version1).subarray(0, -50));
+    return traced(join(folder, "cut.jsonl"));
+}, async (tab) => {
+    await tab.press("End");
+    assert.match(await tab.text("#sentence"), /cut off/);
+}]);
+
+for (const [name, launch] of Object.entries(launchers)) {
+    const wanted = [...everywhere, ...name === "Chromium" ? once : []].filter(([title]) => new RegExp(process.argv[3] ?? "").test(`${name}: ${title}`));
+    if (wanted.length > 0) {
+        const browser = await launch();
+        const tab = new Tab(await browser.newPage());
+        for (const [title, file, use, options] of wanted) {
+            await test(`${name}: ${title}`, () => tab.visit(file(), use, options));
+        }
+        await browser.close();
     }
 }
-
-const cells = (page, selector) => page.locator(`${selector} td`).allTextContents();
-const bit = (page, field) => page.textContent(`[data-field=${field}] b`);
-const isaOf = (page, name) => page.getAttribute(`path.isa[data-from="${name}"]`, "data-to");
-
-/** What the viewer has worked out from the events, against what the runtime read from its tables. */
-async function checkFinalState(page) {
-    await page.keyboard.press("End");
-    const [shown, real] = await page.evaluate(() => {
-        const records = JSON.parse(document.getElementById("trace").textContent);
-        const real = records.find(({ type }) => type === "end").state;
-        const allocated = new Set(records.filter(({ kind }) => kind === "allocated").map(({ object }) => object));
-        const entries = (map, each) => Object.fromEntries([...map].map(([name, value]) => [name, each(value, name)]));
-        const pairs = (list) => list.map(({ key, value }) => `${key}=${value}`).sort();
-        return [{
-            objects: entries([...state.objects].filter(([name]) => allocated.has(name)), (object, name) => [
-                object.class, object.isa, object.sideCount, pairs(state.associations.get(name) ?? []),
-                [...state.weak].filter(([, slot]) => slot.object === name).map(([slot]) => slot).sort()]),
-            classes: entries(state.classes, (cls) => [cls.superclass, cls.methods.map(({ name }) => name), [...cls.cache].sort(), cls.buckets]),
-            pools: state.poolOf(1).map(({ name }) => name),
-        }, {
-            objects: entries(Object.entries(real.objects), (object) =>
-                [object.class, object.isa, object.sideCount, pairs(object.associations), object.weak.sort()]),
-            classes: entries(Object.entries(real.classes), (cls) => [cls.superclass, cls.methods, cls.cache.sort(), cls.buckets]),
-            pools: real.pools,
-        }];
-    });
-    assert.deepEqual(shown, real);
-    return real;
-}
-
-async function checkBothWays(page) {
-    const differing = await page.evaluate(() => {
-        const look = ({ index }) => {
-            goTo(index);
-            return document.getElementById("right").innerHTML + document.getElementById("output").innerHTML;
-        };
-        const forwards = eventList.rows.map(look);
-        return [...eventList.rows].reverse().map(look).reverse().findIndex((seen, row) => seen !== forwards[row]);
-    });
-    assert.equal(differing, -1);
-}
-
-await test("the teardown lesson, step by step", () => withPage(["lesson", "teardown"], async (page) => {
-    await pressUntil(page, "ArrowRight", "variable weak#1 points");
-    assert.equal(await page.textContent("#source .current"), readFileSync(join(root, "docs/lessons/teardown.m"), "utf8")
-        .split("\n").find((line) => line.includes("__weak")));
-    assert.deepEqual(await cells(page, "#associations"), ["Dog#1", "key#1", "RETAIN", "Bone#1"]);
-    assert.ok(await page.isHidden("#teardown"));
-
-    await pressUntil(page, "ArrowRight", "takes the slow path");
-    assert.equal(await bit(page, "deallocating"), "1");
-    assert.deepEqual(await cells(page, "#teardown .changed"),
-        ["2 rootDealloc", "has_assoc", "1", "has_cxx_dtor", "1", "weakly_referenced", "1"]);
-    await pressUntil(page, "ArrowRight", "takes the fast path");
-    assert.equal(await page.textContent("#teardown h2"), "Teardown of Collar#1");
-
-    await pressUntil(page, "ArrowRight", "weak#1 is set to nil");
-    assert.deepEqual(await cells(page, "#associations"), []);
-    assert.deepEqual(await cells(page, "#side-tables .changed"), ["weak#1", "→ nil"]);
-    await pressUntil(page, "ArrowRight", "The memory of Dog#1 is freed");
-    assert.equal(await page.locator("#diagram .object").count(), 0);
-
-    await pressUntil(page, "ArrowLeft", "variable weak#1 points");
-    assert.equal(await page.locator("#diagram .object").count(), 3);
-    assert.equal(await bit(page, "deallocating"), "0");
-    assert.deepEqual(await cells(page, "#associations"), ["Dog#1", "key#1", "RETAIN", "Bone#1"]);
-    assert.equal(await page.textContent("#output"), "");
-}));
-
-await test("the KVO lesson, step by step", () => withPage(["lesson", "kvo"], async (page) => {
-    const subclass = page.locator("#diagram [data-name=NSKVONotifying_Dog]");
-    await pressUntil(page, "ArrowRight", "addObserver:");
-    assert.equal(await subclass.count(), 0);
-    await pressUntil(page, "ArrowRight", "NSKVONotifying_Dog is registered");
-    assert.equal(await subclass.count(), 1);
-    assert.equal(await isaOf(page, "Dog#1"), "Dog");
-    await pressUntil(page, "ArrowRight", "is being observed");
-    assert.equal(await isaOf(page, "Dog#1"), "NSKVONotifying_Dog");
-    assert.equal(await page.textContent(".field.changed b"), "→ NSKVONotifying_Dog");
-
-    await pressUntil(page, "ArrowRight", "Dog has age,");
-    assert.equal(await page.getAttribute("path.superclass.taken", "data-from"), "NSKVONotifying_Dog");
-    assert.match(await page.textContent("#diagram [data-name=Dog]"), /✓ age/);
-    await pressUntil(page, "ArrowRight", "moves from NSKVONotifying_Dog to Dog");
-    assert.equal(await isaOf(page, "Dog#1"), "Dog");
-
-    await pressUntil(page, "ArrowLeft", "is being observed");
-    assert.equal(await isaOf(page, "Dog#1"), "NSKVONotifying_Dog");
-    await pressUntil(page, "ArrowLeft", "addObserver:");
-    assert.equal(await subclass.count(), 0);
-}));
-
-await test("the address, the slider, folding, search and the two themes", () => withPage(["lesson", "cache"], async (page) => {
-    await pressUntil(page, "ArrowRight", "sit is sent");
-    const sentence = await page.textContent("#sentence");
-    await page.waitForFunction(() => location.hash === `#step=${state.position}`);
-    await page.reload();
-    assert.equal(await page.textContent("#sentence"), sentence);
-
-    await page.click(".row.current .fold");
-    await page.click("#forward");
-    assert.match(await page.textContent("#sentence"), /^The program prints: sit/);
-    await page.fill("#slider", "0");
-    assert.match(await page.textContent("#sentence"), /^Nothing has happened/);
-    await page.fill("#search", "HIT for sit");
-    assert.deepEqual((await page.locator(".row").allTextContents()).map((text) => text.trim()), ["start", "cache of Dog: hit for sit"]);
-    await page.selectOption("#group", "teardown");
-    assert.equal(await page.locator(".row").count(), 1);
-
-    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    const light = await background();
-    await page.click("#theme");
-    assert.notEqual(await background(), light);
-}));
-
-for (const name of readdirSync(join(root, "docs/lessons")).filter((file) => file.endsWith(".m"))) {
-    await test(`${name} looks the same both ways, and ends in the real state`, () => withPage(["lesson", name.slice(0, -2)], async (page) => {
-        await checkBothWays(page);
-        await checkFinalState(page);
-    }));
-}
-
-await test("a C++ program ends in the real state", () => withPage(["trace", join(root, "docs/examples/teardown.cpp")], checkFinalState));
-
-await test("a program that leaves every table in use ends in the real state", () => withPage(["trace", join(root, "tests/viewer/busy.m")], async (page) => {
-    const real = await checkFinalState(page);
-    assert.deepEqual(real.objects["Dog#1"].slice(2).map(String), ["256", "key#1=Dog#2", "weak#1"]);
-    assert.equal(real.pools.length, 2);
-    assert.deepEqual(await cells(page, "#pools"), ["Dog#3", "─ pool#1 ─"]);
-}));
-
-await test("however long the trace, only the rows in view are drawn", () => withPage(["trace", join(root, "tests/viewer/long.m")], async (page) => {
-    assert.ok(await page.evaluate(() => trace.steps.length) > 50_000);
-    await checkFinalState(page);
-    assert.ok(await page.locator("body *").count() < 1000);
-}));
-
-await test("names and strings stay text", () => withPage(["trace", join(root, "tests/command/awkward.m")], async (page) => {
-    const name = '</script><img src=x onerror="window.broken=1">狗\\&';
-    await pressUntil(page, "ArrowRight", `${name}#1 is allocated`);
-    assert.ok((await page.locator("#diagram title").allTextContents()).includes(name));
-    await page.keyboard.press("End");
-    assert.equal(await page.textContent("#output"), `${name} <!-- $& {}\n`);
-    assert.deepEqual(await page.evaluate(() => [window.broken, document.images.length]), [undefined, 0]);
-}));
-
-await test("a version-1 trace opens whole, and one that is cut off says so", async () => {
-    const fixture = join(root, "tests/command/traces/version1.jsonl");
-    await withPage(["trace", fixture], checkFinalState);
-    writeFileSync(join(folder, "cut.jsonl"), readFileSync(fixture).subarray(0, -50));
-    await withPage(["trace", join(folder, "cut.jsonl")], async (page) => {
-        await page.keyboard.press("End");
-        assert.match(await page.textContent("#sentence"), /cut off/);
-    });
-});
-
-await browser.close();
-rmSync(folder, { recursive: true });

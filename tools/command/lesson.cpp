@@ -1,5 +1,7 @@
 // The lessons are ordinary programs, from docs/lessons. This finds one by its name.
 #include <array>
+#include <fstream>
+#include <sstream>
 
 #include "core/base/spelling.hpp"
 #include "failure.hpp"
@@ -26,6 +28,11 @@ constexpr auto lessons = std::to_array<Lesson>({
     {"teardown", "How an object dies"},
     {"swizzling", "Swizzling"},
     {"kvo", "Key-value observing"},
+    {"layout", "The size and layout of an object"},
+    {"structure", "Inside a class"},
+    {"load", "+load and +initialize"},
+    {"blocks", "Blocks and __block variables"},
+    {"timers", "Retain cycles with timers"},
 });
 
 Path programOf(const std::string& name) {
@@ -40,6 +47,23 @@ Path programOf(const std::string& name) {
     return findLessons() / (name + ".m");
 }
 
+std::string textOf(const std::string& page) {
+    const Path path = findLessons() / (page + ".md");
+    std::ostringstream text;
+    if (!(text << std::ifstream(path).rdbuf())) {
+        fail("cannot read '{}'", path.string());
+    }
+    return text.str();
+}
+
+void traceLesson(const std::string& name, const Path& output, const std::string& contents) {
+    TraceOptions options;
+    options.run.build.files = {programOf(name)};
+    options.output = output;
+    options.lesson = {name, textOf(name), contents};
+    trace(options, {});
+}
+
 }  // namespace
 
 void listLessons() {
@@ -51,14 +75,26 @@ void listLessons() {
 }
 
 void runLesson(const std::string& name, const std::string& output) {
-    TraceOptions options;
-    options.run.build.files = {programOf(name)};
-    options.output = output;
-    if (output.empty()) {
-        run(options.run, {});
-    } else {
-        trace(options, {});
+    if (!output.empty()) {
+        traceLesson(name, output, "");
+        return;
     }
+    RunOptions options;
+    options.build.files = {programOf(name)};
+    run(options, {});
+}
+
+void writeLessonSite(const Path& folder) {
+    const std::string contents = textOf("README");
+    if (std::error_code error; !create_directories(folder, error) && error) {
+        fail("cannot make the folder '{}': {}", folder.string(), error.message());
+    }
+    for (const Lesson& lesson : lessons) {
+        traceLesson(std::string(lesson.name), folder / fmt::format("{}.html", lesson.name),
+                    contents);
+    }
+    writeContentsPage(contents, folder / "index.html");
+    fmt::print("Open {}\n", (folder / "index.html").string());
 }
 
 }  // namespace miniobjc::command

@@ -53,7 +53,18 @@ configure_file(
 trace_command = []
 if with_inspect
   # Apart from the rest so that it is optimised: a trace can be large.
-  trace_command = static_library('trace_command', 'trace.cpp', 'trace_file.cpp', 'trace_views.cpp', viewer_page,
+  trace_command = static_library('trace_command',
+    'trace.cpp',
+    'trace_analysis.cpp',
+    'trace_claims.cpp',
+    'trace_file.cpp',
+    'trace_leaks.cpp',
+    'trace_ledger.cpp',
+    'trace_page_text.cpp',
+    'trace_steps.cpp',
+    'trace_verdict.cpp',
+    'trace_views.cpp',
+    viewer_page,
     include_directories: [include_directories('../viewer'), public_includes, runtime_includes],
     dependencies: [fmt_dep, json_dep],
   )

@@ -11,8 +11,8 @@
 
 #include "failure.hpp"
 #include "trace.hpp"
+#include "trace_analysis.hpp"
 #include "trace_views.hpp"
-#include "viewer_page.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -33,6 +33,17 @@ Records readTraceFile(const Path& file) {
         fail("'{}' is larger than a trace may be, {} MB", file.string(), maxTraceSize >> 20);
     }
     return readTrace(contentsOf(file, maxTraceSize));
+}
+
+std::string describeEnding(int status) {
+    if (!WIFSIGNALED(status)) {
+        return fmt::format("The program ended with status {}.", WEXITSTATUS(status));
+    }
+    const int number = WTERMSIG(status);
+    const bool isFromOutside = number == SIGINT || number == SIGTERM || number == SIGHUP ||
+                               number == SIGQUIT || number == SIGKILL;
+    return fmt::format("The program {}: {}.", isFromOutside ? "was stopped" : "crashed",
+                       strsignal(number));
 }
 
 Records record(const TraceOptions& options, const Words& arguments, bool isBuilt) {
@@ -64,12 +75,7 @@ Records record(const TraceOptions& options, const Words& arguments, bool isBuilt
     }
     insertOutput(records, printed);
     if (status != 0) {
-        records.push_back(
-            {{"type", "exit"},
-             {"text",
-              WIFSIGNALED(status)
-                  ? fmt::format("The program crashed: {}.", strsignal(WTERMSIG(status)))
-                  : fmt::format("The program ended with status {}.", WEXITSTATUS(status))}});
+        records.push_back({{"type", "exit"}, {"text", describeEnding(status)}});
     }
     return records;
 }
@@ -96,35 +102,49 @@ Records obtain(const TraceOptions& options, const Words& arguments) {
     }
 }
 
-std::string inViewer(const Records& records) {
-    return asPage(records, viewerPage);
+void writeWhole(const std::string& text, const Path& output) {
+    const Workspace workspace(output.has_parent_path() ? output.parent_path() : ".");
+    if (!(std::ofstream(workspace.folder() / "new", std::ios::binary) << text << std::flush)) {
+        fail("cannot write '{}': {}", output.string(), std::strerror(errno));
+    }
+    std::filesystem::rename(workspace.folder() / "new", output);
+}
+
+void tellStory(Records records, bool showsInternal) {
+    const char* noColour = std::getenv("NO_COLOR");
+    const bool isColoured =
+        isatty(STDOUT_FILENO) != 0 && (noColour == nullptr || *noColour == '\0');
+    const std::string story = asStory(analysed(std::move(records)), {isColoured, showsInternal});
+    if (std::fwrite(story.data(), 1, story.size(), stdout) != story.size() ||
+        std::fflush(stdout) != 0) {
+        fail("cannot write the story: {}", std::strerror(errno));
+    }
+}
+
+Record describe(const LessonText& lesson) {
+    return {{"name", lesson.name}, {"text", lesson.text}, {"contents", lesson.contents}};
 }
 
 }  // namespace
 
 void trace(const TraceOptions& options, const Words& arguments) {
-    if (options.output.empty()) {
-        const char* noColour = std::getenv("NO_COLOR");
-        const bool isColoured =
-            isatty(STDOUT_FILENO) != 0 && (noColour == nullptr || *noColour == '\0');
-        fmt::print("{}", asStory(obtain(options, arguments), {isColoured, options.showsInternal}));
-        return;
-    }
     const Path output = options.output;
-    const auto view = output.extension() == ".html"    ? inViewer
-                      : output.extension() == ".dot"   ? asDot
-                      : output.extension() == ".jsonl" ? asJsonLines
-                                                       : nullptr;
-    if (view == nullptr) {
+    if (output.empty()) {
+        tellStory(obtain(options, arguments), options.showsInternal);
+    } else if (output.extension() == ".html") {
+        writeWhole(asPage(analysed(obtain(options, arguments)), describe(options.lesson)), output);
+    } else if (output.extension() == ".dot") {
+        writeWhole(asDot(obtain(options, arguments)), output);
+    } else if (output.extension() == ".jsonl") {
+        writeWhole(asJsonLines(obtain(options, arguments)), output);
+    } else {
         fail("-o '{}' must end in .html (the viewer), .dot (the class graph) or .jsonl (the trace)",
              options.output);
     }
-    const std::string text = view(obtain(options, arguments));
-    const Workspace workspace(output.has_parent_path() ? output.parent_path() : ".");
-    if (!(std::ofstream(workspace.folder() / "new", std::ios::binary) << text << std::flush)) {
-        fail("cannot write '{}': {}", options.output, std::strerror(errno));
-    }
-    std::filesystem::rename(workspace.folder() / "new", output);
+}
+
+void writeContentsPage(const std::string& contents, const Path& output) {
+    writeWhole(asPage({}, describe({"", "", contents})), output);
 }
 
 }  // namespace miniobjc::command

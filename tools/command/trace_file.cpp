@@ -1,6 +1,8 @@
 #include "trace_file.hpp"
 
 #include <algorithm>
+#include <csignal>
+#include <map>
 
 #include "failure.hpp"
 
@@ -9,7 +11,7 @@ namespace {
 
 constexpr int newestVersion = 1;
 constexpr int maxNesting = 16;
-constexpr int maxDepth = 100'000;
+constexpr int maxDepth = 1'000'000;
 
 std::string_view takeLine(std::string_view& bytes) {
     const std::string_view line = bytes.substr(0, bytes.find('\n'));
@@ -61,55 +63,82 @@ bool isListOfMethods(const Record& value) {
            });
 }
 
-/// The name of a field that is missing or of the wrong type, or null.
-const char* badField(const Record& record) {
+bool isListOfFields(const Record& value) {
+    return value.is_array() && std::all_of(value.begin(), value.end(), [](const Record& field) {
+               return field.contains("name") && std::all_of(field.begin(), field.end(), isText);
+           });
+}
+
+bool isSignal(const Record& value) {
+    return isCount(value) && value < NSIG;
+}
+
+/// The name of a field that is missing or of the wrong type, or nothing.
+std::string badField(const Record& record) {
+    using Test = bool (*)(const Record&);
+    static const std::map<std::string, Test> tests{{"text", isText},
+                                                   {"kind", isText},
+                                                   {"depth", isDepth},
+                                                   {"thread", isCount},
+                                                   {"name", isText},
+                                                   {"isa", isWord},
+                                                   {"class", isText},
+                                                   {"path", isText},
+                                                   {"file", isCount},
+                                                   {"limit", isCount},
+                                                   {"superclass", isText},
+                                                   {"object", isText},
+                                                   {"newClass", isText},
+                                                   {"selector", isText},
+                                                   {"other", isText},
+                                                   {"key", isText},
+                                                   {"policy", isText},
+                                                   {"slot", isText},
+                                                   {"pool", isText},
+                                                   {"tagged", isText},
+                                                   {"code", isText},
+                                                   {"line", isCount},
+                                                   {"printed", isCount},
+                                                   {"count", isCount},
+                                                   {"internal", isFlag},
+                                                   {"builtin", isFlag},
+                                                   {"meta", isFlag},
+                                                   {"cache", isListOfText},
+                                                   {"methods", isListOfMethods},
+                                                   {"thing", isText},
+                                                   {"function", isText},
+                                                   {"level", isCount},
+                                                   {"set", isListOfFields},
+                                                   {"unset", isListOfText},
+                                                   {"gone", isFlag},
+                                                   {"via", isText},
+                                                   {"variable", isText},
+                                                   {"signal", isSignal},
+                                                   {"overflow", isFlag},
+                                                   {"exception", isText},
+                                                   {"value", isText}};
+    static const std::multimap<std::string, std::string> required{
+        {"event", "text"},   {"event", "kind"},  {"event", "depth"},  {"event", "thread"},
+        {"output", "text"},  {"source", "text"}, {"source", "path"},  {"source", "file"},
+        {"exit", "text"},    {"class", "name"},  {"class", "isa"},    {"object", "name"},
+        {"object", "class"}, {"cut", "limit"},   {"memory", "thing"}, {"crash", "signal"}};
     if (!record.contains("type") || !isText(record["type"])) {
         return "type";
     }
     const std::string type = record["type"];
-    const bool isEvent = type == "event";
-    struct Field {
-        const char* name;
-        bool (*isRight)(const Record&);
-        bool isRequired = false;
-    };
-    const Field fields[] = {
-        {"text", isText, isEvent || type == "output" || type == "source" || type == "exit"},
-        {"kind", isText, isEvent},
-        {"depth", isDepth, isEvent},
-        {"thread", isCount, isEvent},
-        {"name", isText, type == "class" || type == "object"},
-        {"isa", type == "class" ? isText : isWord, type == "class"},
-        {"class", isText, type == "object"},
-        {"path", isText, type == "source"},
-        {"file", isCount, type == "source"},
-        {"limit", isCount, type == "cut"},
-        {"superclass", isText},
-        {"object", isText},
-        {"newClass", isText},
-        {"selector", isText},
-        {"other", isText},
-        {"key", isText},
-        {"policy", isText},
-        {"slot", isText},
-        {"pool", isText},
-        {"tagged", isText},
-        {"code", isText},
-        {"line", isCount},
-        {"printed", isCount},
-        {"count", isCount},
-        {"internal", isFlag},
-        {"builtin", isFlag},
-        {"meta", isFlag},
-        {"cache", isListOfText},
-        {"methods", isListOfMethods},
-    };
-    for (const auto& [name, isRight, isRequired] : fields) {
-        if (record.contains(name) ? !isRight(record[name]) : isRequired) {
-            return name;
+    for (auto [field, end] = required.equal_range(type); field != end; ++field) {
+        if (!record.contains(field->second)) {
+            return field->second;
         }
     }
-    return nullptr;
+    for (auto field = record.begin(); field != record.end(); ++field) {
+        const auto test = tests.find(field.key());
+        const bool isMetaclass = type == "class" && field.key() == "isa";
+        if (test != tests.end() && !(isMetaclass ? isText : test->second)(*field)) {
+            return field.key();
+        }
+    }
+    return {};
 }
 
 Record readHeader(std::string_view line) {
@@ -128,6 +157,9 @@ Record readHeader(std::string_view line) {
             fail("line 1 of the trace has a missing or wrong \"{}\"", field);
         }
         header[field] = given[field];
+    }
+    if (given.value("memory", Record()) == true) {
+        header["memory"] = true;
     }
     return header;
 }
@@ -150,7 +182,7 @@ Records readTrace(std::string_view bytes) {
         if (record.is_null()) {
             fail("line {} of the trace is not a JSON object", number);
         }
-        if (const char* field = badField(record)) {
+        if (const std::string field = badField(record); !field.empty()) {
             fail("line {} of the trace has a missing or wrong \"{}\"", number, field);
         }
         records.push_back(std::move(record));
@@ -161,21 +193,32 @@ Records readTrace(std::string_view bytes) {
 void insertOutput(Records& records, std::string_view printed) {
     Records merged;
     std::size_t done = 0;
-    const auto catchUp = [&](std::size_t offset) {
+    const auto catchUp = [&](std::size_t offset, Record output) {
         offset = std::min(offset, printed.size());
         if (offset > done) {
-            merged.push_back({{"type", "output"}, {"text", printed.substr(done, offset - done)}});
+            output["type"] = "output";
+            output["text"] = printed.substr(done, offset - done);
+            merged.push_back(std::move(output));
             done = offset;
         }
     };
     for (Record& record : records) {
-        const bool isLast =
-            record.contains("type") && (record["type"] == "end" || record["type"] == "truncated");
-        catchUp(isLast ? printed.size() : record.value("printed", std::size_t{0}));
+        const std::string type = record.value("type", "");
+        const bool isLast = type == "end" || type == "truncated" || type == "crash";
+        const std::size_t offset =
+            isLast ? printed.size() : record.value("printed", std::size_t{0});
         record.erase("printed");
+        if (type == "print") {
+            catchUp(offset, std::move(record));
+            continue;
+        }
+        if (offset > done) {  // We do not know by which line. It stands beside the next step.
+            catchUp(offset,
+                    {{"thread", record.value("thread", 1U)}, {"depth", record.value("depth", 0U)}});
+        }
         merged.push_back(std::move(record));
     }
-    catchUp(printed.size());
+    catchUp(printed.size(), Record::object());
     records = std::move(merged);
 }
 

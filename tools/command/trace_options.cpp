@@ -32,12 +32,24 @@ void addTrace(CLI::App& app, const Words& programArguments) {
 void addLesson(CLI::App& app) {
     const auto name = std::make_shared<std::string>();
     const auto output = std::make_shared<std::string>();
-    CLI::App& subcommand = *app.add_subcommand("lesson", "List the lessons, or run one");
+    CLI::App& subcommand =
+        *app.add_subcommand("lesson", "List the lessons, run one, or write them all");
     CLI::Option* named = subcommand.add_option("NAME", *name, "The lesson to run")->type_name("");
     subcommand.add_option("-o", *output, "Trace it into this file, as `miniobjc trace` does")
         ->type_name("OUT")
         ->needs(named);
-    subcommand.callback([=] { named->empty() ? listLessons() : runLesson(*name, *output); });
+    const auto folder = std::make_shared<std::string>();
+    const CLI::Option* site =
+        subcommand.add_option("--site", *folder, "Write all the lessons there, as web pages")
+            ->type_name("FOLDER")
+            ->excludes(named);
+    subcommand.callback([=] {
+        if (!site->empty()) {
+            writeLessonSite(*folder);
+        } else {
+            named->empty() ? listLessons() : runLesson(*name, *output);
+        }
+    });
 }
 
 }  // namespace miniobjc::command

@@ -8,6 +8,7 @@
 
 #include "inspect/kind_names.hpp"
 #include "own_isa.hpp"
+#include "trace_page_text.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -54,6 +55,11 @@ public:
             for (std::string line; std::getline(lines, line);) {
                 text_ += coloured("1;32", "> " + printable(line)) + '\n';
             }
+        } else if (is(record, "verdict")) {
+            addVerdict(record["findings"]);
+        } else if (is(record, "cut") && record.contains("depth")) {
+            addNote(fmt::format("The trace stops here, {} calls deep. --limit lets it go on.",
+                                dump(record["depth"])));
         } else if (is(record, "cut")) {
             addNote(fmt::format("The trace stops here, at its limit of {} events.",
                                 dump(record["limit"])));
@@ -61,7 +67,7 @@ public:
             addNote(
                 "The file is cut off in the middle of a line. This is all that comes before the "
                 "cut.");
-        } else if (is(record, "exit")) {
+        } else if (is(record, "exit") || is(record, "fold")) {
             addNote(record["text"]);
         }
     }
@@ -75,39 +81,76 @@ private:
 
     void addNote(const std::string& note) { text_ += coloured("1;31", printable(note)) + '\n'; }
 
+    std::string placeOf(const Record& record) {
+        return record.contains("file") && record.contains("line")
+                   ? fmt::format("{}:{}", files_[record["file"]], dump(record["line"]))
+                   : "";
+    }
+
+    std::string placeNote(const std::string& place) const {
+        return place.empty() ? "" : coloured("2", "   " + printable(place));
+    }
+
+    void addVerdict(const Record& findings) {
+        text_ += '\n';
+        for (const Record& finding : findings) {
+            const std::string severity = finding["severity"];
+            text_ += coloured(severity == "bug"       ? "1;31"
+                              : severity == "warning" ? "1;33"
+                                                      : "1;32",
+                              (&finding == &findings[0] ? "Verdict: " : "Also: ") +
+                                  printable(finding["title"])) +
+                     '\n';
+            for (const Record& remark : finding["remarks"]) {
+                text_ += "  " + printable(remark["text"]) + placeNote(placeOf(remark)) + '\n';
+            }
+        }
+    }
+
+    static std::string textOf(const Record& event) {
+        if (!event.contains("owner")) {
+            return event["text"];
+        }
+        const bool isGain = isOfKind(event, Trace::Allocated, Trace::Retained, Trace::BlockCopied,
+                                     Trace::BlockRetained);
+        return fmt::format("{} {} {}", event["text"].get<std::string>(), isGain ? "for" : "by",
+                           event["owner"].get<std::string>());
+    }
+
     void addEvent(const Record& event) {
         const std::size_t depth = event["depth"];
         const std::size_t thread = event["thread"];
         std::vector<std::size_t>& ancestors = shownDepths_[thread];
-        std::erase_if(ancestors, [&](std::size_t each) { return each >= depth; });
+        while (!ancestors.empty() && ancestors.back() >= depth) {
+            ancestors.pop_back();
+        }
         if (event.value("internal", false) && !style_.showsInternal) {
             return;
         }
         const std::string kind = event["kind"];
-        std::string place;
-        if (event.contains("file") && event.contains("line")) {
-            place = fmt::format("{}:{}", files_[event["file"]], dump(event["line"]));
-        }
-        const std::string subject = kind + event.value("object", "") + place;
+        const std::string place = placeOf(event);
+        const std::string subject =
+            kind + event.value("object", "") + place + event.value("owner", "");
         repeats_ = isOfKind(event, Trace::Retained, Trace::Released) && subject == lastSubject_
                        ? repeats_ + 1
                        : 0;
         lastSubject_ = subject;
         constexpr int longestRun = 3;
+        constexpr std::size_t deepestIndent = 40;
         if (repeats_ <= longestRun) {
             const bool isLookup = kind.starts_with("cache") ||
                                   isOfKind(event, Trace::MethodAbsent, Trace::MethodFound);
             const bool isEnd = isOfKind(event, Trace::Dealloc, Trace::Freed, Trace::Unrecognized);
             text_ += fmt::format(
-                "{}{:{}}{}{}\n", thread == 1 ? "" : fmt::format("[thread {}] ", thread), "",
-                2 * ancestors.size(),
+                "{}{:{}}{}{}{}\n", thread == 1 ? "" : fmt::format("[thread {}] ", thread), "",
+                2 * std::min(ancestors.size(), deepestIndent),
+                ancestors.size() > deepestIndent ? fmt::format("[{} deep] ", ancestors.size()) : "",
                 coloured(isOfKind(event, Trace::Send) ? "1;34"
                          : isEnd                      ? "35"
                          : isLookup                   ? "36"
                                                       : "0",
-                         repeats_ == longestRun ? "... and so on" : printable(event["text"])),
-                place == lastPlace_ || place.empty() ? ""
-                                                     : coloured("2", "   " + printable(place)));
+                         repeats_ == longestRun ? "... and so on" : printable(textOf(event))),
+                placeNote(place == lastPlace_ ? "" : place));
             lastPlace_ = place;
         }
         ancestors.push_back(depth);
@@ -145,7 +188,11 @@ Record isaLayouts() {
 }
 
 /// Puts JSON into the element of the page that holds just "NAME".
-void fillIn(std::string& page, std::string_view name, const std::string& json) {
+void fillIn(std::string& page, std::string_view name, const Record& value) {
+    std::string json;
+    for (const char character : dump(value)) {  // With no <, no text can end the <script>.
+        character == '<' ? json += "\\u003c" : json += character;
+    }
     const std::string placeholder = fmt::format(R"(>"{}"<)", name);
     page.replace(page.find(placeholder), placeholder.size(), '>' + json + '<');
 }
@@ -215,15 +262,11 @@ std::string asDot(const Records& records) {
     return text + "}\n";
 }
 
-std::string asPage(const Records& records, std::string_view viewer) {
-    std::string json;
-    for (const char character : dump(records)) {
-        json += character == '<' ? "\\u003c"
-                                 : std::string{character};  // So that no text can end the <script>.
-    }
-    std::string page(viewer);
-    fillIn(page, "ISA", dump(isaLayouts()));
-    fillIn(page, "TRACE", json);
+std::string asPage(Records records, const Record& lesson) {
+    std::string page(viewerText());
+    fillIn(page, "ISA", isaLayouts());
+    fillIn(page, "LESSON", lesson);
+    fillIn(page, "TRACE", std::move(records));
     return page;
 }
 

@@ -12,11 +12,12 @@ struct StoryStyle {
     bool showsInternal;
 };
 
+/// The story and the page are of records that have been analysed.
 std::string asStory(const Records& records, StoryStyle style);
 std::string asJsonLines(const Records& records);
 /// The classes, with their isa and superclass arrows, for Graphviz.
 std::string asDot(const Records& records);
-/// The page `viewer`, with the trace in the place that it keeps for one.
-std::string asPage(const Records& records, std::string_view viewer);
+/// The viewer, with the trace and perhaps a lesson in it.
+std::string asPage(Records records, const Record& lesson);
 
 }  // namespace miniobjc::command

@@ -5,7 +5,7 @@ const layout = { objectX: 2, objectWidth: 138, classX: 196, metaX: 492, boxWidth
 const mostClasses = 6;
 const mostObjects = 7;
 
-/** @typedef {{selector: string, cache: Map<string, boolean>, methods: Map<string, boolean>}} Lookup */
+/** @typedef {{selector: string, cache: Map<string, boolean>, methods: Map<string, boolean>, isOfMiss?: boolean}} Lookup */
 
 /** Where the present lookup has been since it asked the cache, and with what luck. @param {Step[]} steps @param {Step} step */
 function lookupAt(steps, step) {
@@ -17,6 +17,7 @@ function lookupAt(steps, step) {
         lookup.selector ??= event.selector;
         if (event.selector === lookup.selector && ["cacheHit", "cacheMiss"].includes(event.kind)) {
             lookup.cache.set(event.class, event.kind === "cacheHit");
+            lookup.isOfMiss = event.miss;
             break;
         }
         if (event.selector === lookup.selector && ["methodFound", "methodAbsent"].includes(event.kind) && !lookup.methods.has(event.class)) {
@@ -66,10 +67,10 @@ function chooseClasses(state, wanted) {
 }
 
 /** One line of a class's box. What is being looked for comes first, and what is not `shown` is counted.
- * @param {string} label @param {string[]} names @param {string[]} shown @param {boolean | undefined} outcome @param {string} selector */
-function listLine(label, names, shown, outcome, selector) {
+ * @param {string} label @param {string[]} names @param {string[]} shown @param {boolean | undefined} outcome @param {Lookup} lookup */
+function listLine(label, names, shown, outcome, { selector, isOfMiss }) {
     const room = 26;
-    const verdict = outcome === undefined ? "" : outcome ? `✓ ${selector} ` : "✗ ";
+    const verdict = outcome === undefined ? "" : !outcome ? "✗ " : isOfMiss ? `${selector}: missing ` : `✓ ${selector} `;
     const first = !outcome && shown.includes(selector) ? [selector] : [];
     let text = "";
     let left = names.length - (outcome ? 1 : 0);
@@ -81,7 +82,7 @@ function listLine(label, names, shown, outcome, selector) {
         text += `${shortened(name, free)} `;
         --left;
     }
-    return [svg("tspan", { class: "label" }, label), svg("tspan", { class: outcome ? "found" : "missed" }, shortened(verdict, room + 1)),
+    return [svg("tspan", { class: "label" }, label), svg("tspan", { class: outcome && !isOfMiss ? "found" : "missed" }, shortened(verdict, room + 1)),
         text, svg("tspan", { class: "label" }, left > 0 && verdict.length < room - 2 ? `+${left}` : ""), svg("title", {}, names.join("\n"))];
 }
 
@@ -90,23 +91,23 @@ function classBox(name, cls, y, lookup, isChanged, showsInternal) {
     const methods = cls.methods.map((method) => method.name);
     const ofInterest = (/** @type {string[]} */ names) => (showsInternal ? names : names.filter((each) => cls.familiar.includes(each)));
     const x = cls.isMeta ? layout.metaX : layout.classX;
-    return svg("g", { class: `${cls.isMeta ? "meta" : "class"} ${isChanged ? "changed" : ""}`, "data-name": name, transform: `translate(${x} ${y})` },
+    return svg("g", { class: `${cls.isMeta ? "meta" : "class"} ${isChanged ? "changed" : ""}`, "data-name": name, "data-subject": name, transform: `translate(${x} ${y})` },
         svg("rect", { width: layout.boxWidth, height: layout.boxHeight, rx: cls.isMeta ? 10 : 2 }),
         svg("text", { x: 6, y: 16, class: "title" }, shortened(name, 31), svg("title", {}, name)),
-        svg("text", { x: 6, y: 33 }, ...listLine("cache   ", cls.cache, ofInterest(cls.cache), lookup.cache.get(name), lookup.selector)),
+        svg("text", { x: 6, y: 33 }, ...listLine("cache   ", cls.cache, ofInterest(cls.cache), lookup.cache.get(name), lookup)),
         svg("text", { x: 6, y: 49 },
-            ...listLine("methods ", methods, cls.isBuiltin ? ofInterest(methods) : methods, lookup.methods.get(name), lookup.selector)));
+            ...listLine("methods ", methods, cls.isBuiltin ? ofInterest(methods) : methods, lookup.methods.get(name), lookup)));
 }
 
 /** @param {Trace} trace @param {string} name @param {ObjectState} object @param {number} y @param {boolean} isChanged */
 function objectBox(trace, name, object, y, isChanged) {
     const isa = unpackIsa(trace, BigInt(object.isa ?? 0));
     const isDying = isa.deallocating === 1;
-    const detail = object.tagged ? "tagged pointer" : isDying ? "deallocating"
+    const detail = object.tagged ? "tagged pointer" : name.startsWith("block#") ? "block" : isDying ? "deallocating"
         : isa.nonpointer ? `count ${1 + isa.extra_rc + object.sideCount}` : "raw isa";
-    return svg("g", { class: `object ${isChanged ? "changed" : ""} ${isDying ? "dying" : ""}`, "data-name": name, transform: `translate(${layout.objectX} ${y})` },
+    return svg("g", { class: `object ${isChanged ? "changed" : ""} ${isDying ? "dying" : ""}`, "data-name": name, "data-subject": name, transform: `translate(${layout.objectX} ${y})` },
         svg("rect", { width: layout.objectWidth, height: 38, rx: 16 }),
-        svg("text", { x: 10, y: 16, class: "title" }, shortened(object.tagged ?? name, 15), svg("title", {}, name)),
+        svg("text", { x: 10, y: 16, class: "title" }, shortName(object.tagged ?? name, 15), svg("title", {}, name)),
         svg("text", { x: 10, y: 31, class: "label" }, detail));
 }
 

@@ -36,3 +36,29 @@ function reveal(box, top, height) {
         box.scrollTop = top - box.clientHeight / 2;
     }
 }
+
+/** An object's number is at the end of its name, and must stay. @param {string} name @param {number} length */
+function shortName(name, length) {
+    const number = /#\d+$/.exec(name)?.[0] ?? "";
+    return shortened(name.slice(0, name.length - number.length), length - number.length) + number;
+}
+
+/** @param {string} className @param {Child} label @param {() => void} action */
+function button(className, label, action) {
+    const element = html("button", className, label);
+    element.addEventListener("click", action);
+    return element;
+}
+
+/** A click on it will show the history of `subject`. @template {HTMLElement | SVGElement} T @param {T} element @param {string | undefined} subject */
+function about(element, subject) {
+    if (subject) {
+        element.dataset.subject = subject;
+    }
+    return element;
+}
+
+/** @param {string} id */
+function jsonIn(id) {
+    return JSON.parse(byId(id).textContent ?? "");
+}

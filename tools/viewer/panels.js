@@ -1,4 +1,4 @@
-// The panels beside the diagram: source, output, the isa word, teardown and the tables.
+// The panels beside the diagram: output, the isa word, teardown and the tables.
 
 const mostRows = 40;
 
@@ -11,28 +11,6 @@ function bitsOf(word, shift, width) {
  * @param {Trace} trace @param {number} position @param {(event: TraceRecord) => unknown} test */
 function latestEvent(trace, position, test) {
     return trace.steps.slice(Math.max(0, position - 300), position + 1).findLast(({ event }) => test(event))?.event;
-}
-
-/** @param {Trace} trace @param {number} position */
-function drawSource(trace, position) {
-    const event = latestEvent(trace, position, (each) => each.line);
-    const source = trace.sources.get(event?.file ?? 0);
-    const box = byId("source");
-    if (box.dataset.path !== (source?.path ?? "")) {
-        box.dataset.path = source?.path ?? "";
-        byId("source-name").textContent = source?.path.split("/").pop() ?? "No source: build the program with -g";
-        box.replaceChildren(...(source?.text.split(/\r?\n/) ?? []).map((text, index) => {
-            const line = html("div", "", text);
-            line.dataset.line = String(index + 1);
-            return line;
-        }));
-    }
-    box.querySelector(".current")?.classList.remove("current");
-    const line = box.children[(event?.line ?? 0) - 1];
-    if (line instanceof HTMLElement) {
-        line.classList.add("current");
-        reveal(box, line.offsetTop, line.offsetHeight);
-    }
 }
 
 /** @param {Step[]} outputs @param {number} position */
@@ -67,7 +45,7 @@ function drawIsa(trace, state) {
     })));
 }
 
-/** @typedef {{cells: string[], className: string}} Row */
+/** @typedef {{cells: string[], className: string, subject?: string}} Row */
 
 /** @param {string[]} headings @param {Row[]} rows @param {number} [all] How many there are, with the internal ones. */
 function table(headings, rows, all = 0) {
@@ -76,7 +54,7 @@ function table(headings, rows, all = 0) {
     }
     const shown = [...rows.slice(0, mostRows), ...rows.slice(mostRows).filter(({ className }) => className)];
     return html("table", "", html("tr", "", ...headings.map((text) => html("th", "", text))),
-        ...shown.map(({ cells, className }) => html("tr", className, ...cells.map((text) => html("td", "", shortened(text, 26))))),
+        ...shown.map(({ cells, className, subject }) => about(html("tr", className, ...cells.map((text) => html("td", "", shortName(text, 26)))), subject)),
         rows.length > shown.length ? html("tr", "empty", `${rows.length - shown.length} more`) : "");
 }
 
@@ -111,25 +89,31 @@ function drawTeardown(trace, position) {
 function drawTables(state, event, showsInternal) {
     /** @param {{isInternal: boolean}} entry */
     const isShown = (entry) => showsInternal || !entry.isInternal;
-    /** @param {boolean} isChanged @param {string[]} cells */
-    const row = (isChanged, ...cells) => ({ cells, className: isChanged ? "changed" : "" });
+    /** @param {boolean} isChanged @param {string} subject @param {string[]} cells */
+    const row = (isChanged, subject, ...cells) => ({ cells, subject, className: isChanged ? "changed" : "" });
     /** A step back puts entries into a Map in another order. @param {Row[]} rows */
     const sorted = (rows) => (rows.length > 500 ? rows : rows.sort((one, other) => byName(one.cells.join(), other.cells.join())));
 
-    const associations = [...state.associations].flatMap(([object, list]) => list.filter(isShown).map(({ key, value, policy }) =>
-        row(object === event.object && key === event.key, object, key, policy?.replace("_NONATOMIC", "_NONAT."), value)));
+    const associations = [...state.associations].flatMap(([object, list]) => list.filter(isShown).map(({ key, variable, value, policy }) =>
+        row(object === event.object && key === event.key, key, object, variable ?? key, policy?.replace("_NONATOMIC", "_NONAT."), value)));
     byId("associations").replaceChildren(html("h2", "", "AssociationsManager"), table(["object", "key", "policy", "value"], sorted(associations), state.associations.size));
 
     const side = [];
     for (const [name, { sideCount }] of state.objects) {
         if (sideCount > 0) {
-            side.push(row(event.kind === "sideCountChanged" && name === event.object, name, `+${sideCount}`));
+            side.push(row(event.kind === "sideCountChanged" && name === event.object, name, name, `+${sideCount}`));
         }
     }
-    const weak = [...state.weak].filter(([, slot]) => isShown(slot)).map(([name, slot]) => row(name === event.slot, name, `→ ${slot.object ?? "nil"}`));
+    const weak = [...state.weak].filter(([, slot]) => isShown(slot)).map(([name, slot]) => row(name === event.slot, name, slot.variable ?? name, `→ ${slot.object ?? "nil"}`));
     byId("side-tables").replaceChildren(html("h2", "", "Side counts"), table([], sorted(side)), html("h2", "", "Weak variables"), table([], sorted(weak), [...state.weak.values()].filter(({ object }) => object).length));
 
     const isPush = event.kind === "autoreleased" || event.kind === "poolPushed";
-    const pool = state.poolOf(event.thread).reverse().filter(isShown).map(({ name, isPool }, index) => row(isPush && index === 0, isPool ? `─ ${name} ─` : name));
+    const pool = state.poolOf(event.thread).reverse().filter(isShown).map(({ name, isPool }, index) => row(isPush && index === 0, name, isPool ? `─ ${name} ─` : name));
     byId("pools").replaceChildren(html("h2", "", "Pool stack"), table([], pool));
+
+    for (const changed of byId("tables").querySelectorAll(":scope > :not(#teardown) tr.changed")) {
+        const box = /** @type {HTMLElement} */ (changed.closest("#tables > div"));
+        const { top, height } = changed.getBoundingClientRect();
+        reveal(box, top - box.getBoundingClientRect().top + box.scrollTop, height);
+    }
 }

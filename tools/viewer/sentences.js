@@ -1,6 +1,11 @@
 // For each kind of event: its group in the filter, and one sentence on what happened and why.
 // embed.py holds these to the kinds of runtime/core/base/trace_kinds.def.
 
+/** @param {TraceRecord} event */
+function ownerIn(event) {
+    return event.owner ? `: ${event.owner}` : "";
+}
+
 /** @type {Record<string, Record<string, (event: TraceRecord) => string>>} */
 const sentenceGroups = {
     classes: {
@@ -25,7 +30,9 @@ const sentenceGroups = {
         unrecognized: (e) => `Every way of answering ${e.selector} has failed, so ${e.object} is sent doesNotRecognizeSelector:.`,
     },
     lookups: {
-        cacheHit: (e) => `The cache of ${e.class} has ${e.selector}, so no method list is searched.`,
+        cacheHit: (e) => e.miss
+            ? `The cache of ${e.class} remembers a miss: no class has ${e.selector}, so no method list is searched again.`
+            : `The cache of ${e.class} has ${e.selector}, so no method list is searched.`,
         cacheMiss: (e) => `The cache of ${e.class} does not have ${e.selector}, so the method lists must be searched.`,
         methodAbsent: (e) => `${e.class} has no ${e.selector} of its own, so the search goes on to its superclass, if it has one.`,
         methodFound: (e) => e.code && !e.code.endsWith(` ${e.selector}]`)
@@ -38,9 +45,9 @@ const sentenceGroups = {
         cacheFlushed: (e) => `The cache of ${e.class} forgets ${e.selector ?? "its entries"}, since the methods have changed.`,
     },
     counts: {
-        allocated: (e) => `${e.object} is allocated: zeroed memory, an isa that points to ${e.class}, and a count of 1.`,
-        retained: (e) => `${e.object} gains an owner, which is counted in the extra_rc bits of its isa.`,
-        released: (e) => `${e.object} loses an owner, but it still has others.`,
+        allocated: (e) => `${e.object} is allocated: zeroed memory, an isa that points to ${e.class}, and a count of 1${e.owner ? `, which will go to ${e.owner}` : ""}.`,
+        retained: (e) => `${e.object} gains an owner${ownerIn(e)}. That is counted in the extra_rc bits of its isa.`,
+        released: (e) => `${e.object} loses an owner${ownerIn(e)}. It still has others.`,
         sideCountChanged: (e) => `The count of ${e.object} does not all fit in its isa: the side table now holds ${e.count} of it.`,
         poolPushed: (e) => `${e.pool} begins: a mark goes on this thread's stack of pending releases.`,
         poolPopped: (e) => `${e.pool} ends, so everything above its mark is released, newest first.`,
@@ -49,17 +56,17 @@ const sentenceGroups = {
     },
     tables: {
         markedAssociated: (e) => `${e.object} has its first association, so has_assoc is set to tell teardown to look in the table.`,
-        associationSet: (e) => `${e.other} is stored for ${e.object} under ${e.key}, with the policy ${e.policy}, in a table outside the object.`,
+        associationSet: (e) => `${e.other} is stored for ${e.object} under ${e.variable ?? e.key}, with the policy ${e.policy}, in a table outside the object.`,
         associationRemoved: (e) => `${e.other} is taken out of the associations of ${e.object}; if the table owned it, it is released next.`,
         markedWeaklyReferenced: (e) => `${e.object} has its first weak reference, so weakly_referenced is set to tell teardown to look for them.`,
-        weakRegistered: (e) => `The side table notes that the variable ${e.slot} points to ${e.object}; the count does not change.`,
-        weakUnregistered: (e) => `The variable ${e.slot} lets go of ${e.object}, so the side table forgets it.`,
-        weakZeroed: (e) => `The variable ${e.slot} is set to nil; reading it has given nil since the last release of ${e.object}.`,
+        weakRegistered: (e) => `The side table notes that the variable ${e.variable ?? e.slot} points to ${e.object}; the count does not change.`,
+        weakUnregistered: (e) => `The variable ${e.variable ?? e.slot} lets go of ${e.object}, so the side table forgets it.`,
+        weakZeroed: (e) => `The variable ${e.variable ?? e.slot} is set to nil; reading it has given nil since the last release of ${e.object}.`,
     },
     blocks: {
         blockCopied: (e) => `A block must outlive its scope, so it is copied from the stack to the heap, as ${e.object}.`,
-        blockRetained: (e) => `${e.object} gains an owner. It is on the heap already, so to copy it is only to count.`,
-        blockReleased: (e) => `${e.object} loses an owner.`,
+        blockRetained: (e) => `${e.object} gains an owner${ownerIn(e)}. It is on the heap already, so to copy it is only to count.`,
+        blockReleased: (e) => `${e.object} loses an owner${ownerIn(e)}.`,
         variableMoved: (e) => `A __block variable moves to the heap with its block. From now on, all who use it go to ${e.object}.`,
         variableFreed: (e) => `The scope and the blocks that shared the __block variable in ${e.object} are gone, so it is freed.`,
     },
@@ -69,7 +76,7 @@ const sentenceGroups = {
         notify: (e) => `${e.other ?? "A closure"} is told about ${e.keyPath} of ${e.object}, on the thread that made the change.`,
     },
     teardown: {
-        markedDeallocating: (e) => `${e.object} has lost its last owner and is marked deallocating: weak references read nil from here on.`,
+        markedDeallocating: (e) => `${e.object} has lost its last owner${ownerIn(e)}. It is marked deallocating, and weak references read nil from here on.`,
         dealloc: (e) => `Teardown of ${e.object} begins with its dealloc methods, if it has any, subclass first.`,
         rootDealloc: (e) => e.path === "fast"
             ? `NSObject's dealloc tests five flags of ${e.object}, finds nothing to clean up, and takes the fast path.`
@@ -96,7 +103,7 @@ function sentenceFor(event) {
         return sentenceGroups[group][event.kind](event);
     }
     if (event.kind === "start") {
-        return "Nothing has happened yet. Step with → and ←, or over a whole send with ↓ and ↑.";
+        return "Nothing has happened yet. Step with → and ←, over a whole send with ↓, or by line with n. Click a line or an object for its history.";
     }
     return event.kind === "output" ? `The program prints: ${event.text.trim()}` : event.text;
 }

@@ -7,9 +7,11 @@
  *            familiar: string[]}} ClassState `familiar` has the selectors that the program itself has used.
  * @typedef {{class: string, isa?: string, formerIsa?: string, tagged?: string, sideCount: number,
  *            isInternal: boolean}} ObjectState
- * @typedef {{key: string, value: string, policy: string, isInternal: boolean}} Association
- * @typedef {{object: string | null, isInternal: boolean}} WeakSlot
+ * @typedef {{key: string, value: string, policy: string, variable?: string, isInternal: boolean}} Association
+ * @typedef {{object: string | null, variable?: string, isInternal: boolean}} WeakSlot
  * @typedef {{name: string, isPool: boolean, isInternal: boolean, below?: PoolEntry}} PoolEntry
+ * @typedef {{function?: string, thread: number, level: number, line?: number, text?: string,
+ *            count?: number, fields: Map<string, Field>}} ThingState
  */
 
 class State {
@@ -18,6 +20,7 @@ class State {
     /** @type {Map<string, Association[]>} */ associations = new Map();
     /** @type {Map<string, WeakSlot>} */ weak = new Map();
     /** The top of each thread's stack. @type {Map<number, PoolEntry>} */ pools = new Map();
+    /** Frames, objects, pools and the globals. @type {Map<string, ThingState>} */ things = new Map();
     position = 0;
 
     /** @type {(() => void)[][]} */ #undo = [];
@@ -40,6 +43,7 @@ class State {
             this.#applyToClasses(step.event);
             this.#applyToObjects(step.event);
             this.#applyToTables(step);
+            step.event.picture?.forEach((change) => this.#applyToThing(change));
         }
     }
 
@@ -83,6 +87,14 @@ class State {
             this.#set(this.objects, record.name,
                 { class: record.class, isa, tagged, sideCount: 0, isInternal: !!step.event.internal });
         }
+    }
+
+    /** @param {Change} change */
+    #applyToThing({ thing: name, set = [], unset = [], gone, ...facts }) {
+        const thing = { thread: 1, level: 0, fields: new Map(), ...this.things.get(name), ...facts };
+        this.#set(this.things, name, gone ? undefined : thing);
+        unset.forEach((field) => this.#set(thing.fields, field, undefined));
+        set.forEach((field) => this.#set(thing.fields, field.name, field));
     }
 
     /** @param {TraceRecord} event */
@@ -142,12 +154,12 @@ class State {
             case "associationRemoved": {
                 const kept = (this.associations.get(event.object) ?? []).filter(({ key }) => key !== event.key);
                 if (event.kind === "associationSet") {
-                    kept.push({ key: event.key, value: event.other, policy: event.policy, isInternal });
+                    kept.push({ key: event.key, value: event.other, policy: event.policy, variable: event.variable, isInternal });
                 }
                 return this.#set(this.associations, event.object, kept.length ? kept : undefined);
             }
             case "weakRegistered":
-                return this.#set(this.weak, event.slot, { object: event.object, isInternal });
+                return this.#set(this.weak, event.slot, { object: event.object, variable: event.variable, isInternal });
             case "weakZeroed":
                 return this.#update(this.weak, event.slot, () => ({ object: null }));
             case "weakUnregistered": // A store registers the new object before it lets go of the old.

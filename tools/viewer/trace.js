@@ -2,7 +2,23 @@
 
 /**
  * @typedef {{name: string, category?: string}} MethodEntry
+ * @typedef {{file?: number, line?: number}} Place
+ *
+ * What the command adds to the records:
+ * @typedef {{name: string, value?: string, to?: string, hold?: "strong" | "weak" | "unsafe"}} Field
+ * @typedef {Place & {thing: string, function?: string, thread?: number, level?: number, text?: string,
+ *            count?: number, set?: Field[], unset?: string[], gone?: boolean}} Change
+ * @typedef {Place & {text: string, path: boolean, step?: number}} Remark
+ * @typedef {{severity: string, title: string, remarks: Remark[], things: string[], step?: number}} Finding
+ *
  * @typedef {object} TraceRecord
+ * @property {Change[]} [picture]
+ * @property {string} [owner]
+ * @property {number} [id] By which a verdict refers to it.
+ * @property {Finding[]} [findings]
+ * @property {boolean} [memory]
+ * @property {string} [via]
+ * @property {string} [variable]
  * @property {string} [type]
  * @property {string} [program]
  * @property {string} [arch]
@@ -54,21 +70,30 @@
  * @property {IsaField[]} isaFields From the highest bit down.
  * @property {Step[]} steps
  * @property {Map<number, TraceRecord>} sources
+ * @property {boolean} hasMemory
+ * @property {Finding[]} findings
+ * @property {Map<number, number>} positions Of the steps that have an id.
+ * @property {Set<string>} ownClasses
+ * @property {Set<string>} bookkeeping The objects that the runtime hangs on others for itself.
+ * @property {Set<string>} busyLines Those that have a step, as subjects.
  */
 
-/** @param {string} kind @param {string} text @param {number} [depth] */
-function madeUpEvent(kind, text, depth = 0) {
-    return /** @type {TraceRecord} */ ({ kind, text, depth, thread: 1 });
+/** @param {string} kind @param {string} text @param {Partial<TraceRecord>} [rest] */
+function madeUpEvent(kind, text, rest = {}) {
+    return /** @type {TraceRecord} */ ({ depth: 0, thread: 1, ...rest, kind, text });
 }
 
 /** What a record that is no event shows as a step, if anything. @param {TraceRecord} record */
 function noteFor(record) {
     switch (record.type) {
         case "cut":
-            return `Recording stopped here, at its limit of ${record.limit} events.`;
+            return `Recording stopped here, ${record.depth ? `${record.depth} calls deep` : `at its limit of ${record.limit} events`}.`;
+        case "crash":
+            return "A signal ends the program here.";
         case "truncated":
             return "The trace file is cut off here, in the middle of a line.";
         case "exit":
+        case "fold":
             return record.text;
         case "end":
             return "The program has ended.";
@@ -82,12 +107,25 @@ function markLongRuns(steps) {
     /** @param {number} index @param {number} offset */
     const repeats = (index, offset) => {
         const [one, other] = [steps[index].event, steps[index + offset]?.event];
-        return one.kind === other?.kind && one.object === other.object && one.line === other.line;
+        return one.kind === other?.kind && one.object === other.object && one.line === other.line && one.owner === other.owner;
     };
     for (const { index, event } of steps) {
         const isCount = event.kind === "retained" || event.kind === "released";
         if (isCount && [-2, -1, 1, 2].every((offset) => repeats(index, offset))) {
             steps[index].isMinor = true;
+        }
+    }
+}
+
+/** The cache holds misses too, and a hit on one of those has found no method. @param {Step[]} steps */
+function markRememberedMisses(steps) {
+    const misses = new Map();
+    for (const { event } of steps) {
+        if (event.kind === "cacheFilled") {
+            misses.set(`${event.class} ${event.selector}`, event.miss);
+        } else if (event.kind === "cacheHit" && misses.get(`${event.class} ${event.selector}`)) {
+            event.miss = true;
+            event.text += ", as missing";
         }
     }
 }
@@ -111,16 +149,15 @@ function readTrace(records, isaLayouts) {
         const index = steps.length;
         steps.push({ index, event, introductions, parent, end: index + 1, isMinor: !!event.internal });
         introductions = [];
-        for (let above = parent; above; above = above.parent) {
-            above.end = index + 1;
-        }
         if (isInTree) {
             latest.set(event.thread, steps[index]);
         }
     }
 
     add(madeUpEvent("start", "start"), false);
-    records.forEach((record, position) => {
+    /** They come last, after whatever the program went on to print. @type {TraceRecord[]} */
+    const notes = [];
+    for (const [position, record] of records.entries()) {
         if (record.type === "source") {
             sources.set(record.file, record);
         } else if (record.type === "class" || record.type === "object") {
@@ -128,19 +165,36 @@ function readTrace(records, isaLayouts) {
         } else if (record.type === "event") {
             add(record, true);
         } else if (record.type === "output") {
-            // It was printed at some time before the next event, so it stands beside that.
+            // Where the recorder has not seen it printed, it stands beside the next event.
             const next = records.slice(position, position + 20).find((each) => each.type === "event");
-            add(madeUpEvent("output", record.text, next?.depth), false);
+            add(madeUpEvent("output", record.text, { ...record, depth: record.depth ?? next?.depth ?? 0 }), false);
+        } else if (record.type === "exit" && notes.at(-1)?.type === "crash") {
+            notes[notes.length - 1].text = record.text;
         } else if (noteFor(record)) {
-            add(madeUpEvent("note", noteFor(record)), false);
+            notes.push(madeUpEvent("note", noteFor(record), { ...record, depth: 0 }));
         }
-    });
-    if (steps[steps.length - 1].event.kind !== "note") {
-        add(madeUpEvent("note", "The trace stops here: the program crashed or was killed."), false);
+    }
+    (notes.length > 0 ? notes : [madeUpEvent("note", "The trace stops here: the program crashed or was killed.")]).forEach((note) => add(note, false));
+    for (const { parent, end } of [...steps].reverse()) {
+        if (parent) {
+            parent.end = Math.max(parent.end, end);
+        }
     }
     markLongRuns(steps);
-    const isaFields = records[0].arch === "aarch64" ? isaLayouts.aarch64 : isaLayouts.x86_64;
-    return { program: records[0].program ?? "", isaFields, steps, sources };
+    markRememberedMisses(steps);
+    const events = steps.map(({ event }) => event);
+    return {
+        program: records[0].program ?? "",
+        isaFields: records[0].arch === "aarch64" ? isaLayouts.aarch64 : isaLayouts.x86_64,
+        steps,
+        sources,
+        hasMemory: records[0].memory === true,
+        findings: records.findLast(({ type }) => type === "verdict")?.findings ?? [],
+        positions: new Map(steps.flatMap(({ event: { id }, index }) => (id === undefined ? [] : [[id, index]]))),
+        ownClasses: new Set(["NSObject", ...records.filter(({ type, builtin }) => type === "class" && !builtin).map(({ name }) => name)]),
+        bookkeeping: new Set(events.filter(({ kind, internal }) => kind === "associationSet" && internal).map(({ other }) => other)),
+        busyLines: new Set(events.map(({ file = 0, line = 0 }) => lineSubject(file, line))),
+    };
 }
 
 /** The value of each field of an isa word, by name. @param {Trace} trace @param {bigint} word */

@@ -1,0 +1,66 @@
+// What the program's variables and objects hold. A store is no event, so at each event we read them
+// again, and say what has changed.
+//
+// A small program is read whole each time. In a large one, we read what the thread is working on,
+// and the rest in turns.
+#pragma once
+
+#include <deque>
+
+#include "core/base/trace.hpp"
+#include "inspect/frame_watch.hpp"
+#include "inspect/object_names.hpp"
+
+namespace miniobjc::runtime {
+
+/// Where a thread is, when something happens to it.
+struct Moment {
+    int thread;
+    const UserStack& stack;
+    bool isInLibrary;  // Foundation may be half way through changing one of its objects.
+    bool isAlone;      // No other thread has had an event.
+};
+
+/// Locking: the caller holds Runtime.
+class MemoryWatch {
+public:
+    explicit MemoryWatch(SourceMap& sources) : sources_(sources) {}
+
+    Changes at(const TraceEvent& event, const Moment& moment, ObjectNames& names);
+    Changes at(const Moment& moment);
+    /// Everything, since there will be no next time.
+    Changes atLast(const Moment& moment);
+    /// The frames alone, for when memory is not to be trusted.
+    Changes callsAt(const Moment& moment);
+    Changes atThreadExit(int thread);
+
+    /// Of a weak variable or a global; empty if it is neither.
+    std::string nameOfVariable(const void* address) const;
+
+private:
+    void noteBirth(const void* address, HeapThing::Kind kind, std::size_t size, std::string name,
+                   int thread);
+    void noteDeath(const void* address);
+    void apply(const TraceEvent& event, const Moment& moment, ObjectNames& names);
+    FrameWatch& framesOf(const Moment& moment, Changes& changes);
+    void readRoots(const Moment& moment, bool isLast, Changes& changes);
+    void addNamelessGlobals(Fields& fields);
+    void read(HeapThing& thing, const Moment& moment, Changes& changes);
+    void readSome(const Moment& moment, Changes& changes);
+
+    SourceMap& sources_;
+    Heap heap_;
+    FieldReader fields_{heap_};
+    ObjectReader objects_{fields_, sources_};
+    std::map<int, FrameWatch> threads_;
+    Portrait globalsPortrait_{"globals"};
+    std::vector<Global> globals_;
+    std::deque<std::uintptr_t> recent_;  // What the last few events were about. Disguised.
+    unsigned long long generation_ = 0;
+    std::size_t now_ = 0;
+    std::size_t births_ = 0;
+    std::size_t framesSeen_ = 0;
+    std::size_t nextInTurn_ = 0;
+};
+
+}  // namespace miniobjc::runtime
