@@ -50,7 +50,9 @@ class Generator:
         self.disguised: list[Type] = []
         self.count = 0
 
-    def define(self, text: str, leaves: list[tuple[str, str]], may_be_refused: bool = False) -> Type:
+    def define(
+        self, text: str, leaves: list[tuple[str, str]], may_be_refused: bool = False
+    ) -> Type:
         """`text` is a declaration with @ in place of the name."""
         self.count += 1
         name = f"T{self.count}"
@@ -77,7 +79,8 @@ class Generator:
             paths = [f".f{index}[{at}]" for at in range(length)] or [f".f{index}"]
             members.append([leaf for path in paths for leaf in within(member, path)])
         leaves = self.random.choice(members) if is_union else [x for each in members for x in each]
-        return self.define(f"{'union' if is_union else 'struct'} {{ {' '.join(fields)} }} @", leaves)
+        keyword = "union" if is_union else "struct"
+        return self.define(f"{keyword} {{ {' '.join(fields)} }} @", leaves)
 
     def add_disguised(self) -> None:
         """Types that their encodings misdescribe, in ways that their sizes give away."""
@@ -90,7 +93,8 @@ class Generator:
                 self.disguised.append(self.define(text, leaves, True))
         for name, length in [("float", 2), ("float", 4), ("int", 4), ("double", 2)]:
             leaves = [leaf for at in range(length) for leaf in within(number(name), f"[{at}]")]
-            vector = self.define(f"{name} @ __attribute__((ext_vector_type({length})))", leaves, True)
+            text = f"{name} @ __attribute__((ext_vector_type({length})))"
+            vector = self.define(text, leaves, True)
             leaves = [*within(vector, ".a"), ("REAL", "{}.b")]
             holder = self.define(f"struct {{ {vector.name} a; float b; }} @", leaves, True)
             self.disguised += [vector, holder]
@@ -111,11 +115,13 @@ class Generator:
         yield "".join(f"{each.name} {name}; fill{each.name}(&{name}); " for each, name in typed)
         yield f"void* arguments[] = {{{addresses}NULL}};"
         yield f"id block = ^{result.name}({parameters}) {{ {body} }};"
-        yield f"CHECK_METHOD({result.name}, m{index}{':' * len(names)}, {may_be_refused}, {message});"
+        selector = f"m{index}" + ":" * len(names)
+        yield f"CHECK_METHOD({result.name}, {selector}, {may_be_refused}, {message});"
         yield "}\n@end"
 
     def accessors(self, kind: Type) -> Iterator[str]:
-        yield f"@interface Holder{kind.name} : Holder\n@property (nonatomic) {kind.name} value;\n@end"
+        yield f"@interface Holder{kind.name} : Holder"
+        yield f"@property (nonatomic) {kind.name} value;\n@end"
         yield f"@implementation Holder{kind.name}"
         yield f"+ (void)check {{ CHECK_PROPERTY({kind.name}, {int(kind.may_be_refused)}); }}\n@end"
 
@@ -128,8 +134,9 @@ class Generator:
         self.add_disguised()
         for index in range(METHODS):
             weights = [10, 1, 8, 2 if index % 5 == 0 else 0]
+            count = self.random.randint(0, 12)
             pools = self.random.choices(
-                [common, rare, self.composites, self.disguised], weights, k=self.random.randint(0, 12)
+                [common, rare, self.composites, self.disguised], weights, k=count
             )
             result = self.random.choice(self.random.choice([common + rare, self.composites]))
             self.lines += self.method(index, result, [self.random.choice(pool) for pool in pools])
