@@ -182,7 +182,8 @@ def test_a_deep_stack_that_is_built_again_has_its_new_lines(desk: Desk) -> None:
         "int main(void) {\n    down(300);\n    down(300);\n}\n",
     )
     recorded = records(make(desk, "deep.m", "-o", "deep.jsonl"))
-    assert [each["line"] for each in recorded if each.get("thing") == "frame#1" and "line" in each] == [4, 5]
+    of_main = [each for each in recorded if each.get("thing") == "frame#1"]
+    assert [each["line"] for each in of_main if "line" in each] == [4, 5], of_main
 
 
 def test_ctrl_c_keeps_the_trace(desk: Desk) -> None:

@@ -25,8 +25,12 @@ fuzzed_runtime = static_library('fuzzed_runtime', covered,
   dependencies: runtime_deps,
 )
 
+trace_sources = []
+foreach part : ['analysis', 'claims', 'file', 'leaks', 'ledger', 'steps', 'verdict', 'views']
+  trace_sources += files('../../tools/command/trace_@0@.cpp'.format(part))
+endforeach
 targets = {
-  'trace': executable('fuzz_trace', 'trace.cpp', '../../tools/command/trace_file.cpp', '../../tools/command/trace_views.cpp',
+  'trace': executable('fuzz_trace', 'trace.cpp', trace_sources,
     cpp_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
     include_directories: fuzz_includes,

@@ -1,10 +1,16 @@
 // Trace files: whatever the reader accepts, every view must be able to show.
 #include <algorithm>
 
+#include "../../tools/command/trace_analysis.hpp"
+#include "../../tools/command/trace_page_text.hpp"
 #include "../../tools/command/trace_views.hpp"
 #include "fuzz.hpp"
 
 using namespace miniobjc::command;
+
+std::string_view miniobjc::command::viewerText() {
+    return R"(>"ISA"<>"LESSON"<>"TRACE"<)";
+}
 
 void fuzz(std::string_view input) {
     Records records;
@@ -14,9 +20,9 @@ void fuzz(std::string_view input) {
         return;  // A refusal. The JSON library's own exceptions are of another type.
     }
     expect(readTrace(asJsonLines(records)) == records, "a trace that is written reads back");
-    for (const std::string& text : {asStory(records, {false, true}), asDot(records)}) {
+    const Records shown = analysed(records);
+    for (const std::string& text : {asStory(shown, {false, true}), asDot(records)}) {
         expect(text.find('\x1b') == std::string::npos, "a trace cannot command the terminal");
     }
-    expect(std::ranges::count(asPage(records, R"(>"TRACE"<)"), '<') == 1,
-           "a trace cannot open a tag");
+    expect(std::ranges::count(asPage(shown, {}), '<') == 3, "a trace cannot open a tag");
 }

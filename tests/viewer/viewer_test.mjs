@@ -53,7 +53,7 @@ everywhere.push(["variables, arrows and owners, in both directions", () => bug("
     await tab.press("Home");
     assert.deepEqual(await tab.arrows(), []);
     await tab.stepTo("gains an owner: block#1.self");
-    assert.equal(await tab.text(".box.frame b"), "main|-[Keeper startShift]");
+    assert.equal(await tab.text(".box.frame b"), "main|-[Keeper startShift]|-[Keeper setOnFeed:]");
     assert.ok((await tab.arrows()).includes("stack.keeper strong Keeper#1"));
     assert.ok((await tab.arrows()).includes("stack.self unsafe Keeper#1"));
     assert.equal(await tab.text("[data-name='Keeper#1'] .count"), `count ${(await tab.arrows()).filter((each) => each.endsWith("strong Keeper#1")).length}`);
@@ -104,7 +104,7 @@ everywhere.push(["variables, arrows and owners, in both directions", () => bug("
     assert.equal(await tab.text("#sentence"), "The program prints: stay");
 }], ["the address, the search and the theme survive a reload", () => lesson("cache"), async (tab) => {
     const background = () => tab.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    const seen = async () => [await tab.text("#position, #sentence, .row"), await background()];
+    const seen = async () => [await tab.text("#position, #sentence, .row.current"), await background()];
     const light = await background();
     await tab.click("#theme");
     await tab.click("#internal");

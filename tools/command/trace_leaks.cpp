@@ -47,7 +47,9 @@ public:
         std::ranges::copy_if(ledger.objects, std::back_inserter(living_),
                              [](const Thing* object) { return !object->isGone; });
         for (const auto& [name, thing] : ledger.things) {
-            if ((thing.kind == Thing::Frame || thing.kind == Thing::Globals) && !thing.isGone) {
+            // What has no class is a variable's frame, or else was never made and never dies: a
+            // class, a literal or a tagged pointer, which may have associations.
+            if (thing.cls.empty() && thing.kind != Thing::Pool && !thing.isGone) {
                 roots_.push_back(&thing);
             }
         }
@@ -85,7 +87,7 @@ public:
                 {Finding::Fine,
                  keptCount == 0
                      ? "No leaks: every object that the program made was freed"
-                     : format("No leaks: {} still alive, held by a variable or a pool",
+                     : format("No leaks: {} still alive, but within reach",
                               keptCount == 1 ? "1 object is" : format("{} objects are", keptCount)),
                  kept});
         }
@@ -102,7 +104,7 @@ private:
     }
 
     bool isUnexplainedOwner(const Slot* slot) const {
-        return slot->owns() && slot->thing->kind != Thing::Pool &&
+        return slot->owns() && slot->thing->kind != Thing::Pool && !slot->thing->isGone &&
                !explained_.contains(slot->thing);
     }
 
