@@ -12,11 +12,11 @@
 #include "core/classes/selector.hpp"
 #include "core/cxx/definition_checks.hpp"
 #include "core/cxx/reserved_names.hpp"
+#include "core/cxx/trampoline.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/messaging/send_errors.hpp"
-#include "core/messaging/trampoline.hpp"
 #include "values/number.hpp"
 
 namespace miniobjc::runtime {

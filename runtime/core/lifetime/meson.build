@@ -5,7 +5,6 @@ core_sources += files(
   'change_class.cpp',
   'construction.cpp',
   'instance_memory.cpp',
-  'memory_source.cpp',
   'nested_teardown.cpp',
   'retain_release.cpp',
   'root_class.cpp',

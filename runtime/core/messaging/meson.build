@@ -4,7 +4,6 @@ core_sources += files(
   'initialize.cpp',
   'lookup.cpp',
   'send_errors.cpp',
-  'trampoline.cpp',
   'message_@0@.S'.format(cpu),
 )
 if cpu == 'x86_64'

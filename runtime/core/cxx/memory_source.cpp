@@ -1,4 +1,4 @@
-#include "core/lifetime/memory_source.hpp"
+#include "core/cxx/memory_source.hpp"
 
 #include <cstdlib>
 #include <mutex>
@@ -21,7 +21,6 @@ constinit InstanceAllocator host{};
 constinit std::atomic<bool> isSettled{false};
 
 constinit std::atomic<bool> isWatching{false};
-constinit thread_local bool isMakingPermanent = false;
 
 /// Under a host's allocator, the objects that are not from it. Most programs have none.
 constinit std::atomic<bool> hasStrays{false};
@@ -73,9 +72,6 @@ void releaseWithHooks(void* memory) {
 }
 
 void* allocateWithHooks(std::size_t size, std::size_t alignment, Class cls) {
-    if (isMakingPermanent) {
-        return allocateFromMalloc(size, alignment, cls);
-    }
     void* memory = host.allocate != nullptr ? allocateFromHost(size, alignment, cls)
                                             : allocateFromMalloc(size, alignment, cls);
     if (isWatching && memory != nullptr) {
@@ -105,9 +101,6 @@ void settleIfNeeded() noexcept {
 }
 
 void* allocateFirst(std::size_t size, std::size_t alignment, Class cls) {
-    if (isMakingPermanent) {
-        return allocateFromMalloc(size, alignment, cls);
-    }
     settleIfNeeded();
     return allocateMemory.load()(size, alignment, cls);
 }
@@ -132,13 +125,6 @@ void* mallocAligned(std::size_t size, std::size_t alignment) noexcept {
 void freeBareInstance(id object) noexcept {
     retireInstance(object, object->isa.load());
     freeInstance(object);
-}
-
-id createPermanentInstance(Class cls) {
-    isMakingPermanent = true;
-    id object = class_createInstance(cls, 0);
-    isMakingPermanent = false;
-    return object;
 }
 
 void noteForeignMemory(const void* memory) {

@@ -1,4 +1,4 @@
-#include "core/messaging/trampoline.hpp"
+#include "core/cxx/trampoline.hpp"
 
 #include <sys/mman.h>
 

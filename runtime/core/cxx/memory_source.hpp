@@ -22,10 +22,6 @@ MINIOBJC_EXPORT void* mallocAligned(std::size_t size, std::size_t alignment) noe
 /// The end of an object that has no ivars to destroy and is known to be in none of the tables.
 MINIOBJC_EXPORT void freeBareInstance(id object) noexcept;
 
-/// An instance that the runtime makes at start-up and never frees. It comes from malloc, is in no
-/// report, and leaves the host free to choose an allocator.
-MINIOBJC_EXPORT id createPermanentInstance(Class cls);
-
 /// For an object in memory of a user's. If it is ever freed, that is by free(), as on Apple's
 /// systems, and never by the host's allocator.
 void noteForeignMemory(const void* memory);
