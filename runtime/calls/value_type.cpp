@@ -39,7 +39,7 @@ std::string_view internedEncoding(const detail::TypeInfo& type) {
     return *table->byText.insert(std::move(entry));
 }
 
-/// Foundation's structs are known field by field, so that libffi can pass them.
+/// Foundation's structs are known field by field, so that a call from an encoding can pass them.
 std::string_view encodingOfFoundationStruct(std::string_view name, std::size_t size) {
     constexpr struct {
         std::string_view name;

@@ -73,7 +73,8 @@ bool isOnThisStack(const void* memory) {
 
 /// A block may be shorter than a word, though never by the C library's own reckoning.
 [[gnu::no_sanitize_address]] isa_t firstWordOf(const void* memory) {
-    return std::bit_cast<isa_t>(*static_cast<const std::uintptr_t*>(memory));
+    const std::uintptr_t word = *static_cast<const std::uintptr_t*>(memory);
+    return std::bit_cast<isa_t>(word);
 }
 
 bool isClass(const void* memory) {

@@ -1,5 +1,6 @@
 // The fixed part of generated_signatures.py's program. Every argument that arrives, and then the
 // result, is mixed into `state`, so a call is right if it leaves the state that the direct one did.
+// flags: -fobjc-arc-exceptions
 #import <Foundation/Foundation.h>
 #import <objc/runtime.h>
 

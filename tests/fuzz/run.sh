@@ -4,6 +4,7 @@
 set -euo pipefail
 target=$1 seeds=$2 minutes=${MINIOBJC_FUZZ_MINUTES-}
 options=(-max_len=1024 -timeout=60 "-artifact_prefix=$target-")
+options+=(-error_exitcode=1) # Its own is 77, which Meson takes for a skipped test.
 options+=(-verbosity=0 -print_funcs=0 -print_final_stats=1)
 
 if [[ -n $minutes ]]; then

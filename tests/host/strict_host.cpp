@@ -134,8 +134,11 @@ void defineWrongly() {
         return !conformsTo(make<Book>(1), numbered);
     });
     provoke(ErrorKind::BadEncoding, "encoding", [] {
-        return !class_addMethod(
-            classOf<Book>().get(), sel_registerName("bad"), [] {}, "{");
+        Class cls = classOf<Book>().get();
+        SEL bad = sel_registerName("bad");
+        class_addMethod(
+            cls, bad, [] {}, "{");
+        return method_getNumberOfArguments(class_getInstanceMethod(cls, bad)) == 0;
     });
     provoke(ErrorKind::IncompatibleLayout, "layout", [] {
         const Ref<Page> page = make<Page>();

@@ -80,6 +80,11 @@ void recordFailure(NSString* text, const char* file, int line, bool isExpected) 
     }
 }
 
+[[noreturn]] static void interruptTest() {
+    id interruption = [_XCTestInterruption new];  // ARC never releases a temporary that is thrown.
+    @throw interruption;
+}
+
 void skipTest(NSString* text, const char* file, int line) {
     reportLine(formatted("%s:%d: %s : ", file, line, textOf(running().name).c_str()) +
                textOf(text));
@@ -87,7 +92,7 @@ void skipTest(NSString* text, const char* file, int line) {
         const std::lock_guard guard(runLock);
         total.skipped += isTestThread ? 1 : 0;
     }
-    @throw [_XCTestInterruption new];
+    interruptTest();
 }
 
 bool survives(void(NS_NOESCAPE ^ step)(void)) {
@@ -213,7 +218,7 @@ void runTest(Class cls, SEL selector) {
     const bool hasFinished = survives(^{
         if (NSError* error = nil; ![self setUpWithError:&error]) {
             recordFailure([NSString stringWithFormat:@"setUpWithError: gave %@", error]);
-            @throw [_XCTestInterruption new];
+            miniobjc::frameworks::interruptTest();
         }
         [self setUp];
         reinterpret_cast<void (*)(id, SEL)>(objc_msgSend)(self, self->_selector);
@@ -260,7 +265,7 @@ void runTest(Class cls, SEL selector) {
                  location != nil ? location._path : @"<unknown>", location.lineNumber,
                  issue.type != XCTIssueTypeUncaughtException);
     if (!self.continueAfterFailure && isTestThread) {
-        @throw [_XCTestInterruption new];
+        miniobjc::frameworks::interruptTest();
     }
 }
 

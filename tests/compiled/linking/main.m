@@ -75,7 +75,8 @@ static void catchThings(void) {
     }
 }
 
-int main(void) {
+// To UBSan, the void* that objc_release is called with is not an id.
+__attribute__((no_sanitize("function"))) int main(void) {
     @autoreleasepool {
         puts(Host.extra);
         printf("kept: %d %d\n", objc_getClass("Unmentioned") != Nil,

@@ -20,7 +20,8 @@ static size_t sizeOf(id object) {
     return malloc_size((__bridge const void*)object);
 }
 
-int main(void) {
+// AddressSanitizer would move `local` off the stack.
+__attribute__((no_sanitize("address"))) int main(void) {
     @autoreleasepool {
         for (Class cls in @[ NSObject.class, Person.class, Student.class ]) {
             printf("%s %zu %zu\n", class_getName(cls), class_getInstanceSize(cls),
