@@ -141,7 +141,8 @@ def test_a_leak_has_its_owners_and_a_verdict_however_it_was_recorded(desk: Desk)
     desk.call("build", "-g", source, "-o", "school")
     make(desk, "school", "-o", "school.jsonl")
     story, _ = desk.call("trace", "school.jsonl")
-    for count, owner in [("retain School#1", "for self.school"), ("release Pupil#1", "by local pupil")]:
+    owners = {"retain School#1": "for self.school", "release Pupil#1": "by local pupil"}
+    for count, owner in owners.items():
         assert re.search(rf"{count} \[.*\] {owner}", story), story
     cycle = "School#1.pupils -> __NSArrayM#1[0] -> Pupil#1.school -> School#1"
     assert f"in a retain cycle\n  {cycle}\n" in story, story

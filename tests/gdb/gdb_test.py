@@ -61,7 +61,8 @@ def main(miniobjc: str, gdb: str, printers: str) -> int:
         for command in COMMANDS | more:
             commands += [f"echo {command} is\\040", command, "echo \\n"]
         options = [f"--eval-command={each}" for each in commands]
-        return run([gdb, "--batch", "--nx", *options, "subject"], folder), expected | COMMANDS | more
+        printed = run([gdb, "--batch", "--nx", *options, "subject"], folder)
+        return printed, expected | COMMANDS | more
 
     with tempfile.TemporaryDirectory() as folder:
         run([miniobjc, "build", "-g", *map(str, SOURCES.values()), "-o", "subject"], folder)

@@ -55,7 +55,7 @@ export class Tab {
     constructor(page) {
         this.page = page;
         page.on("pageerror", (error) => this.#problems.push(error));
-        page.on("request", (request) => request.url().startsWith("file:") || this.#problems.push(request.url()));
+        page.on("request", (request) => /^(file|data|about):/.test(request.url()) || this.#problems.push(request.url()));
     }
 
     /** The page may fetch nothing, and throw nothing. */
@@ -63,7 +63,6 @@ export class Tab {
         await this.page.goto("about:blank");
         await this.page.setViewport({ width, height });
         await this.page.goto(pathToFileURL(file).href + hash);
-        this.#problems = this.#problems.filter((problem) => problem !== "about:blank");
         await use(this);
         assert.deepEqual(this.#problems.splice(0), []);
     }

@@ -191,7 +191,7 @@ everywhere.push(["variables, arrows and owners, in both directions", () => bug("
     assert.ok((await tab.texts("#diagram title")).includes(name));
     await tab.press("End");
     assert.equal(await tab.text("#output"), `${name} <!-- $& {}\n`);
-    assert.deepEqual(await tab.page.evaluate(() => [window.broken, document.images.length]), [undefined, 0]);
+    assert.deepEqual(await tab.page.evaluate(() => ["broken" in window, document.images.length]), [false, 0]);
 }]);
 
 /** These are about the viewer's reckoning, which no browser has a part in. */

@@ -138,6 +138,7 @@ Record writeVerdict(const Verdict& verdict, const Recording& recording, Records&
     const auto refer = [&](std::optional<std::size_t> step, Record& from) {
         if (step) {
             from["step"] = records[recording.steps[*step].record]["id"] = *step;
+            records[recording.steps[*step].record].erase("internal");
             addLine(recording.steps[*step].blame, from);
         }
     };
@@ -178,12 +179,11 @@ void applyFold(const Verdict::Fold& fold, const Recording& recording, Records& r
         const Step& step = recording.steps[index];
         Record& record = records[step.record];
         if (step.type == "event" || step.type == "output" || step.type == "cut") {
-            record =
-                std::exchange(isNoted, true)
-                    ? Record()
-                    : Record{{"type", "fold"},
-                             {"text", fmt::format("... and so on, until the calls are {} deep.",
-                                                  fold.depth)}};
+            record = std::exchange(isNoted, true)
+                         ? Record()
+                         : Record{{"type", "fold"},
+                                  {"text",
+                                   fmt::format("... and so on, for over {} calls.", fold.depth)}};
         } else if (isNoted) {
             record.erase("picture");
         }

@@ -49,7 +49,8 @@ public:
         for (const auto& [name, thing] : ledger.things) {
             // What has no class is a variable's frame, or else was never made and never dies: a
             // class, a literal or a tagged pointer, which may have associations.
-            if (thing.cls.empty() && thing.kind != Thing::Pool && !thing.isGone) {
+            const bool isRoot = thing.cls.empty() || thing.cls == "UIApplication";
+            if (isRoot && thing.kind != Thing::Pool && !thing.isGone) {
                 roots_.push_back(&thing);
             }
         }
@@ -64,7 +65,7 @@ public:
             Ways ways;
             for (const Thing* object : explainFrom(*root, ways)) {
                 constexpr std::size_t mostListed = 3;
-                if (object->isOwnClass && ++keptCount <= mostListed) {
+                if (object != root && object->isOwnClass && ++keptCount <= mostListed) {
                     kept.push_back({describe(pathTo(object, root, ways)), {}, true});
                 }
             }

@@ -205,9 +205,13 @@ void Ledger::applyMemory() {
     }
     // If two want the latest retain, it was for the one that its line names.
     const Line latest = recording_.steps[lastShown_].line;
+    std::unordered_map<const Thing*, std::size_t> suitors;
+    for (const Slot* slot : stored) {
+        ++suitors[slot->target];
+    }
     std::stable_partition(stored.begin(), stored.end(), [&](const Slot* slot) {
         const std::string_view name = slot->field.name;
-        return slot->target == nullptr || isOfStackBlock(*slot) ||
+        return slot->target == nullptr || suitors[slot->target] == 1 || isOfStackBlock(*slot) ||
                recording_.mentions(latest, name.substr(0, name.find_first_of(".[")));
     });
     for (Slot* slot : stored) {

@@ -104,7 +104,7 @@ Finding explainOverflow(const Ledger::Thread& thread, std::size_t ending, Verdic
     if (cycle.empty()) {
         return {Finding::Bug, "The stack overflows", {{"It is full here.", ending}}, {}, ending};
     }
-    const std::size_t depth = thread.frames.rbegin()->first + 1;
+    const std::size_t depth = thread.frames.rbegin()->first;
     std::vector<const Thing*> turns;
     for (const auto& [level, frame] : thread.frames) {
         if (std::ranges::count(cycle, frame->call.function) != 0) {

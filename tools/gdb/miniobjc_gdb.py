@@ -273,7 +273,7 @@ class Ivar(NamedTuple):
 
 
 def read_ivars(cls: int) -> list[Ivar]:
-    """From the lists that clang wrote. The debug information has no offsets: the loader sets them."""
+    """From the lists that clang wrote. Only there are the offsets, which the loader sets."""
     if cls == 0:
         return []
     layout, owner = class_layout(), read_class(cls).name
@@ -385,7 +385,9 @@ With a core file, which cannot run anything, it prints the object's ivars."""
         try:
             pool = int(call("unsigned long", "objc_autoreleasePoolPush"))
         except gdb.error:
-            print(summary, *(f"\n  {n} = {v}" for n, v in InstancePrinter(value).children()), sep="")
+            print(summary)
+            for name, ivar in InstancePrinter(value).children():
+                print(f"  {name} = {ivar}")
             return
         text = send(int(send(value, "description")), "UTF8String")
         print("nil" if isinstance(text, int) else text.string("utf-8", "replace"))

@@ -11,7 +11,7 @@ class OwnershipView {
     /** Without its fields, and without what hangs from it. @type {Set<string>} */ #folded = new Set();
     /** With all its fields, however many. @type {Set<string>} */ #opened = new Set();
     /** @type {Map<string, Spot>} */ #spots = new Map();
-    /** @type {Set<Life>} */ #shown = new Set();
+    /** Frames, pools and the globals. @type {Life[]} */ #roots = [];
     /** @type {Set<string>} */ #marked = new Set();
     #isCompact = false;
     #isAimed = false;
@@ -37,8 +37,9 @@ class OwnershipView {
 
     replan() {
         const all = [...this.#lives.values()];
-        this.#shown = byId("internal").checked ? new Set(all) : livesOfInterest(this.#trace, this.#lives);
-        this.#spots = planPlaces(all.filter((life) => life.kind === "object" && this.#shown.has(life)),
+        const shown = byId("internal").checked ? new Set(all) : livesOfInterest(this.#trace, this.#lives);
+        this.#roots = all.filter((life) => life.kind !== "object" && shown.has(life));
+        this.#spots = planPlaces(all.filter((life) => life.kind === "object" && shown.has(life)),
             (life) => (this.#isCompact ? 0 : Number(life.hasText) + Math.min(life.mostFields, this.#roomIn(life))));
     }
 
@@ -84,12 +85,18 @@ class OwnershipView {
     /** @param {Life} life @param {number} x @param {number} y @returns {Box} */
     #boxOf(life, x, y) {
         const thing = this.#state.things.get(life.name);
-        const fields = [...thing?.fields.values() ?? []].filter(({ to }) => life.kind !== "pool" || this.#spots.has(to ?? ""))
-            .sort((one, other) => (life.order.get(one.name) ?? 0) - (life.order.get(other.name) ?? 0));
+        const fields = [...life.order].map((name) => thing?.fields.get(name)).filter((field) => field !== undefined)
+            .filter(({ to }) => life.kind !== "pool" || this.#spots.has(to ?? ""));
         const isShut = this.#folded.has(life.name) || (this.#isCompact && life.kind === "object");
         const count = isShut ? 0 : fields.length > this.#roomIn(life) ? this.#roomIn(life) - 1 : fields.length;
         const height = isShut ? heightOfBox(0) : heightOfBox(count + Number(count < fields.length) + Number(thing?.text !== undefined));
         return { life, x, y, height, thing, rows: fields.slice(0, count), more: fields.slice(count) };
+    }
+
+    /** @param {Life} life */
+    #isOnShow(life) {
+        const { position } = this.#state;
+        return life.born <= position && position <= life.lastSeen && !this.#isFoldedAway(life);
     }
 
     /** @param {Life} life */
@@ -102,32 +109,28 @@ class OwnershipView {
         return false;
     }
 
-    /** Every box of this step. Of those on the heap that are outside `area`, only the place. @param {Area} [area] */
+    /** The boxes of this step that are in or near `area`. @param {Area} [area] */
     #arrange(area) {
         const { position, things } = this.#state;
         /** @type {Map<string, Box>} */
         const boxes = new Map();
-        /** @type {Life[]} */
-        const roots = [];
-        for (const name of things.keys()) {
-            const life = this.#lives.get(name);
-            if (life && life.kind !== "object" && this.#shown.has(life)) {
-                roots.push(life);
-            }
-        }
+        const roots = this.#roots.filter(({ name, born, lastSeen }) => born <= position && position <= lastSeen && things.has(name));
         const callOf = (/** @type {Life} */ life) => things.get(life.name) ?? { thread: 0, level: 0 };
         const frames = roots.filter(({ kind }) => kind === "frame").sort((a, b) => callOf(a).thread - callOf(b).thread || callOf(a).level - callOf(b).level);
         const ends = frames.filter((life, index) => callOf(life).level < 2 || callOf(frames[index + mostFrames - 2] ?? life).thread !== callOf(life).thread || index + mostFrames - 2 >= frames.length);
         let y = 0;
         for (const life of [...roots.filter(({ kind }) => kind === "globals"), ...ends, ...roots.filter(({ kind }) => kind === "pool").sort((a, b) => a.born - b.born).slice(-4)]) {
             const box = this.#boxOf(life, 0, life.kind === "pool" ? Math.max(y + 10, 290) : y);
+            if (life.name.startsWith("pool of") && box.rows.length + box.more.length === 0) {
+                continue; // The program never asked for it.
+            }
             boxes.set(life.name, box);
             y = box.y + (life.kind === "globals" ? Math.max(box.height, heightOfBox(Math.min(life.mostFields, mostFieldRows))) + 10 : box.height) + 6;
         }
         for (const { life, x, y: top, height } of this.#spots.values()) {
-            if (life.born <= position && position <= life.lastSeen && !this.#isFoldedAway(life)) {
-                const isNear = !area || (x + 3 * boxSize.width > area.x && x - boxSize.width < area.x + area.width && top + height + 200 > area.y && top - 200 < area.y + area.height);
-                boxes.set(life.name, isNear ? this.#boxOf(life, x, top) : { life, x, y: top, height: 0, rows: [], more: [] });
+            const isNear = !area || (x + 2 * boxSize.width > area.x && x - boxSize.width < area.x + area.width && top + height + 100 > area.y && top - 100 < area.y + area.height);
+            if (isNear && this.#isOnShow(life)) {
+                boxes.set(life.name, this.#boxOf(life, x, top));
             }
         }
         return boxes;
@@ -183,7 +186,7 @@ class OwnershipView {
         return about(element, life.kind === "object" || life.kind === "pool" ? life.name : undefined);
     }
 
-    /** @param {Box} from @param {number} top @param {Field} field @param {Box} to @param {number} earlier Arrows to it. */
+    /** @param {Box} from @param {number} top @param {Field} field @param {Spot} to @param {number} earlier Arrows to it. */
     #arrow(from, top, field, to, earlier) {
         const isForward = to.x > from.x;
         const x = to.x < from.x ? from.x : from.x + boxSize.width;
@@ -208,8 +211,8 @@ class OwnershipView {
         for (const box of drawn) {
             const first = boxSize.title + boxSize.row * (box.thing?.text === undefined ? 0.5 : 1.5) + 2;
             for (const [index, field] of [...box.rows, ...box.more].entries()) {
-                const target = boxes.get(field.to ?? "");
-                if (target && arrows.length < mostArrows && (index < box.rows.length || target.height > 0)) {
+                const target = index < box.rows.length ? this.#spots.get(field.to ?? "") : boxes.get(field.to ?? "");
+                if (target && arrows.length < mostArrows && this.#isOnShow(target.life)) {
                     const side = `${field.to} ${target.x > box.x}`;
                     const top = box.height === heightOfBox(0) ? boxSize.title / 2 : first + boxSize.row * Math.min(index, box.rows.length);
                     arrows.push(this.#arrow(box, top, field, target, arrivals.get(side) ?? 0));
@@ -233,7 +236,7 @@ class OwnershipView {
 
     #draw() {
         const boxes = this.#arrange(this.camera.area);
-        const drawn = [...boxes.values()].filter(({ height }) => height > 0).slice(0, mostBoxes);
+        const drawn = [...boxes.values()].slice(0, mostBoxes);
         const changed = this.#changedFields();
         byId("boxes").replaceChildren(...drawn.map((box) => this.#element(box, changed)));
         const heads = ["strong", "weak", "unsafe", "guilty", "dangling"].map((style) => svg("marker",
@@ -241,7 +244,7 @@ class OwnershipView {
             svg("path", { d: "M0 0.5 L10 5 L0 9.5 z" })));
         byId("arrows").replaceChildren(...heads, ...this.#arrows(boxes, drawn));
         byId("nothing").textContent = !this.#trace.hasMemory ? "This trace has no variables: it was recorded with a filter, or by an earlier miniobjc."
-            : [...boxes.values()].some(({ life }) => life.kind !== "globals") ? ""
+            : drawn.some(({ life }) => life.kind !== "globals") || [...this.#spots.values()].some(({ life }) => this.#isOnShow(life)) ? ""
             : this.#state.position < this.#trace.steps.length - 1 ? "Variables and objects will appear here. Line → goes to the first line that runs." : "Nothing is left.";
     }
 }

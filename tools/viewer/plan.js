@@ -14,7 +14,7 @@ const mostColumns = 5;
  * @property {boolean} isOwn The program's own, and not merely the library's.
  * @property {boolean} hasText
  * @property {number} mostFields
- * @property {Map<string, number>} order Of its fields.
+ * @property {Set<string>} order Of its fields.
  * @property {Map<Life, number>} owners For how many of the program's steps each held it.
  * @property {Set<Life>} targets
  * @property {Life} [parent] It is drawn to the right of this.
@@ -37,8 +37,8 @@ function readLives(trace) {
         let life = lives.get(name);
         if (!life) {
             const kind = name === "globals" ? name : /^frame#\d+$/.test(name) ? "frame" : /^pool(#| of )/.test(name) ? "pool" : "object";
-            const isOwn = kind === "frame" || kind === "globals" || (!event.internal && !event.via) || (event.kind === "allocated" && trace.ownClasses.has(event.class));
-            life = { name, kind, born: index, lastSeen: trace.steps.length, isOwn, hasText: false, mostFields: 0, order: new Map(), owners: new Map(), targets: new Set() };
+            const isOwn = kind === "frame" || kind === "globals" || name.startsWith("pool of") || (!event.internal && !event.via) || (event.kind === "allocated" && trace.ownClasses.has(event.class));
+            life = { name, kind, born: index, lastSeen: trace.steps.length, isOwn, hasText: false, mostFields: 0, order: new Set(), owners: new Map(), targets: new Set() };
             lives.set(name, life);
             fields.set(life, new Map());
             reasons.set(life, 1);
@@ -57,7 +57,7 @@ function readLives(trace) {
         const { target, isStrong, since = 0 } = fields.get(life)?.get(name) ?? {};
         fields.get(life)?.delete(name);
         if (target) {
-            count(target, -1, index);
+            count(target, -1, index - 1);
             life.targets.add(target);
             target.owners.set(life, (target.owners.get(life) ?? 0) + (isStrong ? clock - since : 0));
         }
@@ -73,7 +73,7 @@ function readLives(trace) {
                 drop(life, name, step.index);
                 const target = to === undefined ? undefined : lifeOf(to, step);
                 own.set(name, { target, isStrong: hold === "strong", since: clock });
-                life.order.set(name, life.order.get(name) ?? life.order.size);
+                life.order.add(name);
                 if (target) {
                     count(target, 1, step.index);
                 }
