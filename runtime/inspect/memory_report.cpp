@@ -1,6 +1,5 @@
 // The memory reports as text, and the environment variables that ask for them.
 #include <fcntl.h>
-#include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,7 +74,8 @@ std::string writeReport() {
 }
 
 /// Other threads may go on changing their objects while this one exits. In a forked copy of the
-/// process they stand still. One may have stopped in mid-change, though; then the result is empty.
+/// process they stand still. One may have stopped in mid-change, though, or a getter may read a
+/// static that is gone by now. Then only the copy crashes, and the result is empty.
 std::string reportFromCopy() {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
@@ -102,9 +102,6 @@ std::string reportFromCopy() {
 }
 
 std::string reportAtExit() {
-    if (__libc_single_threaded != 0) {
-        return memoryReport();
-    }
     constexpr int attempts = 5;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         if (std::string text = reportFromCopy(); !text.empty()) {
@@ -112,7 +109,8 @@ std::string reportAtExit() {
         }
     }
     return writeLiveObjects() +
-           "Other threads are still at work, so cycles cannot be looked for.\n";
+           "The search for retain cycles failed: an object was in mid-change, or a getter "
+           "crashed.\n";
 }
 
 void printAtExit() {
