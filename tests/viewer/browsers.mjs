@@ -67,7 +67,7 @@ export class Tab {
         assert.deepEqual(this.#problems.splice(0), []);
     }
 
-    texts = (selector) => this.page.$$eval(selector, (all) => all.map((each) => each.textContent));
+    texts = (selector) => this.page.evaluate((wanted) => [...document.querySelectorAll(wanted)].map((each) => each.textContent), selector);
     text = async (selector) => (await this.texts(selector)).join("|");
     press = (key) => this.page.keyboard.press(key);
     click = (selector) => this.page.click(selector);
