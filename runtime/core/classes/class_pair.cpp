@@ -2,6 +2,8 @@
 
 #include <objc/objc-internal.h>
 
+#include <algorithm>
+#include <cstddef>
 #include <iterator>
 
 #include "core/base/errors.hpp"
@@ -71,14 +73,17 @@ void checkNewSuperclass(Class cls, Class superclass) {
     const std::size_t room =
         former != nullptr ? former->unalignedInstanceSize() : sizeof(objc_object);
     const void* members = former != nullptr ? former->data()->cxxMembers : nullptr;
-    if (superclass->unalignedInstanceSize() > room || wanted.cxxMembers != members) {
+    const std::size_t alignment =
+        std::max(cls->data()->instanceAlignment, alignof(std::max_align_t));
+    const char* obstacle = superclass->unalignedInstanceSize() > room ? "needs more room"
+                           : wanted.instanceAlignment > alignment     ? "needs more alignment"
+                           : wanted.cxxMembers != members             ? "has other C++ members"
+                                                                      : nullptr;
+    if (obstacle != nullptr) {
         refuse(ErrorKind::IncompatibleLayout,
                "class_setSuperclass: {} cannot become the superclass of {}: ivars do not move, and "
-               "it {}",
-               superclass->name(), cls->name(),
-               superclass->unalignedInstanceSize() > room
-                   ? "needs more room than the present one"
-                   : "has other C++ members than the present one");
+               "it {} than the present one",
+               superclass->name(), cls->name(), obstacle);
     }
 }
 
@@ -197,7 +202,11 @@ Class class_setSuperclass(Class cls, Class superclass) {
         requireNonNull(cls, "class_setSuperclass: the class");
         requireNonNull(superclass, "class_setSuperclass: the superclass");
         const std::lock_guard guard(runtimeLock);
-        requireOrdinaryClass("class_setSuperclass", cls);
+        requireKnownClass(cls);
+        if (cls->isMeta()) {
+            refuse(ErrorKind::InvalidArgument, "class_setSuperclass: {} is a metaclass",
+                   cls->name());
+        }
         requireOrdinaryClass("class_setSuperclass", superclass);
         checkNewSuperclass(cls, superclass);
         Class metaclass = cls->metaclass();

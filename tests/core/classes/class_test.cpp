@@ -153,6 +153,25 @@ TEST_CASE("an object keeps its count in a new class, which must fit", "[DYN-8][T
     objc_release(object.get());
 }
 
+TEST_CASE("a new superclass must fit, and may come before registration", "[DYN-10][TRAP-14]") {
+    Class aligned = beginClass("Aligned");
+    class_addIvar(aligned, "vector", 32, 5, "?");
+    objc_registerClassPair(aligned);
+    Class cls = beginClass("Moved", classWithBytes(64));
+    const auto refusalOf = [&](Class superclass) {
+        return errorFrom(ErrorKind::IncompatibleLayout,
+                         [&] { class_setSuperclass(cls, superclass); });
+    };
+    CHECK(contains(refusalOf(classWithBytes(65)), "needs more room"));
+    CHECK(contains(refusalOf(aligned), "needs more alignment"));
+
+    Class next = classWithBytes(64);
+    addMethod(next, "value", "i@:", give<7>);
+    class_setSuperclass(cls, next);
+    objc_registerClassPair(cls);
+    CHECK(msg<int>(Owned(cls).get(), "value") == 7);
+}
+
 TEST_CASE("an unknown class and a superclass cycle are fatal", "[TRAP-14]") {
     Class cls = newClass("Loop");
     Class sub = newClass("Heir", cls);
