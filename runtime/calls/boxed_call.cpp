@@ -9,6 +9,7 @@
 
 #include "calls/class_memo.hpp"
 #include "calls/method_signature.hpp"
+#include "calls/variadic.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "values/collection.hpp"
@@ -78,6 +79,9 @@ void checkSelectorArgument(SEL selector, SEL argument) {
         refuse(ErrorKind::InvalidArgument,
                "'{}' could upset an object's lifetime, and cannot be passed by name", name);
     }
+    if (hasVariadicName(argument)) {
+        refuse(ErrorKind::InvalidArgument, "'{}' is variadic, and cannot be passed by name", name);
+    }
 }
 
 void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::size_t given) {
@@ -87,6 +91,9 @@ void checkCallByName(id receiver, SEL selector, const MethodShape& shape, std::s
     if (upsetsLifetime(selector) || isPool(realClass(receiver))) {
         fail(ErrorKind::InvalidArgument,
              "it would upset the object's lifetime, and cannot be called by name");
+    }
+    if (hasVariadicName(selector)) {
+        refuseIfVariadic(class_getInstanceMethod(realClass(receiver), selector));
     }
     if (given != shape.arguments().size()) {
         fail(ErrorKind::WrongSignature,
@@ -131,7 +138,8 @@ SimpleMethod searchSimpleMethod(Class cls, SEL selector) {
     const bool qualifies =
         (found.shape->result().isNumber() || found.shape->result().code() == 'v') &&
         arguments.size() <= maxArguments && std::ranges::all_of(arguments, isSimple) &&
-        found.shape->isCallable() && !upsetsLifetime(selector) && !isPool(cls);
+        found.shape->isCallable() && !upsetsLifetime(selector) && !isPool(cls) &&
+        !hasVariadicName(selector);
     return qualifies ? found : SimpleMethod{};
 }
 

@@ -23,5 +23,6 @@ miniobjc_sources += files(
   'type_definition.cpp',
   'type_spelling.cpp',
   'value_type.cpp',
+  'variadic.cpp',
   'views.cpp',
 )

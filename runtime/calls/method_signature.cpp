@@ -5,6 +5,7 @@
 #include "calls/call_frame.h"
 #include "calls/class_memo.hpp"
 #include "calls/encoding_limits.hpp"
+#include "calls/variadic.hpp"
 #include "core/base/encoding.hpp"
 #include "core/classes/protocol.hpp"
 #include "core/classes/registry.hpp"
@@ -199,6 +200,22 @@ void installMethodSignature() {
                         sendMessage<SEL>(invocation, "selector"_sel));
         });
     hooks.invocationImp = acceptAsInvocation;
+    hooks.didFindMethod = +[](const Message& message, Method method) {
+        refuseIfVariadic(message.typedKey != nullptr ? method : nullptr);
+        return true;
+    };
+}
+
+const Signature& fullestSignature(Method method) noexcept {
+    const Signature& own = *method->signature;
+    for (Method hidden = method; hidden != nullptr && method->imp == _objc_msgForward;
+         hidden = findMethod(hidden->owner->superclass, method->name())) {
+        const Signature& inherited = *hidden->signature;
+        if (inherited.cxxInfo != nullptr && inherited.encoding == own.encoding) {
+            return inherited;
+        }
+    }
+    return own;
 }
 
 std::unique_ptr<ModuleUse> useModuleOf(const Signature& signature) {

@@ -23,6 +23,10 @@ struct SignatureObject : foundation::NSMethodSignature {
 /// An autoreleased NSMethodSignature.
 id signatureObjectFor(const Signature& signature);
 
+/// An override that forwards was added with an encoding, which cannot describe a C++ type. The
+/// method that it overrides can. Locking: the caller holds Runtime.
+const Signature& fullestSignature(Method method) noexcept;
+
 /// What `receiver` answers to methodSignatureForSelector:, or null.
 const Signature* askForSignature(id receiver, SEL selector);
 

@@ -20,8 +20,14 @@ namespace {
 
 constinit int messageLog = -1;  // Locking: Runtime.
 
+auto* ordinaryHook() {
+    static auto* const hook = hooks.didFindMethod.load();
+    return hook;
+}
+
 /// Nothing is cached meanwhile, so that the next send is looked up, and logged, too.
 bool logMessage(const Message& message, Method method) {
+    ordinaryHook()(message, method);
     const std::string line =
         fmt::format("{} {} {} {}\n", message.start->sign(), message.start->name(),
                     method->owner->name(), sel_getName(message.selector));
@@ -34,7 +40,7 @@ bool logMessage(const Message& message, Method method) {
 }  // namespace
 
 void instrumentObjcMessageSends(BOOL isOn) {
-    static const auto ordinary = hooks.didFindMethod.load();
+    auto* const ordinary = ordinaryHook();  // Before it is replaced.
     if (const std::lock_guard guard(runtimeLock); isOn && messageLog < 0) {
         const std::string path = fmt::format("/tmp/msgSends-{}", getpid());
         // Anyone may write to /tmp, so it must be a new file, not a link that someone has left.

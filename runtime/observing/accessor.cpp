@@ -36,29 +36,16 @@ void callAndUse(const DynamicMethod& function, id object, void* const* arguments
     use(type.isReferenceToValue() ? *static_cast<void**>(result.data()) : result.data());
 }
 
-/// An override that forwards was added with an encoding, which cannot describe a C++ type. The
-/// method that it overrides can.
-const Signature& signatureOf(Method method) {
-    const Signature& own = *method->signature;
-    if (own.cxxInfo != nullptr || method->imp != _objc_msgForward) {
-        return own;
-    }
-    const LockedClass locked(method->owner);
-    for (Method hidden = method; hidden != nullptr;
-         hidden = findMethod(hidden->owner->superclass, method->name())) {
-        const Signature& inherited = *hidden->signature;
-        if (inherited.cxxInfo != nullptr && inherited.encoding == own.encoding) {
-            return inherited;
-        }
-    }
-    return own;
-}
-
 DynamicMethod ifCallable(Method method, std::size_t arguments) {
     if (method == nullptr) {
         return {};
     }
-    const MethodShape& shape = MethodShape::of(signatureOf(method));
+    const Signature* signature = nullptr;
+    {
+        const LockedClass locked(method->owner);
+        signature = &fullestSignature(method);
+    }
+    const MethodShape& shape = MethodShape::of(*signature);
     return shape.isCallable() && shape.arguments().size() == arguments
                ? DynamicMethod{method, &shape}
                : DynamicMethod{};

@@ -8,7 +8,7 @@
 #include <Foundation/NSGeometry.h>
 #include <Foundation/NSRange.h>
 
-#include "calls/method_shape.hpp"
+#include "calls/method_signature.hpp"
 #include "core/base/encoding.hpp"
 #include "observing/mutator.hpp"
 #include "observing/observed_setter.hpp"
@@ -145,20 +145,6 @@ IMP sharedSetter(std::string_view encoding) {
         }
     }
     return nullptr;
-}
-
-/// A method that forwards was added with an encoding, which cannot describe a C++ type. The one
-/// that it overrides can.
-const Signature& fullestSignature(Method method) noexcept {
-    const Signature& own = *method->signature;
-    for (Method hidden = method; hidden != nullptr && method->imp == _objc_msgForward;
-         hidden = findMethod(hidden->owner->superclass, method->name())) {
-        const Signature& inherited = *hidden->signature;
-        if (inherited.cxxInfo != nullptr && inherited.encoding == own.encoding) {
-            return inherited;
-        }
-    }
-    return own;
 }
 
 }  // namespace

@@ -185,6 +185,31 @@ TEST_CASE("nil-terminated lists make collections", "[values]") {
               [&] { fromList("NSDictionary", "dictionaryWithObjectsAndKeys:", a); });
 }
 
+TEST_CASE("a variadic method cannot be called by name or through a Selector", "[values]") {
+    const ClassHandle array = classNamed("NSArray");
+    const auto isRefused = [](const auto& call) {
+        return contains(errorFrom(ErrorKind::WrongSignature, call), "is variadic");
+    };
+    CHECK(isRefused([&] { send(array, Selector<Array(String)>("arrayWithObjects:"), "a"); }));
+    CHECK(isRefused([&] { callByName(array, "arrayWithObjects:", {"a"}); }));
+    CHECK(isRefused([&] {
+        callByName(array, "performSelector:withObject:", {"arrayWithObjects:", "a"});
+    }));
+    CHECK(isRefused([&] { callByName(classNamed("NSMutableSet"), "setWithObjects:", {"a"}); }));
+    CHECK(isRefused(
+        [&] { callByName(classNamed("NSDictionary"), "dictionaryWithObjectsAndKeys:", {"a"}); }));
+
+    // A method of one's own may have such a name.
+    const Selector<int(int)> append("appendFormat:");
+    const Ref<Object> own = draftClass("OwnFormatter")
+                                .finish()
+                                .method(append, [](Object&, int value) { return value; })
+                                .handle()
+                                .make();
+    CHECK(send(own, append, 1) == 1);
+    CHECK(unbox<int>(callByName(own, "appendFormat:", {2})) == 2);
+}
+
 TEST_CASE("an immutable collection is its own copy, and a mutable one is not", "[values]") {
     const Ref<Object> collections[] = {Array{1}, Dictionary{{1, 2}}, Set{1}, IndexSet{1}};
     for (const Ref<Object>& fixed : collections) {
