@@ -37,6 +37,17 @@ Batch::Batch(const Hearers& hearers, const void* oldValue)
 
 Batch::~Batch() = default;  // Out of line, or each notifying setter would have a copy.
 
+OpenBatch::OpenBatch(Hearers hearers, id object, Edit edit)
+    : hearers(std::move(hearers)), edit(std::move(edit)), batch(this->hearers, object, this->edit) {
+    for (const Notification& each : batch.notifications()) {
+        if (const auto* type = each.typeOfOldValue(); type != nullptr && isInModule(type)) {
+            uses.emplace_front().begin(type, [&] {
+                return "a willChange of '" + nameOf(this->hearers.key) + "' has had no didChange";
+            });
+        }
+    }
+}
+
 void Batch::deliver(id object) {
     const TraceScope scope(
         {.kind = Trace::DidChange, .object = object, .selector = hearers_.key.forTrace()});

@@ -1,8 +1,10 @@
 // The registrations that one change concerns, from its will phase to its did phase.
 #pragma once
 
+#include <forward_list>
 #include <span>
 
+#include "modules/module_use.hpp"
 #include "observing/notification.hpp"
 
 namespace miniobjc::runtime {
@@ -28,6 +30,8 @@ public:
     /// Reads the new values and makes the calls, newest registration first.
     void deliver(id object);
 
+    std::span<const Notification> notifications() const noexcept { return notifications_; }
+
 private:
     const Hearers& hearers_;
     std::span<Notification> notifications_;  // Oldest registration first.
@@ -37,11 +41,9 @@ private:
 
 /// One that a willChange has opened. It does not hold its object.
 struct OpenBatch {
-    OpenBatch(Hearers hearers, id object, Edit edit)
-        : hearers(std::move(hearers)),
-          edit(std::move(edit)),
-          batch(this->hearers, object, this->edit) {}
+    OpenBatch(Hearers hearers, id object, Edit edit);
 
+    std::forward_list<ModuleUse> uses;  // An old value may need a module's code to be destroyed.
     Hearers hearers;
     Edit edit;
     Batch batch;

@@ -5,8 +5,10 @@
 #include "calls/parts.hpp"
 #include "core/classes/registry.hpp"
 #include "observing/accessor.hpp"
+#include "observing/batch.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
+#include "observing/observed_object.hpp"
 #include "observing/reading.hpp"
 
 namespace miniobjc {
@@ -97,6 +99,16 @@ RegistrationRef takeOver(detail::ObservationState*& state) noexcept {
     return {static_cast<Registration*>(std::exchange(state, nullptr)), false};
 }
 
+/// Makes a declaration count even if the key has been observed before it.
+void applyDeclaration(ClassHandle cls, const Key& key) {
+    if (!cls || !forgetTraits(cls.get(), key)) {
+        return;
+    }
+    for (const Ref<Object>& object : ObservedObject::instancesOf(cls.get())) {
+        moveWatches(ObservedObject::find(toId(object))->audienceOf(key), toId(object), false);
+    }
+}
+
 }  // namespace
 
 detail::ObservationState* detail::observe(objc_object* object, std::string_view keyPath,
@@ -147,6 +159,7 @@ void declareDependentKey(ClassHandle cls, std::string_view key,
         extendClass(cls, "DependentKey")
             .classMethod(Selector<Set()>(nameFor("keyPathsForValuesAffecting<Key>", Key(key))),
                          [set = Set(paths)](ClassHandle) { return set; });
+        applyDeclaration(cls, Key(key));
     });
 }
 
@@ -156,6 +169,7 @@ void declareManualKey(ClassHandle cls, std::string_view key) {
             .classMethod(
                 Selector<bool()>(nameFor("automaticallyNotifiesObserversOf<Key>", Key(key))),
                 [](ClassHandle) { return false; });
+        applyDeclaration(cls, Key(key));
     });
 }
 

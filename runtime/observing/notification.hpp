@@ -39,6 +39,11 @@ public:
     /// Reads the new value and makes the call, unless the registration has ended meanwhile.
     void finish(id changed);
 
+    /// Null unless it is keeping an old value of a C++ type.
+    const detail::TypeInfo* typeOfOldValue() const noexcept {
+        return before_.value ? before_.value->type().cxxType() : nullptr;
+    }
+
 private:
     const Watcher* watcher_ = nullptr;
     const Edit* edit_ = &wholeValue;

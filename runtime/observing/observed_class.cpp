@@ -295,6 +295,19 @@ void forgetObservedClass(Class cls) noexcept {
     observedClasses().lock()->take(cls);
 }
 
+bool forgetTraits(Class cls, const Key& key) {
+    bool wasAsked = false;
+    const LockedClass locked(cls);
+    forEachInSubtree(cls, [&](Class each) {
+        if (ObservedClass* observed = findObservedClass(each)) {
+            const auto forgotten = observed->tables.lock()->traits.take(key.address());
+            wasAsked |= forgotten != nullptr;
+        }
+    });
+    ++classGeneration;
+    return wasAsked;
+}
+
 void forgetRemovedKeys(Class original) {
     ObservedClass* observed = findObservedClass(original);
     if (observed == nullptr) {

@@ -22,7 +22,7 @@ namespace miniobjc::runtime {
 
 struct Mutator;
 
-/// What a class says about one of its keys. It is asked once.
+/// What a class says about one of its keys. It is asked once, unless C++ declares more.
 struct KeyTraits {
     bool isAutomatic = false;
     std::shared_ptr<const std::vector<KeyPath>> dependsOn;  // Null for none.
@@ -86,6 +86,9 @@ void overrideIfObserved(Method method) noexcept;
 /// After a module has gone, or the superclass has changed: drops what was remembered about the
 /// class's keys, and brings the overrides up to date. Locking: the caller holds Runtime.
 void forgetRemovedKeys(Class original);
+
+/// Has `cls` and its subclasses asked about the key again. False if none had been asked yet.
+bool forgetTraits(Class cls, const Key& key);
 
 /// For a class that is being disposed of.
 void forgetObservedClass(Class cls) noexcept;

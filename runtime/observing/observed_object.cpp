@@ -113,6 +113,19 @@ ObservedObject& ObservedObject::findOrMake(id object) {
     return *find(object);
 }
 
+std::vector<Ref<Object>> ObservedObject::instancesOf(Class cls) {
+    std::vector<Ref<Object>> found;
+    findAssociations([&](const AssociationEntry& entry) {
+        if (entry.key == &infoKey && realClass(entry.object)->isSubclassOf(cls)) {
+            Ref<Object>& place = found.emplace_back();  // First, since it can fail.
+            place = retainUnlessDying(entry.object);
+        }
+        return false;
+    });
+    std::erase_if(found, [](const Ref<Object>& each) { return !each; });
+    return found;
+}
+
 ObservedObject::Extras& ObservedObject::extras() {
     if (extras_ == nullptr) {
         extras_ = std::make_unique<Extras>();

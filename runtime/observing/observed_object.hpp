@@ -29,6 +29,9 @@ public:
     static ObservedObject* find(id object);
     static ObservedObject& findOrMake(id object);
 
+    /// The living instances that have ever been observed. It searches all associations.
+    static std::vector<Ref<Object>> instancesOf(Class cls);
+
     /// Moves the object to its notifying class, if the key is automatic.
     void add(Watch& watch);
 

@@ -19,6 +19,13 @@ ClassOverride requireOverride(Class cls, SEL selector) {
     return found;
 }
 
+/// An override stays for good, even if its key is declared manual later.
+ChangePlan planOfSetter(id self, const ClassOverride& found) {
+    const Key& key = found.entry.key;
+    return traitsOf(found.original, key).isAutomatic ? ChangePlan::of(self, key)
+                                                     : ChangePlan{{key}};
+}
+
 }  // namespace
 
 FoundSetter::FoundSetter(id self, SEL selector)
@@ -26,7 +33,7 @@ FoundSetter::FoundSetter(id self, SEL selector)
       selector(selector),
       stamp(ClassStamp::of(realClass(self))),
       found(requireOverride(stamp.cls, selector)),
-      plan(ChangePlan::of(self, found.entry.key)) {
+      plan(planOfSetter(self, found)) {
     if (!plan.wantsPhases) {
         plan.loneClosure = LoneClosure(found.entry.key, plan.hearers.audience, stamp);
     }

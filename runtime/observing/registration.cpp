@@ -1,5 +1,6 @@
 #include "observing/registration.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/base/cleanup.hpp"
@@ -60,6 +61,7 @@ void Registration::watchFrom(id object) {
     firstWatch_.role = plan.wanted().front().role;
     ObservedObject::findOrMake(object).add(firstWatch_);
     moveOtherWatches(plan, 0);
+    confirmLinks(object, plan, 0);
 }
 
 bool Registration::cancel() noexcept {
@@ -86,6 +88,25 @@ void Registration::rewatch(id root) {
     const WatchPlan plan(root, keys(), false);
     ObservedObject::setRole(firstWatch_, plan.wanted().front().role);
     moveOtherWatches(plan, attempt);
+    confirmLinks(root, plan, 1);
+}
+
+/// A link is read before it is watched, and another thread may set it in between. So the path is
+/// read again. Each round makes one more link safe, which also ends it for a getter that gives a
+/// new object each time.
+void Registration::confirmLinks(id root, const WatchPlan& watched, std::size_t safeLinks) {
+    const auto links = static_cast<std::size_t>(std::ranges::count_if(
+        watched.wanted(), [](const WatchPlan::Wanted& each) { return each.role.isLink; }));
+    if (safeLinks >= std::min(links, maxKeysInPath)) {
+        return;
+    }
+    const std::uint32_t attempt = ++otherWatches_.lock()->latestAttempt;
+    const WatchPlan plan(root, keys(), false);
+    if (!std::ranges::equal(plan.wanted(), watched.wanted())) {
+        ObservedObject::setRole(firstWatch_, plan.wanted().front().role);
+        moveOtherWatches(plan, attempt);
+        confirmLinks(root, plan, safeLinks + 1);
+    }
 }
 
 void Registration::moveOtherWatches(const WatchPlan& plan, std::uint32_t attempt) {

@@ -104,6 +104,7 @@ private:
     }
     void dismissObserver() noexcept;
     void watchFrom(id object);
+    void confirmLinks(id root, const WatchPlan& watched, std::size_t safeLinks);
     void moveOtherWatches(const WatchPlan& plan, std::uint32_t attempt);
 
     const std::unique_ptr<const KeyPath> keys_;  // Null if `path` is one key.

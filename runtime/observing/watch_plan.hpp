@@ -17,6 +17,8 @@ public:
         Ref<Object> object;
         Key key;
         Role role;
+
+        bool operator==(const Wanted&) const = default;
     };
 
     /// At registration, a collection on the path is an error. Later it just ends the path: the one

@@ -173,6 +173,15 @@ TEST_CASE_METHOD(Host, "unloading is refused while anything needs the module", "
     CHECK(module.unload());
 }
 
+TEST_CASE_METHOD(Host, "a module stays while an open change keeps one of its values", "[modules]") {
+    Module module = Module::load(pathOf("first"));
+    ask("first", "observe old value");
+    willChange(canvas, "marks");
+    CHECK(module.blockers() == Log{"a willChange of 'marks' has had no didChange"});
+    didChange(canvas, "marks");
+    CHECK(module.unload());
+}
+
 TEST_CASE_METHOD(Host, "a script's methods go with the module that has the bridge", "[modules]") {
     Module module = Module::load(pathOf("first"));
     ask("first", "script");

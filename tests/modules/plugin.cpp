@@ -79,6 +79,10 @@ void act(Canvas& canvas, const std::string& action) {
         defineStruct<Pen>("Pen").field<&Pen::width>("width", "thin").field<&Pen::dashes>("dashes");
         extendClass<Canvas>().readonlyProperty(
             "twice", [](Canvas& self) { return std::vector(2, self.pen); }, "derived");
+    } else if (action == "observe old value") {
+        extendClass<Canvas>().property<&Canvas::marks>("marks");
+        using Marks = std::vector<short>;
+        observe<Marks>(canvas, "marks", [](const Marks&, const Marks&) {}).detach();
     } else if (action == "box") {
         canvas.gift = box(Secret{});
     } else if (action == "proxy") {

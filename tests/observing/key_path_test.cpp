@@ -1,4 +1,6 @@
 // Dependent keys, and key paths whose links change.
+#include <thread>
+
 #include "observing/fixtures.hpp"
 #include "support/catch.hpp"
 
@@ -101,6 +103,66 @@ TEST_CASE_METHOD(People, "a change at any link reports the leaf, and the watches
     CHECK_FALSE(isNotifying(second));
     send(root, setFriend, first);
     CHECK(log.back() == "friend");
+}
+
+TEST_CASE_METHOD(People, "a link that is set just after it was read is followed",
+                 "[KVO-36][KVO-47]") {
+    const Ref<Object> former = aged(1);
+    const Ref<Object> latest = aged(2);
+    Ref<Object> overtaken;
+    cls.swizzle(Selector<Ref<Object>()>("friend"), [&](Object& self, auto original) {
+        Ref<Object> read = original();
+        if (&self == overtaken.get()) {
+            overtaken = nullptr;
+            std::thread([&] { send(self, setFriend, latest); }).join();
+        }
+        return read;
+    });
+
+    SECTION("at registration") {
+        send(root, setFriend, former);
+        overtaken = root;
+        recorder->watch(root, "friend.age", New);
+    }
+    SECTION("when the link before it changes") {
+        const Ref<Object> middle = aged(0);
+        send(middle, setFriend, former);
+        recorder->watch(root, "friend.friend.age", New);
+        overtaken = middle;
+        send(root, setFriend, middle);
+    }
+    log.clear();
+    send(former, setAge, 10);
+    send(latest, setAge, 20);
+    REQUIRE(log.size() == 1);
+    CHECK(log[0].ends_with("friend.age new=20"));
+}
+
+TEST_CASE_METHOD(People, "a link may be a new object each time it is read", "[KVO-36]") {
+    cls.method(Selector<Ref<Object>()>("fresh"), [&](Object&) { return aged(3); });
+    recorder->watch(root, "fresh.fresh.age", New | Initial);
+    CHECK(log == Log{"fresh.fresh.age new=3"});
+}
+
+TEST_CASE_METHOD(People, "a key may be declared dependent or manual while it is observed",
+                 "[KVO-29][KVO-32]") {
+    const Ref<Object> heir = ClassHandle(newClass("Heir", cls.handle().get())).make();
+    recorder->watch(root, "height");
+    recorder->watch(heir, "height");
+    declareDependentKey(cls, "height", {"age"});
+    send(root, setAge, 1);
+    send(heir, setAge, 1);
+    CHECK(log == Log{"height", "height"});
+
+    log.clear();
+    declareManualKey(cls, "age");
+    send(root, setAge, 2);
+    setValueForKey(heir, "age", 2);
+    CHECK(log.empty());
+    CHECK(send(root, age) == 2);
+    willChange(root, "age");
+    didChange(root, "age");
+    CHECK(log == Log{"height"});
 }
 
 TEST_CASE_METHOD(People, "a link may be a dependent key", "[KVO-38]") {
