@@ -12,7 +12,7 @@ declare -A debian_packages=(
     [bench]='libbenchmark-dev libglib2.0-dev qt6-base-dev librttr-dev gobjc libgnustep-base-dev'
     [clang]='clang-14 clang-19 libclang-rt-19-dev llvm-19'
     [lint]='git clang-format-14 clang-22 clang-tidy-22 shellcheck mypy'
-    [viewer]='chromium nodejs'
+    [viewer]='chromium firefox-esr nodejs'
     [npm]='npm'
     [aarch64]='g++-aarch64-linux-gnu qemu-user libfmt-dev:arm64 libdw1:arm64 libicu72:arm64'
 )

@@ -113,7 +113,9 @@ Backtrace firstThrowOf(id object) {
 /// `thrown` as a T, if a C++ `catch (T&)` would take it.
 template <class T>
 const T* asCaught(const std::type_info* thrownType, void* thrown) {
-    return typeid(T).__do_catch(thrownType, &thrown, 1) ? static_cast<const T*>(thrown) : nullptr;
+    // It must stay a virtual call: the vtable is LLVM's in a program that links libc++ first.
+    const std::type_info* volatile wanted = &typeid(T);
+    return wanted->__do_catch(thrownType, &thrown, 1) ? static_cast<const T*>(thrown) : nullptr;
 }
 
 /// The same NSException each time, alive for as long as the Error is.

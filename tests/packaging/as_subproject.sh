@@ -21,6 +21,7 @@ END
 
 cd "$scratch"
 export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
-build out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static \
+configure out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static \
     -Dminiobjc:inspect=false
+ninja -C out user
 out/user
