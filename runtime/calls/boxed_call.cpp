@@ -20,10 +20,26 @@ namespace {
 
 constexpr std::size_t maxArguments = 16;
 
+/// For the classes of miniobjc-clang, which this library cannot refer to.
+bool inheritsFrom(Class cls, std::string_view name) noexcept {
+    while (cls != Nil && cls->name() != name) {
+        cls = cls->superclass;
+    }
+    return cls != Nil;
+}
+
+bool isBlockType(const ValueType& type) noexcept {
+    return type.encoding().starts_with("@?");
+}
+
 class UnboxedArguments {
 public:
     void add(id boxed, const ValueType& declared, Conversion conversion) {
         const ValueType type = declared.referent();
+        if (isBlockType(type) && boxed != nil && !isBlock(boxed)) {
+            refuse(ErrorKind::WrongType, "expected a block, but got an instance of {}",
+                   object_getClassName(boxed));
+        }
         values_[count_].emplace(type).fill([&](void* memory) {
             if (takesText(type, boxed)) {  // The text is kept for the length of the call.
                 pointAtText(type, texts_.emplace_front(Text(boxed).bytes()), memory);
@@ -54,10 +70,7 @@ bool upsetsLifetime(SEL selector) {
 
 /// A pool releases what it is given.
 bool isPool(Class cls) noexcept {
-    while (cls != Nil && cls->data()->name != "NSAutoreleasePool") {
-        cls = cls->superclass;
-    }
-    return cls != Nil;
+    return inheritsFrom(cls, "NSAutoreleasePool");
 }
 
 bool isPerform(SEL selector) {
@@ -65,8 +78,28 @@ bool isPerform(SEL selector) {
            selector == "performSelector:withObject:withObject:"_sel;
 }
 
+/// A collection passes its elements one object at most, and has no room for a large result.
+void checkSendToElements(id collection, SEL selector) {
+    for (const Ref<Object>& element : elementsOf(collection)) {
+        Class cls = realClass(toId(element));
+        Method method = remembered<class_getInstanceMethod>(cls, selector);
+        if (method == nullptr) {
+            continue;
+        }
+        const MethodShape& shape = MethodShape::of(*method->signature);
+        const auto arguments = shape.arguments();
+        const ValueType& result = shape.result();
+        if (arguments.size() > 1 ||
+            (arguments.size() == 1 && (!arguments[0].isObject() || isBlockType(arguments[0]))) ||
+            !(result.code() == 'v' || result.isObject() || result.isNumber() || result.isEnum())) {
+            refuse(ErrorKind::WrongSignature, "a collection cannot send {}, which is {}",
+                   methodName(cls, selector), describe(shape.signature()));
+        }
+    }
+}
+
 /// A method that is given a selector will probably send it, and check nothing.
-void checkSelectorArgument(SEL selector, SEL argument) {
+void checkSelectorArgument(id receiver, SEL selector, SEL argument) {
     const bool onlyAsks = selector == "respondsToSelector:"_sel ||
                           selector == "instancesRespondToSelector:"_sel ||
                           selector == "methodSignatureForSelector:"_sel;
@@ -81,6 +114,9 @@ void checkSelectorArgument(SEL selector, SEL argument) {
     }
     if (hasVariadicName(argument)) {
         refuse(ErrorKind::InvalidArgument, "'{}' is variadic, and cannot be passed by name", name);
+    }
+    if (isInstance(receiver, NSArrayClass) || isInstance(receiver, NSSetClass)) {
+        checkSendToElements(receiver, argument);
     }
 }
 
@@ -133,7 +169,7 @@ SimpleMethod searchSimpleMethod(Class cls, SEL selector) {
     found.shape = &MethodShape::of(*signature);
     const auto arguments = found.shape->arguments();
     const auto isSimple = [](const ValueType& type) {
-        return type.isNumber() || type.code() == '@';
+        return type.isNumber() || (type.code() == '@' && !isBlockType(type));
     };
     const bool qualifies =
         (found.shape->result().isNumber() || found.shape->result().code() == 'v') &&
@@ -172,6 +208,10 @@ bool tryCallSimply(id receiver, SEL selector, std::span<const id> boxes, Ref<Obj
 
 }  // namespace
 
+bool isBlock(id object) noexcept {
+    return inheritsFrom(realClass(object), "NSBlock") && !object_isClass(object);
+}
+
 Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
                       std::span<const id> arguments, Conversion conversion) {
     if (arguments.size() > maxArguments) {
@@ -183,7 +223,7 @@ Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
         try {
             unboxed.add(arguments[index], shape.arguments()[index], conversion);
             if (shape.arguments()[index].code() == ':') {
-                checkSelectorArgument(selector, *static_cast<SEL*>(unboxed.data()[index]));
+                checkSelectorArgument(self, selector, *static_cast<SEL*>(unboxed.data()[index]));
             }
         } catch (const Refusal& refusal) {
             refuse(refusal.kind(), "{}, argument {}: {}", methodName(realClass(self), selector),

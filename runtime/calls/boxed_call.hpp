@@ -9,6 +9,8 @@
 
 namespace miniobjc::runtime {
 
+bool isBlock(id object) noexcept;
+
 /// Unboxes all the arguments before it calls. A result that cannot be boxed is dropped.
 Ref<Object> callBoxed(const MethodShape& shape, IMP imp, id self, SEL selector,
                       std::span<const id> arguments, Conversion conversion);

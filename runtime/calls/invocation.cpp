@@ -1,6 +1,7 @@
 // Sending an invocation, and NSInvocation's methods.
 #include <cstring>
 
+#include "calls/boxed_call.hpp"
 #include "calls/invocation_object.hpp"
 #include "calls/views.hpp"
 #include "core/messaging/send_errors.hpp"
@@ -18,15 +19,6 @@ struct BlockHead {
     std::uint64_t flags;
     IMP invoke;
 };
-
-/// Blocks belong to a library above this one.
-bool isBlock(id object) noexcept {
-    Class cls = realClass(object);
-    while (cls != Nil && cls->data()->name != "NSBlock") {
-        cls = cls->superclass;
-    }
-    return cls != Nil && !object_isClass(object);
-}
 
 bool holdsPointer(const InvocationObject& invocation, std::size_t index) noexcept {
     return index < invocation.slots.size() && invocation.slots[index].type().size() == sizeof(id);

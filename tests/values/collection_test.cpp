@@ -210,6 +210,25 @@ TEST_CASE("a variadic method cannot be called by name or through a Selector", "[
     CHECK(unbox<int>(callByName(own, "appendFormat:", {2})) == 2);
 }
 
+TEST_CASE("a call by name passes on no selector or block that would be called wrongly",
+          "[values]") {
+    const Array words{"b", "a"};
+    CHECK(joined(Array::from(callByName(words, "sortedArrayUsingSelector:", {"compare:"}))) ==
+          "a b");
+    for (const char* name : {"getCharacters:range:", "characterAtIndex:", "rangeOfString:"}) {
+        CHECK(contains(errorFrom(ErrorKind::WrongSignature,
+                                 [&] { callByName(words, "makeObjectsPerformSelector:", {name}); }),
+                       "a collection cannot send"));
+    }
+
+    const ClassHandle runner = draftClass("BlockRunner").finish();
+    const auto run = +[](id, SEL, id) { FAIL("it was called"); };
+    class_addMethod(runner.get(), sel_registerName("run:"), reinterpret_cast<IMP>(run), "v@:@?");
+    CHECK(
+        contains(errorFrom(ErrorKind::WrongType, [&] { callByName(runner.make(), "run:", {"a"}); }),
+                 "expected a block"));
+}
+
 TEST_CASE("an immutable collection is its own copy, and a mutable one is not", "[values]") {
     const Ref<Object> collections[] = {Array{1}, Dictionary{{1, 2}}, Set{1}, IndexSet{1}};
     for (const Ref<Object>& fixed : collections) {
