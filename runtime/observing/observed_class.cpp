@@ -8,9 +8,11 @@
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
 #include "observing/accessor.hpp"
+#include "observing/change.hpp"
 #include "observing/key_value_coding.hpp"
 #include "observing/mutator.hpp"
 #include "observing/notifying_setters.hpp"
+#include "values/string.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -124,11 +126,42 @@ void deallocObserved(id self, SEL selector) {
     callImp(lookUpImpOrForward({self, selector, original}), self, selector);
 }
 
+/// A dictionary's entries are its properties, so its two primitives are setters of any key.
+template <class... Arguments>
+void changeEntry(id self, SEL selector, id key, Arguments... arguments) {
+    Class notifying = notifyingClassIn(self->getIsa());
+    Class original = notifying != Nil ? originalClass(notifying) : self->getIsa();
+    const auto store = [&] {
+        callImp(lookUpImpOrForward({self, selector, original}), self, selector, arguments..., key);
+    };
+    reportingErrors([&] {
+        isInstance(key, NSStringClass) ? changeIfAutomatic(self, keyOf(key), {}, store) : store();
+    });
+}
+
+void addEntryOverrides(NewMethods& methods) {
+    const auto set = [](id self, SEL cmd, id value, id key) { changeEntry(self, cmd, key, value); };
+    const auto remove = [](id self, SEL cmd, id key) { changeEntry(self, cmd, key); };
+    const auto removeAll = [](id self, SEL) {
+        sendMessage(self, "removeObjectsForKeys:"_sel, toId(sendForObject(self, "allKeys"_sel)));
+    };
+    methods.add("setObject:forKey:"_sel, reinterpret_cast<IMP>(+set),
+                internSignature("v32@0:8@16@24"));
+    methods.add("removeObjectForKey:"_sel, reinterpret_cast<IMP>(+remove),
+                internSignature("v24@0:8@16"));
+    methods.add("removeAllObjects"_sel, reinterpret_cast<IMP>(+removeAll),
+                internSignature("v16@0:8"));
+}
+
 Class notifyingSubclass(Class original) {
     ObservedClass& observed = observedClass(original);
     const LockedClass locked(original);
     if (observed.notifying == Nil) {
-        NewMethods methods(3);
+        const bool isDictionary = original->isSubclassOf(&NSMutableDictionaryClass);
+        NewMethods methods(isDictionary ? 6 : 3);
+        if (isDictionary) {
+            addEntryOverrides(methods);
+        }
         methods.add("class"_sel, reinterpret_cast<IMP>(classBehindHiddenSubclass),
                     internSignature("#16@0:8"));
         methods.add("dealloc"_sel, reinterpret_cast<IMP>(deallocObserved),

@@ -131,5 +131,17 @@ int main(void) {
                          context:NULL];
         [models[1] setLevel:3];
         printf("still observed: %d\n", models[1].observationInfo != NULL);
+
+        NSMutableDictionary* table = [NSMutableDictionary new];
+        [table addObserver:watcher
+                forKeyPath:@"pet"
+                   options:NSKeyValueObservingOptionNew
+                   context:NULL];
+        table[@"pet"] = @"cat";
+        table[@"other"] = table[@1] = @"unheard";
+        [table setValue:@"dog" forKey:@"pet"];
+        [table removeAllObjects];
+        [table removeObserver:watcher forKeyPath:@"pet"];
+        table[@"pet"] = @"unheard";
     }
 }
