@@ -9,11 +9,13 @@
 #define CF_INLINE static inline
 #ifdef __OBJC__
 #define CF_BRIDGED_TYPE(Class) __attribute__((objc_bridge(Class)))
+#define CF_BRIDGED_MUTABLE_TYPE(Class) __attribute__((objc_bridge_mutable(Class)))
 #define CF_RETURNS_RETAINED __attribute__((cf_returns_retained))
 #define CF_RETURNS_NOT_RETAINED __attribute__((cf_returns_not_retained))
 #define CFSTR(text) ((__bridge CFStringRef) @"" text)
 #else
 #define CF_BRIDGED_TYPE(Class)
+#define CF_BRIDGED_MUTABLE_TYPE(Class)
 #define CF_RETURNS_RETAINED
 #define CF_RETURNS_NOT_RETAINED
 #endif

@@ -1,5 +1,6 @@
-// As much of Core Foundation as programs about the runtime need: counting, time and run loops.
+// As much of Core Foundation as programs about the runtime need.
 #pragma once
 
 #include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFCollections.h>
 #include <CoreFoundation/CFRunLoop.h>

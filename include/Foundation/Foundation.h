@@ -30,6 +30,7 @@
 #include <CoreFoundation/CoreFoundation.h>
 #include <Foundation/NSArray.h>
 #include <Foundation/NSAutoreleasePool.h>
+#include <Foundation/NSBundle.h>
 #include <Foundation/NSCache.h>
 #include <Foundation/NSCharacterSet.h>
 #include <Foundation/NSCoder.h>
@@ -47,12 +48,14 @@
 #include <Foundation/NSLock.h>
 #include <Foundation/NSMapTable.h>
 #include <Foundation/NSNotification.h>
+#include <Foundation/NSNotificationQueue.h>
 #include <Foundation/NSObjCRuntime.h>
 #include <Foundation/NSObject.h>
 #include <Foundation/NSOperation.h>
 #include <Foundation/NSOrderedSet.h>
 #include <Foundation/NSPointerArray.h>
 #include <Foundation/NSPort.h>
+#include <Foundation/NSProcessInfo.h>
 #include <Foundation/NSProxy.h>
 #include <Foundation/NSRunLoop.h>
 #include <Foundation/NSScanner.h>
@@ -61,5 +64,9 @@
 #include <Foundation/NSString.h>
 #include <Foundation/NSThread.h>
 #include <Foundation/NSTimer.h>
+#include <Foundation/NSURL.h>
+#include <Foundation/NSUUID.h>
+#include <Foundation/NSUserDefaults.h>
 #include <Foundation/NSValue.h>
+#include <Foundation/NSValueTransformer.h>
 #endif

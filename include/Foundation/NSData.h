@@ -5,6 +5,8 @@
 
 NS_ASSUME_NONNULL_BEGIN
 
+@class NSError;
+
 @interface NSData : NSObject <NSCopying, NSMutableCopying>
 
 + (instancetype)data;
@@ -51,6 +53,9 @@ NS_ASSUME_NONNULL_BEGIN
 
 /// What is not of the encoding gives nil.
 @interface NSString (NSData)
++ (nullable instancetype)stringWithContentsOfFile:(nullable NSString*)path
+                                         encoding:(NSStringEncoding)encoding
+                                            error:(NSError**)error;
 - (nullable instancetype)initWithData:(nullable NSData*)data encoding:(NSStringEncoding)encoding;
 - (nullable NSData*)dataUsingEncoding:(NSStringEncoding)encoding;
 @end

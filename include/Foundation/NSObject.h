@@ -20,7 +20,7 @@ NS_ASSUME_NONNULL_BEGIN
 @protocol NSCoding
 - (void)encodeWithCoder:(NSCoder*)coder;
 /// A storyboard passes nil, which has no value for any key.
-- (nullable instancetype)initWithCoder:(null_unspecified NSCoder*)coder;
+- (nullable instancetype)initWithCoder:(NSCoder*)coder;
 @end
 
 @protocol NSSecureCoding <NSCoding>

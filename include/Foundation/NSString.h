@@ -143,6 +143,7 @@ enum : NSStringEnumerationOptions {
 @end
 
 @interface NSString (NSStringPathExtensions)
+@property (readonly, copy) NSArray<NSString*>* pathComponents;
 @property (readonly, copy) NSString* lastPathComponent;
 @property (readonly, copy) NSString* pathExtension;
 @property (readonly, copy) NSString* stringByDeletingLastPathComponent;

@@ -64,14 +64,14 @@ static inline UIEdgeInsets UIEdgeInsetsMake(CGFloat top, CGFloat left, CGFloat b
 @property (nonatomic, readonly) CGFloat scale;
 @end
 
-/// A folder. The main one is that of the project, or else the current one.
-@interface NSBundle : NSObject
-@property (class, readonly) NSBundle* mainBundle;
-/// nil if there is no such folder.
-+ (instancetype)bundleWithPath:(NSString*)path;
-@property (readonly, copy) NSString* bundlePath;
-/// It looks in every folder below, since Xcode would have gathered the files.
-- (NSString*)pathForResource:(NSString*)name ofType:(NSString*)extension;
-/// Whether its code is loaded, which only the main bundle's can be.
-- (BOOL)load;
+typedef NS_ENUM(NSInteger, UIUserInterfaceIdiom) {
+    UIUserInterfaceIdiomPhone,
+    UIUserInterfaceIdiomPad
+};
+
+/// An iPhone with iOS 13.0, as the macros say.
+@interface UIDevice : NSObject
+@property (class, readonly) UIDevice* currentDevice;
+@property (nonatomic, readonly) NSString *name, *model, *systemName, *systemVersion;
+@property (nonatomic, readonly) UIUserInterfaceIdiom userInterfaceIdiom;
 @end

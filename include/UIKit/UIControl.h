@@ -50,9 +50,11 @@ typedef NS_ENUM(NSInteger, UIButtonType) {
 - (void)setTitle:(NSString*)title forState:(UIControlState)state;
 - (void)setTitleColor:(UIColor*)color forState:(UIControlState)state;
 - (void)setImage:(UIImage*)image forState:(UIControlState)state;
+- (void)setBackgroundImage:(UIImage*)image forState:(UIControlState)state;
 - (NSString*)titleForState:(UIControlState)state;
 - (UIColor*)titleColorForState:(UIControlState)state;
 - (UIImage*)imageForState:(UIControlState)state;
+- (UIImage*)backgroundImageForState:(UIControlState)state;
 @end
 
 @interface UISwitch : UIControl
@@ -83,7 +85,20 @@ typedef NS_ENUM(NSInteger, UIBarButtonItemStyle) {
     UIBarButtonItemStyleDone = 2
 };
 
+typedef NS_ENUM(NSInteger, UIBarButtonSystemItem) {
+    UIBarButtonSystemItemDone,
+    UIBarButtonSystemItemCancel,
+    UIBarButtonSystemItemEdit,
+    UIBarButtonSystemItemSave,
+    UIBarButtonSystemItemAdd
+};
+
 @interface UIBarButtonItem : NSObject
+- (instancetype)initWithBarButtonSystemItem:(UIBarButtonSystemItem)item
+                                     target:(id)target
+                                     action:(SEL)action;
+- (instancetype)initWithCustomView:(UIView*)view;
+@property (nonatomic, strong) UIView* customView;
 - (instancetype)initWithTitle:(NSString*)title
                         style:(UIBarButtonItemStyle)style
                        target:(id)target

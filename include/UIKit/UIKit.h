@@ -10,4 +10,5 @@
 #ifdef __OBJC__
 #include <UIKit/UIApplication.h>
 #include <UIKit/UITableView.h>
+#include <UIKit/UIWidgets.h>
 #endif

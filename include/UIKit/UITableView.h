@@ -22,12 +22,29 @@ typedef NS_ENUM(NSInteger, UITableViewCellAccessoryType) {
     UITableViewCellAccessoryDisclosureIndicator
 };
 
+typedef NS_ENUM(NSInteger, UITableViewCellSelectionStyle) {
+    UITableViewCellSelectionStyleNone,
+    UITableViewCellSelectionStyleBlue,
+    UITableViewCellSelectionStyleGray,
+    UITableViewCellSelectionStyleDefault
+};
+typedef NS_ENUM(NSInteger, UITableViewCellSeparatorStyle) {
+    UITableViewCellSeparatorStyleNone,
+    UITableViewCellSeparatorStyleSingleLine
+};
+
+static const CGFloat UITableViewAutomaticDimension = -1;
+
 @interface UITableViewCell : UIView
 - (instancetype)initWithStyle:(UITableViewCellStyle)style reuseIdentifier:(NSString*)identifier;
 @property (nonatomic, readonly, copy) NSString* reuseIdentifier;
 @property (nonatomic, readonly) UIView* contentView;
 @property (nonatomic, readonly) UILabel *textLabel, *detailTextLabel;
 @property (nonatomic) UITableViewCellAccessoryType accessoryType;
+@property (nonatomic) UITableViewCellSelectionStyle selectionStyle;
+@property (nonatomic, getter=isSelected) BOOL selected;
+/// Xcode's template for a cell overrides this.
+- (void)setSelected:(BOOL)selected animated:(BOOL)animated;
 @end
 
 @protocol UITableViewDataSource <NSObject>
@@ -46,7 +63,9 @@ typedef NS_ENUM(NSInteger, UITableViewCellAccessoryType) {
 - (instancetype)initWithFrame:(CGRect)frame style:(UITableViewStyle)style;
 @property (nonatomic, weak) id<UITableViewDataSource> dataSource;
 @property (nonatomic, weak) id<UITableViewDelegate> delegate;
-@property (nonatomic) CGFloat rowHeight;
+@property (nonatomic) CGFloat rowHeight, estimatedRowHeight;
+@property (nonatomic) UITableViewCellSeparatorStyle separatorStyle;
+- (__kindof UITableViewCell*)cellForRowAtIndexPath:(NSIndexPath*)path;
 @property (nonatomic, strong) UIView *tableHeaderView, *tableFooterView;
 @property (nonatomic, readonly) NSIndexPath* indexPathForSelectedRow;
 - (void)deselectRowAtIndexPath:(NSIndexPath*)path animated:(BOOL)animated;

@@ -17,6 +17,16 @@ typedef NS_ENUM(NSInteger, UIViewContentMode) {
     UIViewContentModeScaleAspectFill
 };
 
+typedef NS_OPTIONS(NSUInteger, UIViewAutoresizing) {
+    UIViewAutoresizingNone = 0,
+    UIViewAutoresizingFlexibleLeftMargin = 1 << 0,
+    UIViewAutoresizingFlexibleWidth = 1 << 1,
+    UIViewAutoresizingFlexibleRightMargin = 1 << 2,
+    UIViewAutoresizingFlexibleTopMargin = 1 << 3,
+    UIViewAutoresizingFlexibleHeight = 1 << 4,
+    UIViewAutoresizingFlexibleBottomMargin = 1 << 5,
+};
+
 @interface UITouch : NSObject
 @property (nonatomic, readonly) UIView* view;
 @property (nonatomic, readonly) NSUInteger tapCount;
@@ -56,6 +66,7 @@ typedef NS_ENUM(NSInteger, UIViewContentMode) {
 @property (nonatomic, getter=isUserInteractionEnabled) BOOL userInteractionEnabled;
 @property (nonatomic) BOOL clipsToBounds;
 @property (nonatomic) UIViewContentMode contentMode;
+@property (nonatomic) UIViewAutoresizing autoresizingMask;
 @property (nonatomic, strong) UIColor *backgroundColor, *tintColor;
 @property (nonatomic, readonly) CALayer* layer;
 
@@ -101,6 +112,7 @@ typedef NS_ENUM(NSInteger, UIViewContentMode) {
 - (instancetype)initWithWindowScene:(UIWindowScene*)scene;
 @property (nonatomic, weak) UIWindowScene* windowScene;
 @property (nonatomic, strong) UIViewController* rootViewController;
+@property (nonatomic, readonly, getter=isKeyWindow) BOOL keyWindow;
 - (void)makeKeyAndVisible;
 @end
 
@@ -110,6 +122,7 @@ typedef NS_ENUM(NSInteger, UIViewContentMode) {
 @property (nonatomic, strong) UIColor* textColor;
 @property (nonatomic) NSTextAlignment textAlignment;
 @property (nonatomic) NSInteger numberOfLines;
+@property (nonatomic) BOOL adjustsFontSizeToFitWidth;
 @end
 
 @interface UIImageView : UIView
@@ -124,9 +137,12 @@ typedef NS_ENUM(NSInteger, UIViewContentMode) {
 @property (nonatomic, weak) id<UIScrollViewDelegate> delegate;
 @property (nonatomic) CGSize contentSize;
 @property (nonatomic) CGPoint contentOffset;
+@property (nonatomic) UIEdgeInsets contentInset;
+@property (nonatomic, getter=isPagingEnabled) BOOL pagingEnabled;
 @end
 
 @interface UITextView : UIScrollView
+@property (nonatomic, getter=isEditable) BOOL editable;
 @property (nonatomic, copy) NSString* text;
 @property (nonatomic, strong) UIFont* font;
 @property (nonatomic, strong) UIColor* textColor;

@@ -11,6 +11,11 @@
 @property (nonatomic, strong) UIBarButtonItem *leftBarButtonItem, *rightBarButtonItem;
 @end
 
+@interface UITabBarItem : NSObject
+@property (nonatomic, copy) NSString *title, *badgeValue;
+@property (nonatomic, strong) UIImage *image, *selectedImage;
+@end
+
 @interface UIStoryboard : NSObject
 + (UIStoryboard*)storyboardWithName:(NSString*)name bundle:(NSBundle*)bundle;
 - (__kindof UIViewController*)instantiateInitialViewController;
@@ -27,6 +32,15 @@
 typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
     UIModalPresentationAutomatic = -2,
     UIModalPresentationFullScreen = 0
+};
+
+typedef NS_OPTIONS(NSUInteger, UIRectEdge) {
+    UIRectEdgeNone = 0,
+    UIRectEdgeTop = 1,
+    UIRectEdgeLeft = 2,
+    UIRectEdgeBottom = 4,
+    UIRectEdgeRight = 8,
+    UIRectEdgeAll = 15,
 };
 
 @interface UIViewController : UIResponder
@@ -46,6 +60,8 @@ typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
 - (void)viewWillDisappear:(BOOL)animated;
 - (void)viewDidDisappear:(BOOL)animated;
 - (void)didReceiveMemoryWarning;
+@property (nonatomic) UIRectEdge edgesForExtendedLayout;
+@property (nonatomic) BOOL automaticallyAdjustsScrollViewInsets, hidesBottomBarWhenPushed;
 
 @property (nonatomic, readonly, weak) UIViewController* parentViewController;
 @property (nonatomic, readonly) NSArray<__kindof UIViewController*>* childViewControllers;
@@ -73,6 +89,7 @@ typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
 @property (nonatomic, readonly) UINavigationController* navigationController;
 @property (nonatomic, readonly) UITabBarController* tabBarController;
 @property (nonatomic, readonly) UINavigationItem* navigationItem;
+@property (nonatomic, readonly) UITabBarItem* tabBarItem;
 @end
 
 @interface UINavigationBar : UIView

@@ -262,8 +262,9 @@ def test_one_line_says_what_is_outside(desk: Desk) -> None:
     assert last_line(
         'void f(NSString* s) { NSURLSession* u; [s drawAtPoint:0]; CGContextFillPath(0); }'
     ).endswith("-[NSString drawAtPoint:] and CGContextFillPath, which are outside miniobjc")
-    method = "@protocol P\n- (NSString*)hostOf:(NSURL*)address;\n@end"
-    assert "needs NSURL, which" in last_line(method)
+    method = "@protocol P\n- (NSString*)hostOf:(NSURLRequest*)request;\n@end"
+    assert "needs NSURLRequest, which" in last_line(method)
+    assert "needs NSDateFormatter, which" in last_line("NSDateFormatter* formatter;")
     call = "void CGContextFillPath(void); int main(void) { CGContextFillPath(); }"
     assert "did not link. It needs CGContextFillPath, which" in last_line(call)
     for mistake in ["NSStrng* text;", '#import "Mine.h"', "int n = missing;"]:

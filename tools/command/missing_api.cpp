@@ -34,7 +34,7 @@ std::vector<Rule> makeRules() {
     };
 }
 
-/// NSStrng is a slip, where NSURL is not, whatever clang suggests for it.
+/// NSStrng is a slip, where NSLocale is not, whatever clang suggests for it.
 bool isMisspelt(const std::string& line) {
     static const std::regex suggestion(R"('(\w+)'[^;]*; did you mean '(\w+)')");
     std::smatch match;
@@ -45,7 +45,8 @@ bool isMisspelt(const std::string& line) {
     const std::string suggested = match[2];
     runtime::NearestWord nearest(written);
     nearest.consider(suggested);
-    return nearest.isClose();
+    // NSDateFormatter is not a slip for NSFormatter.
+    return nearest.isClose() && written.size() <= suggested.size() + 2;
 }
 
 /// Each error of the compiler or of the linker, with no colour.

@@ -1,4 +1,6 @@
+// The classes that are there to be subclassed: coders, formatters and value transformers.
 #import <Foundation/NSCoder.h>
+#import <Foundation/NSValueTransformer.h>
 
 #include "frameworks/Foundation/support.hpp"
 
@@ -43,5 +45,35 @@ CODED_AS_NUMBER(Int64, int64_t, longLongValue)
 CODED_AS_NUMBER(Integer, NSInteger, integerValue)
 CODED_AS_NUMBER(Float, float, floatValue)
 CODED_AS_NUMBER(Double, double, doubleValue)
+
+@end
+
+@implementation NSFormatter
+
+- (NSString*)stringForObjectValue:(id)value {
+    refuseAsAbstract(self, _cmd);
+    return nil;
+}
+
+@end
+
+@implementation NSValueTransformer
+
++ (BOOL)allowsReverseTransformation {
+    return YES;
+}
+
+- (id)transformedValue:(id)value {
+    return value;
+}
+
+- (id)reverseTransformedValue:(id)value {
+    if (![self.class allowsReverseTransformation]) {
+        refuse(self, _cmd, miniobjc::ErrorKind::Inconsistency,
+               "this transformer is not reversible");
+        return nil;
+    }
+    return [self transformedValue:value];
+}
 
 @end

@@ -246,6 +246,28 @@ static std::string hexOf(std::string_view bytes, bool isGrouped) {
 
 @implementation NSString (NSData)
 
++ (instancetype)stringWithContentsOfFile:(NSString*)path
+                                encoding:(NSStringEncoding)encoding
+                                   error:(NSError**)error {
+    enum Code { Unknown = 256, NoSuchFile = 260, WrongEncoding = 261 };  // Apple's numbers.
+    NSData* data = [NSData dataWithContentsOfFile:path];
+    NSString* text = data != nil ? [[self alloc] initWithData:data encoding:encoding] : nil;
+    if (text == nil && error != nullptr) {
+        const Code code = data != nil                               ? WrongEncoding
+                          : access(textOf(path).c_str(), F_OK) != 0 ? NoSuchFile
+                                                                    : Unknown;
+        NSString* reason =
+            [NSString stringWithFormat:@"The file \"%@\" %s.", path,
+                                       code == WrongEncoding ? "is not of that encoding"
+                                       : code == NoSuchFile  ? "does not exist"
+                                                             : "could not be read"];
+        *error = [NSError errorWithDomain:NSCocoaErrorDomain
+                                     code:code
+                                 userInfo:@{NSLocalizedDescriptionKey : reason}];
+    }
+    return text;
+}
+
 - (instancetype)initWithData:(NSData*)data encoding:(NSStringEncoding)encoding {
     if (!checkNilOrInstance(self, _cmd, data, NSData.class)) {
         return nil;

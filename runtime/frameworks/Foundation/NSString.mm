@@ -191,6 +191,14 @@ static NSString* pathOf(NSArray* names, bool isAbsolute) {
 
 @implementation NSString (NSStringPathExtensions)
 
+- (NSArray*)pathComponents {
+    NSArray* names = namesInPath(self);
+    if (names.count > 0 && [self hasSuffix:@"/"]) {
+        names = [names arrayByAddingObject:@"/"];
+    }
+    return [self hasPrefix:@"/"] ? [@[ @"/" ] arrayByAddingObjectsFromArray:names] : [names copy];
+}
+
 - (NSString*)lastPathComponent {
     NSString* name = namesInPath(self).lastObject;
     return name != nil ? name : pathOf(@[], [self hasPrefix:@"/"]);

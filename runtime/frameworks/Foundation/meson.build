@@ -14,14 +14,18 @@ arc_sources += [
   'Foundation/NSKeyValueObserving.mm',
   'Foundation/NSObjCRuntime.mm',
   'Foundation/NSObject.mm',
+  'Foundation/NSProcessInfo.mm',
   'Foundation/NSScanner.mm',
   'Foundation/NSSet.mm',
   'Foundation/NSSortDescriptor.mm',
   'Foundation/NSString.mm',
+  'Foundation/NSURL.mm',
+  'Foundation/NSUserDefaults.mm',
   'Foundation/format.cpp',
   'Foundation/support.mm',
 ]
 manual_sources += [
+  'Foundation/CFCollections.mm',
   'Foundation/NSAutoreleasePool.mm',
   'Foundation/NSCache.mm',
   'Foundation/NSHashTable.mm',

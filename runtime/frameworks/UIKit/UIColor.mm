@@ -1,5 +1,4 @@
 #include <array>
-#include <filesystem>
 
 #include "frameworks/UIKit/interface_table.hpp"
 #include "frameworks/UIKit/private.hpp"
@@ -178,48 +177,26 @@ NAMED_COLOR(label, 0, 0, 0, 1)
 
 @end
 
-@implementation NSBundle
+@implementation UIDevice
 
-+ (NSBundle*)mainBundle {
-    static NSBundle* const bundle = [NSBundle bundleWithPath:miniobjc::uikit::setting("resources")]
-                                        ?: [NSBundle bundleWithPath:@"."];
-    return bundle;
++ (UIDevice*)currentDevice {
+    static UIDevice* const device = [UIDevice new];
+    return device;
 }
 
-+ (instancetype)bundleWithPath:(NSString*)path {
-    std::error_code ignored;
-    if (path == nil || !std::filesystem::is_directory(path.UTF8String, ignored)) {
-        return nil;
+- (instancetype)init {
+    if ((self = [super init])) {
+        _name = _model = @"iPhone";
+        _systemName = @"iOS";
+        _systemVersion = @"13.0";
     }
-    NSBundle* bundle = [self new];
-    bundle->_bundlePath = @(std::filesystem::canonical(path.UTF8String, ignored).c_str());
-    return bundle;
+    return self;
 }
 
-- (NSString*)pathForResource:(NSString*)name ofType:(NSString*)extension {
-    namespace fs = std::filesystem;
-    constexpr int deepest = 6;
-    NSString* wanted =
-        extension.length == 0
-            ? name
-            : [name stringByAppendingFormat:@"%s%@", [extension hasPrefix:@"."] ? "" : ".",
-                                            extension];
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(
-             _bundlePath.UTF8String, fs::directory_options::skip_permission_denied, error);
-         wanted != nil && entry != end(entry); entry.increment(error)) {
-        if (entry->path().filename() == wanted.UTF8String) {
-            return @(entry->path().c_str());
-        }
-        if (entry.depth() == deepest || entry->path().filename().native().starts_with('.')) {
-            entry.disable_recursion_pending();
-        }
-    }
-    return nil;
-}
+@end
 
-- (BOOL)load {
-    return self == NSBundle.mainBundle;
+@implementation NSBundle (UIKit)
++ (NSString*)_projectFolder {
+    return miniobjc::uikit::setting("resources");
 }
-
 @end

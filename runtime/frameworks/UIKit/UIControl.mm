@@ -1,5 +1,7 @@
 #import <objc/message.h>
 
+#include <algorithm>
+
 #include "frameworks/UIKit/private.hpp"
 
 using namespace miniobjc::uikit;
@@ -147,6 +149,12 @@ void remove(Actions* actions, id target, SEL action, UIControlEvents events) {
 - (UIImage*)imageForState:(UIControlState)state {
     return [self _get:@"image" forState:state];
 }
+- (void)setBackgroundImage:(UIImage*)image forState:(UIControlState)state {
+    [self _set:@"background" to:image forState:state];
+}
+- (UIImage*)backgroundImageForState:(UIControlState)state {
+    return [self _get:@"background" forState:state];
+}
 - (NSString*)currentTitle {
     return [self titleForState:self.state];
 }
@@ -159,6 +167,36 @@ void remove(Actions* actions, id target, SEL action, UIControlEvents events) {
     self.on = !_on;
     [self _send:UIControlEventValueChanged withEvent:event];
     [super touchesEnded:touches withEvent:event];
+}
+
+@end
+
+@implementation UISlider
+
+- (void)_setDefaults {
+    [super _setDefaults];
+    _maximumValue = 1;
+}
+
+- (float)value {
+    return std::max(_minimumValue, std::min(_value, _maximumValue));
+}
+
+@end
+
+@implementation UIPageControl
+@end
+
+@implementation UIProgressView
+@end
+
+@implementation UIActivityIndicatorView
+
+- (void)startAnimating {
+    _animating = YES;
+}
+- (void)stopAnimating {
+    _animating = NO;
 }
 
 @end
@@ -187,6 +225,19 @@ void remove(Actions* actions, id target, SEL action, UIControlEvents events) {
 @end
 
 @implementation UIBarButtonItem
+
+- (instancetype)initWithBarButtonSystemItem:(UIBarButtonSystemItem)item
+                                     target:(id)target
+                                     action:(SEL)action {
+    return [self initWithTitle:nil style:UIBarButtonItemStylePlain target:target action:action];
+}
+
+- (instancetype)initWithCustomView:(UIView*)view {
+    if ((self = [super init])) {
+        _customView = view;
+    }
+    return self;
+}
 
 - (instancetype)initWithTitle:(NSString*)title
                         style:(UIBarButtonItemStyle)style

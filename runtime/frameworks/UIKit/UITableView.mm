@@ -48,12 +48,19 @@ using namespace miniobjc::uikit;
 - (void)_setDefaults {
     _textLabel = [UILabel new];
     _contentView = [UIView new];
+    _selectionStyle = UITableViewCellSelectionStyleDefault;
     [self addSubview:_contentView];
+}
+
+- (void)setSelected:(BOOL)selected animated:(BOOL)animated {
+    _selected = selected;
 }
 
 - (void)_tap {
     if (UITableView* table = __path != nil ? (UITableView*)self.superview : nil) {
+        [table deselectRowAtIndexPath:table.indexPathForSelectedRow animated:NO];
         table.indexPathForSelectedRow = __path;
+        [self setSelected:YES animated:NO];
         if ([table.delegate respondsToSelector:@selector(tableView:didSelectRowAtIndexPath:)]) {
             [table.delegate tableView:table didSelectRowAtIndexPath:__path];
         }
@@ -75,9 +82,20 @@ using namespace miniobjc::uikit;
 }
 - (void)_setDefaults {
     _cellMakers = [NSMutableDictionary new];
+    _separatorStyle = UITableViewCellSeparatorStyleSingleLine;
+}
+
+- (UITableViewCell*)cellForRowAtIndexPath:(NSIndexPath*)path {
+    for (UITableViewCell* view in self.subviews) {
+        if ([view isKindOfClass:UITableViewCell.class] && [view._path isEqual:path]) {
+            return view;
+        }
+    }
+    return nil;
 }
 
 - (void)deselectRowAtIndexPath:(NSIndexPath*)path animated:(BOOL)animated {
+    [[self cellForRowAtIndexPath:path] setSelected:NO animated:animated];
     _indexPathForSelectedRow =
         [path isEqual:_indexPathForSelectedRow] ? nil : _indexPathForSelectedRow;
 }

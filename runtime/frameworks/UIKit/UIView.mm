@@ -369,6 +369,10 @@ static CGPoint converted(CGPoint point, UIView* from, UIView* to) {
     setNeedsUpdate();
 }
 
+- (BOOL)isKeyWindow {
+    return UIApplication.sharedApplication.keyWindow == self;
+}
+
 - (void)makeKeyAndVisible {
     UIApplication.sharedApplication.keyWindow = self;
     [_rootViewController loadViewIfNeeded];
@@ -406,4 +410,9 @@ static CGPoint converted(CGPoint point, UIView* from, UIView* to) {
 @end
 
 @implementation UITextView
+
+- (void)_setDefaults {
+    _editable = YES;
+}
+
 @end

@@ -6,6 +6,9 @@ using namespace miniobjc::uikit;
 @implementation UINavigationItem
 @end
 
+@implementation UITabBarItem
+@end
+
 @implementation UINavigationBar
 @end
 
@@ -14,8 +17,15 @@ using namespace miniobjc::uikit;
     NSString* _nibName;
     NSArray<UIViewController*>* _childViewControllers;
     UINavigationItem* _navigationItem;
+    UITabBarItem* _tabBarItem;
     UIViewController* _presented;
     __weak UIViewController* _presenting;
+}
+
+static void setDefaults(UIViewController* controller) {
+    controller->_modalPresentationStyle = UIModalPresentationAutomatic;
+    controller->_edgesForExtendedLayout = UIRectEdgeAll;
+    controller->_automaticallyAdjustsScrollViewInsets = YES;
 }
 
 - (instancetype)init {
@@ -25,14 +35,14 @@ using namespace miniobjc::uikit;
 - (instancetype)initWithNibName:(NSString*)name bundle:(NSBundle*)bundle {
     if ((self = [super init])) {
         _nibName = [name copy];
-        _modalPresentationStyle = UIModalPresentationAutomatic;
+        setDefaults(self);
     }
     return self;
 }
 
 - (instancetype)initWithCoder:(NSCoder*)coder {
     if ((self = [super init])) {
-        _modalPresentationStyle = UIModalPresentationAutomatic;
+        setDefaults(self);
     }
     return self;
 }
@@ -162,6 +172,10 @@ using namespace miniobjc::uikit;
 - (UITabBarController*)tabBarController {
     return [self _ancestorOfClass:UITabBarController.class];
 }
+- (UITabBarItem*)tabBarItem {
+    return _tabBarItem = _tabBarItem ?: [UITabBarItem new];
+}
+
 - (UINavigationItem*)navigationItem {
     return _navigationItem = _navigationItem ?: [UINavigationItem new];
 }

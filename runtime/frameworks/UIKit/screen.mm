@@ -189,6 +189,7 @@ void tap(bool mayGoBack) {
     UINavigationController* navigation = front.navigationController;
     UINavigationItem* bar = navigation != nil ? front.navigationItem : nil;
     for (UIBarButtonItem* item : {bar.rightBarButtonItem, bar.leftBarButtonItem}) {
+        [item.customView _tap];
         if (item.action != nullptr) {
             [UIApplication.sharedApplication sendAction:item.action
                                                      to:item.target

@@ -246,6 +246,76 @@ static void walkingAndSorting(void) {
     REFUSED([[NSCoder new] encodeBool:YES forKey:@"n"]);
 }
 
+static void addNumber(const void* number, void* total) {
+    *(long*)total += [(__bridge NSNumber*)number longValue];
+}
+
+static void addPointer(const void* key, const void* value, void* total) {
+    *(long*)total += (long)key * (long)value;
+}
+
+static void coreFoundation(void) {
+    long total = 0;
+    NSArray* numbers = @[ @1, @20, @300 ];
+    CFArrayApplyFunction((__bridge CFArrayRef)numbers,
+                         CFRangeMake(1, CFArrayGetCount((__bridge CFArrayRef)numbers) - 1),
+                         addNumber, &total);
+    NSDictionary* plain = @{@"none" : NSNull.null};
+    SHOW(@(total),
+         @(CFDictionaryGetValue((__bridge CFDictionaryRef)plain, CFSTR("none")) == kCFNull),
+         @((id)kCFNull == NSNull.null));
+
+    CFMutableDictionaryRef raw = CFDictionaryCreateMutable(NULL, 0, NULL, NULL);
+    CFDictionarySetValue(raw, (void*)2, (void*)3);
+    CFDictionarySetValue(raw, (void*)2, (void*)5);
+    CFDictionarySetValue(raw, (void*)7, (void*)100);
+    total = 0;
+    CFDictionaryApplyFunction(raw, addPointer, &total);
+    CFDictionaryRemoveValue(raw, (void*)7);
+    SHOW(@(total), @(CFDictionaryGetCount(raw)));
+    CFRelease(raw);
+
+    CFMutableDictionaryRef owner = CFDictionaryCreateMutable(
+        NULL, 0, &kCFTypeDictionaryKeyCallBacks, &kCFTypeDictionaryValueCallBacks);
+    __weak id weak;
+    @autoreleasepool {
+        id value = [NSObject new];
+        weak = value;
+        CFDictionarySetValue(owner, (__bridge void*)[@"key" mutableCopy], (__bridge void*)value);
+    }
+    @autoreleasepool {
+        SHOW(@(weak != nil), @(CFDictionaryGetValue(owner, CFSTR("key")) == (__bridge void*)weak));
+    }
+    CFRelease(owner);
+    SHOW(@(weak != nil));
+}
+
+/// As Xcode writes the stubs of a protocol.
+@interface Stubbed : NSObject <NSCoding>
+@end
+
+@implementation Stubbed
+- (void)encodeWithCoder:(nonnull NSCoder*)coder {
+}
+- (nullable instancetype)initWithCoder:(nonnull NSCoder*)coder {
+    return [super init];
+}
+@end
+
+static void settings(void) {
+    NSUserDefaults* defaults = NSUserDefaults.standardUserDefaults;
+    [defaults registerDefaults:@{@"legs" : @4}];
+    [defaults setInteger:3 forKey:@"legs"];
+    NSString* chosen = [defaults stringForKey:@"legs"];
+    [defaults removeObjectForKey:@"legs"];
+    NSMutableString* name = [@"Rex" mutableCopy];
+    [defaults setObject:@[ name ] forKey:@"names"];
+    [name appendString:@"!"];
+    REFUSED([defaults setObject:@[ [NSObject new] ] forKey:@"names"]);
+    SHOW(chosen, @([defaults integerForKey:@"legs"]), LIST([defaults valueForKey:@"names"]),
+         @([defaults boolForKey:@"names"]));
+}
+
 int main(void) {
     @autoreleasepool {
         mutation();
@@ -253,5 +323,7 @@ int main(void) {
         orderedSets();
         walkingAndSorting();
         clusters();
+        coreFoundation();
+        settings();
     }
 }

@@ -170,6 +170,52 @@ static void json(void) {
     REFUSED(written(@[ [NSObject new] ], 0));
 }
 
+static void addresses(void) {
+    for (NSString* text in @[
+             @"app://me@host:81/a%20b/c.txt/?q=1#top", @"http://[::1]", @"mailto:someone", @"../up",
+             @"a b", @"100%", @"%-1"
+         ]) {
+        NSURL* url = [NSURL URLWithString:text];
+        printf("%s\n",
+               [NSString stringWithFormat:@"%@ %@ %@ <%@> %@ %@ <%@>", url.scheme, url.host,
+                                          url.port, url.path, url.query, url.fragment,
+                                          [url.pathComponents componentsJoinedByString:@","]]
+                   .UTF8String);
+    }
+    NSURL* file = [NSURL fileURLWithPath:@"/no such/中#.m"];
+    SHOW(file, file.lastPathComponent, file.pathExtension, @(file.isFileURL),
+         @([file isEqual:[NSURL URLWithString:file.absoluteString]]),
+         @"%FF".stringByRemovingPercentEncoding ?: @"nil");
+}
+
+static void surroundings(void) {
+    NSProcessInfo* process = NSProcessInfo.processInfo;
+    setenv("PET", "a=b", 1);
+    SHOW(process.environment[@"PET"], @(process.arguments.count > 0),
+         @(process.processIdentifier == getpid()),
+         @([process.globallyUniqueString isEqual:process.globallyUniqueString]));
+    NSUUID* unique = NSUUID.UUID;
+    SHOW([unique.UUIDString substringWithRange:NSMakeRange(13, 2)],
+         @([unique isEqual:[[NSUUID alloc] initWithUUIDString:unique.UUIDString.lowercaseString]]),
+         [[NSUUID alloc] initWithUUIDString:@"1234"] ?: @"nil");
+
+    FILE* file = fopen("note.txt", "w");
+    fputs("é", file);
+    fclose(file);
+    NSString* path = [NSBundle.mainBundle pathForResource:@"note" ofType:@"txt"];
+    NSError *wrong, *missing;
+    SHOW([NSString stringWithContentsOfFile:path encoding:NSUTF8StringEncoding error:NULL],
+         [NSString stringWithContentsOfFile:path encoding:NSASCIIStringEncoding error:&wrong]
+             ?: @(wrong.code),
+         [NSString stringWithContentsOfFile:@"/no such"
+                                   encoding:NSUTF8StringEncoding
+                                      error:&missing]
+             ?: missing.localizedDescription);
+
+    SHOW([[NSValueTransformer new] reverseTransformedValue:@"same"]);
+    REFUSED([[NSFormatter new] stringForObjectValue:@1]);
+}
+
 int main(void) {
     @autoreleasepool {
         unicode();
@@ -194,5 +240,8 @@ int main(void) {
         const char* rest = NSGetSizeAndAlignment("{P=cd}8i", &size, &alignment);
         SHOW(@(size), @(alignment), @(rest));
         REFUSED(NSGetSizeAndAlignment("{P", NULL, NULL));
+
+        addresses();
+        surroundings();
     }
 }

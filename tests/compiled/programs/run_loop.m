@@ -221,9 +221,39 @@ static void aThreadThatIsKeptAlive(void) {
     }
 }
 
+static void queuedNotifications(void) {
+    NSNotificationCenter* center = [NSNotificationCenter new];
+    id token = [center addObserverForName:nil
+                                   object:nil
+                                    queue:nil
+                               usingBlock:^(NSNotification* posted) {
+                                   NSLog(@"posted %@", posted.name);
+                                   if ([posted.name isEqual:@"idle"]) {
+                                       CFRunLoopStop(CFRunLoopGetCurrent());
+                                   }
+                               }];
+    NS_VALID_UNTIL_END_OF_SCOPE NSNotificationQueue* queue =
+        [[NSNotificationQueue alloc] initWithNotificationCenter:center];
+    NSArray* names = @[ @"idle", @"soon", @"soon", @"withdrawn", @"now", @"now" ];
+    const NSPostingStyle styles[] = {NSPostWhenIdle, NSPostASAP, NSPostASAP,
+                                     NSPostASAP,     NSPostASAP, NSPostNow};
+    for (NSUInteger index = 0; index < names.count; ++index) {
+        [queue enqueueNotification:[NSNotification notificationWithName:names[index] object:nil]
+                      postingStyle:styles[index]];
+    }
+    [queue dequeueNotificationsMatching:[NSNotification notificationWithName:@"withdrawn"
+                                                                      object:center]
+                           coalesceMask:NSNotificationCoalescingOnName];
+    NSLog(@"enqueued; one default queue: %d",
+          NSNotificationQueue.defaultQueue == NSNotificationQueue.defaultQueue);
+    CFRunLoopRun();
+    [center removeObserver:token];
+}
+
 int main(void) {
-    void (*const steps[])(void) = {theOrderOfATurn, commonModes,  timersOwnTheirTargets,
-                                   delayedMessages, theMainQueue, aThreadThatIsKeptAlive};
+    void (*const steps[])(void) = {theOrderOfATurn,    commonModes,  timersOwnTheirTargets,
+                                   delayedMessages,    theMainQueue, aThreadThatIsKeptAlive,
+                                   queuedNotifications};
     for (size_t index = 0; index < sizeof steps / sizeof *steps; ++index) {
         @autoreleasepool {
             steps[index]();

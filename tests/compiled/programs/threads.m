@@ -299,6 +299,34 @@ static void dates(void) {
           fabs(NSDate.date.timeIntervalSince1970 - time(NULL)) < 60);
 }
 
+@interface CountWatcher : NSObject
+@end
+
+@implementation CountWatcher
+- (void)observeValueForKeyPath:(NSString*)keyPath
+                      ofObject:(id)queue
+                        change:(NSDictionary*)change
+                       context:(void*)context {
+    NSLog(@"%@: %@ to %@", keyPath, change[@"old"], change[@"new"]);
+    if ([change[@"new"] isEqual:@0]) {
+        CFRunLoopStop(CFRunLoopGetMain());
+    }
+}
+@end
+
+static void aQueueTellsOfItsCount(void) {
+    CountWatcher* watcher = [CountWatcher new];
+    NSOperationQueue* queue = NSOperationQueue.mainQueue;
+    [queue addObserver:watcher
+            forKeyPath:@"operationCount"
+               options:NSKeyValueObservingOptionOld | NSKeyValueObservingOptionNew
+               context:NULL];
+    [queue addOperation:[NSOperation new]];
+    [queue addOperation:[NSOperation new]];
+    CFRunLoopRun();
+    [queue removeObserver:watcher forKeyPath:@"operationCount"];
+}
+
 int main(void) {
     @autoreleasepool {
         threads();
@@ -308,5 +336,6 @@ int main(void) {
         notifications();
         anObjectMayPostFromItsDealloc();
         dates();
+        aQueueTellsOfItsCount();
     }
 }

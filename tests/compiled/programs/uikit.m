@@ -212,6 +212,16 @@ static void checkPlainObjects(void) {
     }
     SAY(@"the layer keeps its colour: %d",
         [UIColor.blackColor isEqual:(__bridge id)outer.layer.borderColor]);
+
+    UISlider* slider = [UISlider new];
+    slider.value = 3;
+    UIActivityIndicatorView* spinner = [UIActivityIndicatorView new];
+    [spinner startAnimating];
+    UIViewController* controller = [UIViewController new];
+    controller.tabBarItem.title = @"tab";
+    SAY(@"iOS %@: %g %d %@ %lu %d", UIDevice.currentDevice.systemVersion, slider.value,
+        spinner.isAnimating, controller.tabBarItem.title, controller.edgesForExtendedLayout,
+        [[UIBarButtonItem alloc] initWithCustomView:slider].customView == slider);
 }
 
 int main(int argc, char* argv[]) {

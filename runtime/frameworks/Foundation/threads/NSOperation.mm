@@ -74,15 +74,32 @@ static void offerIfReady(NSOperation* operation) {
     [queue startWhatMay];
 }
 
+/// Tells those who observe what is in `queue`, which may be nil.
+template <class Change>
+static void changeOperations(NSOperationQueue* queue, Change change) {
+    NSOperationQueue* observed = queue.observationInfo != nullptr ? queue : nil;
+    [observed willChangeValueForKey:@"operations"];
+    [observed willChangeValueForKey:@"operationCount"];
+    change();
+    [observed didChangeValueForKey:@"operationCount"];
+    [observed didChangeValueForKey:@"operations"];
+}
+
+static NSOperationQueue* queueOf(NSOperation* operation) NS_RETURNS_RETAINED {
+    const std::lock_guard guard(mutex);
+    return operation->_queue;
+}
+
 static void endIfFinished(NSOperation* operation) {
     if (!operation.isFinished) {
         return;
     }
     NS_VALID_UNTIL_END_OF_SCOPE NSOperationQueue* queue = nil;
     Operations freed;
-    {
+    Progress before = Progress::Over;
+    changeOperations(queueOf(operation), [&] {
         const std::lock_guard guard(mutex);
-        const Progress before = std::exchange(operation->_progress, Progress::Over);
+        before = std::exchange(operation->_progress, Progress::Over);
         if (before == Progress::Over) {
             return;
         }
@@ -102,6 +119,9 @@ static void endIfFinished(NSOperation* operation) {
                 queue->_emptied.notifyAll();
             }
         }
+    });
+    if (before == Progress::Over) {
+        return;
     }
     if (const auto completion = operation.completionBlock) {
         operation.completionBlock = nil;
@@ -388,18 +408,22 @@ static void forEachWatchedKey(void (^visit)(NSObject* watcher, NSString* key)) {
     if (!checkInstance(self, _cmd, operation, NSOperation.class)) {
         return;
     }
-    std::unique_lock lock(mutex);
-    if (const Progress progress = operation->_progress; progress != Progress::Unqueued) {
-        lock.unlock();
+    Progress progress = Progress::Unqueued;
+    changeOperations(self, [&] {
+        const std::lock_guard guard(mutex);
+        progress = operation->_progress;
+        if (progress == Progress::Unqueued) {
+            _unfinished[++_added] = operation;
+            operation->_age = _added;
+            operation->_queue = self;
+            operation->_progress = Progress::Queued;
+        }
+    });
+    if (progress != Progress::Unqueued) {
         return refuse(self, _cmd, ErrorKind::InvalidArgument,
                       progress == Progress::Over ? "operation is finished and cannot be enqueued"
                                                  : "operation is already enqueued on a queue");
     }
-    _unfinished[++_added] = operation;
-    operation->_age = _added;
-    operation->_queue = self;
-    operation->_progress = Progress::Queued;
-    lock.unlock();
     offerIfReady(operation);
 }
 

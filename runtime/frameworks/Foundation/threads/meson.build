@@ -4,6 +4,7 @@ arc_sources += [
   'Foundation/threads/NSDate.mm',
   'Foundation/threads/NSLock.mm',
   'Foundation/threads/NSNotification.mm',
+  'Foundation/threads/NSNotificationQueue.mm',
   'Foundation/threads/NSOperation.mm',
   'Foundation/threads/NSPort.mm',
   'Foundation/threads/NSRunLoop.mm',

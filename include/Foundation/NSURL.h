@@ -1,0 +1,33 @@
+// An address, as a value to take apart. Nothing is ever loaded from one.
+#pragma once
+
+#include <Foundation/NSArray.h>
+#include <Foundation/NSString.h>
+#include <Foundation/NSValue.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@interface NSURL : NSObject <NSCopying>
+
+// Nil for text with a character that would have to be escaped, such as a space or 中.
++ (nullable instancetype)URLWithString:(NSString*)string;
+- (nullable instancetype)initWithString:(NSString*)string;
+/// A relative path is taken from the current folder.
++ (NSURL*)fileURLWithPath:(NSString*)path;
+
+@property (readonly, copy) NSString* absoluteString;
+@property (readonly, getter=isFileURL) BOOL fileURL;
+@property (nullable, readonly, copy) NSString *scheme, *host, *query, *fragment;
+@property (nullable, readonly, copy) NSNumber* port;
+/// With no escapes, and no slash at the end.
+@property (nullable, readonly, copy) NSString *path, *lastPathComponent, *pathExtension;
+@property (nullable, readonly, copy) NSArray<NSString*>* pathComponents;
+
+@end
+
+@interface NSString (NSURLUtilities)
+/// Nil if an escape is malformed, or if the bytes are not UTF-8.
+@property (nullable, readonly, copy) NSString* stringByRemovingPercentEncoding;
+@end
+
+NS_ASSUME_NONNULL_END

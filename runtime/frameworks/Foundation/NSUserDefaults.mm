@@ -1,0 +1,129 @@
+#import <Foundation/NSUserDefaults.h>
+
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+
+/// Immutable all the way down. Nil unless it is a property list, which one that holds itself is
+/// not.
+static id frozen(id value, int depth = 0) {
+    constexpr int deepest = 512;
+    if (isInstance(value, NSString.class) || isInstance(value, NSNumber.class) ||
+        isInstance(value, NSDate.class) || isInstance(value, NSData.class)) {
+        return [value copy];
+    }
+    const bool isArray = isInstance(value, NSArray.class);
+    if (depth == deepest || (!isArray && !isInstance(value, NSDictionary.class))) {
+        return nil;
+    }
+    NSMutableArray* keys = [NSMutableArray new];
+    NSMutableArray* members = [NSMutableArray new];
+    for (id each in value) {
+        id member = frozen(isArray ? each : value[each], depth + 1);
+        if (member == nil || (!isArray && !isInstance(each, NSString.class))) {
+            return nil;
+        }
+        [keys addObject:each];
+        [members addObject:member];
+    }
+    return isArray ? [members copy] : [NSDictionary dictionaryWithObjects:members forKeys:keys];
+}
+
+/// Either answers boolValue and the like. For anything else, nil answers 0.
+static id numberOrString(id value) {
+    return isInstance(value, NSNumber.class) || isInstance(value, NSString.class) ? value : nil;
+}
+
+@implementation NSUserDefaults
+
+// All instances share these, as they would a file. The class is their lock.
+static NSMutableDictionary *chosen, *registered;
+
++ (void)initialize {
+    if (self == NSUserDefaults.class) {
+        chosen = [NSMutableDictionary new];
+        registered = [NSMutableDictionary new];
+    }
+}
+
++ (NSUserDefaults*)standardUserDefaults {
+    static NSUserDefaults* const defaults = [NSUserDefaults new];
+    return defaults;
+}
+
+- (id)objectForKey:(NSString*)key {
+    @synchronized(NSUserDefaults.class) {
+        return chosen[key] ?: registered[key];
+    }
+}
+
+- (void)setObject:(id)value forKey:(NSString*)key {
+    if (!checkInstance(self, _cmd, key, NSString.class)) {
+        return;
+    }
+    id kept = frozen(value);
+    if (kept == nil && value != nil) {
+        refuse(self, _cmd, miniobjc::ErrorKind::InvalidArgument,
+               "Attempt to insert non-property list object for key " + textOf(key));
+        return;
+    }
+    [self willChangeValueForKey:key];
+    @synchronized(NSUserDefaults.class) {
+        chosen[key] = kept;
+    }
+    [self didChangeValueForKey:key];
+}
+
+- (void)registerDefaults:(NSDictionary*)values {
+    id kept = frozen(values);
+    if (!isInstance(kept, NSDictionary.class)) {
+        refuse(self, _cmd, miniobjc::ErrorKind::InvalidArgument,
+               "the defaults are not a dictionary of property lists");
+        return;
+    }
+    @synchronized(NSUserDefaults.class) {
+        [registered addEntriesFromDictionary:kept];
+    }
+}
+
+- (void)removeObjectForKey:(NSString*)key {
+    [self setObject:nil forKey:key];
+}
+- (BOOL)synchronize {
+    return YES;
+}
+
+// To key-value coding and observing, each setting is a property.
+- (id)valueForKey:(NSString*)key {
+    return [self objectForKey:key];
+}
+- (void)setValue:(id)value forKey:(NSString*)key {
+    [self setObject:value forKey:key];
+}
++ (BOOL)automaticallyNotifiesObserversForKey:(NSString*)key {
+    return NO;
+}
+
+- (NSString*)stringForKey:(NSString*)key {
+    return [numberOrString([self objectForKey:key]) description];
+}
+- (BOOL)boolForKey:(NSString*)key {
+    return [numberOrString([self objectForKey:key]) boolValue];
+}
+- (NSInteger)integerForKey:(NSString*)key {
+    return [numberOrString([self objectForKey:key]) integerValue];
+}
+- (double)doubleForKey:(NSString*)key {
+    return [numberOrString([self objectForKey:key]) doubleValue];
+}
+- (void)setBool:(BOOL)value forKey:(NSString*)key {
+    [self setObject:@(value) forKey:key];
+}
+- (void)setInteger:(NSInteger)value forKey:(NSString*)key {
+    [self setObject:@(value) forKey:key];
+}
+- (void)setDouble:(double)value forKey:(NSString*)key {
+    [self setObject:@(value) forKey:key];
+}
+
+@end
