@@ -52,6 +52,6 @@ struct InvocationObject : foundation::NSInvocation {
 };
 
 /// For `intercept`: addresses the message to `target`, and has it own that and its arguments.
-void redirect(const Invocation& invocation, id target);
+void redirect(const Invocation& handle, id target);
 
 }  // namespace miniobjc::runtime

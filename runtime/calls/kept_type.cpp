@@ -132,7 +132,7 @@ std::shared_ptr<const detail::Note> Metadata::find(detail::TypeName& type, std::
     const std::shared_ptr<const detail::Note> first = notes_.lock();
     for (const detail::Note* note = first.get(); note != nullptr; note = note->next) {
         if (&cxxTypeOf(*note->type) == &cxxTypeOf(type) && note->size == size) {
-            return {first, note};
+            return std::shared_ptr<const detail::Note>(first, note);
         }
     }
     return nullptr;

@@ -53,7 +53,7 @@ struct CallStack::Walk {
     }
 
     /// False when there is no need to go on.
-    bool visit(Frame frame) {
+    bool visit(Frame frame, bool isInterrupted) {
         while (above > 0 && known[above - 1].stackAddress < frame.stackAddress) {
             --above;
         }
@@ -64,7 +64,9 @@ struct CallStack::Walk {
                 return false;
             }
         }
-        frame.savedAt = found.empty() ? nullptr : findReturnAddress(frame, found.back());
+        // One that a signal interrupted has called nothing, and may reach past the stack's end.
+        frame.savedAt =
+            found.empty() || isInterrupted ? nullptr : findReturnAddress(frame, found.back());
         found.push_back(frame);
         return true;
     }
@@ -81,7 +83,8 @@ void CallStack::update() {
                 static_cast<Walk*>(state)->visit(
                     {address + isInterrupted, _Unwind_GetCFA(context),
                      _Unwind_GetGR(context, framePointerRegister),
-                     reinterpret_cast<const void*>(_Unwind_GetRegionStart(context)), nullptr});
+                     reinterpret_cast<const void*>(_Unwind_GetRegionStart(context)), nullptr},
+                    isInterrupted != 0);
             return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
         },
         &walk);

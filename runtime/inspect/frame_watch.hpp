@@ -44,7 +44,7 @@ private:
 
     void readLevel(const UserStack& stack, std::size_t level, std::size_t now, bool withVariables,
                    Changes& changes);
-    void readVariable(const Variable& variable, const UserStack& stack, const UserFrame& frame,
+    void readVariable(const Variable& variable, const UserStack& stack, const UserFrame& user,
                       Activation& activation, Fields& fields);
     void readStackBlocks(const Activation& activation, Fields& fields);
 

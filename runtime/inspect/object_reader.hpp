@@ -37,7 +37,7 @@ private:
         bool isValue = false;
     };
 
-    const Layout& layoutOf(Class cls);
+    const Layout& layoutOf(Class leaf);
     const Shape* shapeOf(std::string_view name, std::size_t size);
     void addIvars(Class cls, Layout& layout);
     void readList(ListReferences list, id object, Fields& fields);

@@ -117,7 +117,7 @@ KeyTraits searchTraits(Class cls, const Key& key) {
     key.keepForEver();
     const auto locked = tables.lock();
     const KeyTraits* raced = locked->traits.find(key.address());
-    return raced != nullptr ? *raced : locked->traits[key.address()] = std::move(asked);
+    return raced != nullptr ? *raced : locked->traits[key.address()] = asked;
 }
 
 /// The registrations go later, with the associated objects: one of those may still remove its own.

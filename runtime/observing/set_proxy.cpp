@@ -59,8 +59,8 @@ public:
 
     /// Empty while the property is nil.
     id members() const {
-        Ref<Object> set = valueForKey(toId(owner_), key_);
-        return autoreleased(set ? std::move(set) : Set::create().ref());
+        const Ref<Object> set = valueForKey(toId(owner_), key_);
+        return autoreleased(set ? set : Set::create().ref());
     }
 
     /// Whichever route it takes, observers hear of it once, and as an edit.

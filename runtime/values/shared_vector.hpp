@@ -124,7 +124,7 @@ private:
 
     static void relocate(T* from, std::size_t count, T* to) noexcept {
         if (count > 0) {
-            std::memmove(static_cast<void*>(to), from, count * sizeof(T));
+            std::memmove(static_cast<void*>(to), static_cast<void*>(from), count * sizeof(T));
         }
     }
 
