@@ -1,4 +1,5 @@
 #include <array>
+#include <functional>
 
 #include "frameworks/UIKit/interface_table.hpp"
 #include "frameworks/UIKit/private.hpp"
