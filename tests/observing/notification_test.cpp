@@ -357,8 +357,11 @@ TEST_CASE_METHOD(Scene, "observers that set each other for ever get an error", "
             (*static_cast<std::function<void()>*>(given))();
             return nullptr;
         };
-        REQUIRE(pthread_create(&thread, &attributes, run, &action) == 0);
-        pthread_join(thread, nullptr);
+        const int failure = pthread_create(&thread, &attributes, run, &action);
+        if (failure == 0) {
+            pthread_join(thread, nullptr);
+        }
+        REQUIRE(failure == 0);  // Only now: Catch2 takes one thread at a time.
         pthread_attr_destroy(&attributes);
     };
 

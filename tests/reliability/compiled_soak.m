@@ -194,6 +194,9 @@ static void returnedObjectsDoNotLinger(void) {
     onThreads(3, ^(int index) {
         for (int round = 0; round < 50; ++round) {
             __weak Token* weak;
+#if __has_feature(thread_sanitizer)
+            @autoreleasepool  // It keeps a return from being the tail call that skips the pool.
+#endif
             {
                 Token* owner = [Token token];
                 owner.next = [Token token];

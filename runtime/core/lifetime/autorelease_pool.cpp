@@ -187,12 +187,10 @@ struct ReturnedObject {
 constinit thread_local ReturnedObject lastReturned{};
 
 /// Whether `object` has just been returned to the place from which we are called.
-bool wasJustReturned(id object, void* returnAddress) noexcept {
-    constexpr std::uintptr_t fewInstructions = 32;
+bool wasJustReturned(id object, void* returnAddress, std::uintptr_t bytesBetween = 32) noexcept {
     const ReturnedObject returned = std::exchange(lastReturned, {});
     return object != nil && object == returned.object &&
-           reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <=
-               fewInstructions;
+           reinterpret_cast<std::uintptr_t>(returnAddress) - returned.returnAddress <= bytesBetween;
 }
 
 /// On success the caller owns the reference that the pool had.
@@ -222,7 +220,8 @@ id autoreleaseResult(id object, std::uintptr_t caller) {
 }
 
 [[gnu::noinline]] void passResultOn(id object, std::uintptr_t caller) noexcept {
-    if (wasJustReturned(object, __builtin_return_address(0))) {
+    constexpr std::uintptr_t evenIfInstrumented = 128;
+    if (wasJustReturned(object, __builtin_return_address(0), evenIfInstrumented)) {
         lastReturned = {object, caller};
     }
 }
