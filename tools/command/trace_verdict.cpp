@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <list>
 
 namespace miniobjc::command {
 namespace {
@@ -213,7 +214,10 @@ Verdict judge(const Recording& recording, const Ledger& ledger) {
     if (recording.hasMemory && !verdict.fold) {
         addNilMessages(recording, ledger, verdict);
     }
-    std::ranges::stable_sort(findings, {}, &Finding::severity);
+    std::list<Finding> gravestFirst(findings.begin(), findings.end());  // Its sort is stable.
+    gravestFirst.sort(
+        [](const auto& one, const auto& other) { return one.severity < other.severity; });
+    findings.assign(gravestFirst.begin(), gravestFirst.end());
     return verdict;
 }
 
