@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <functional>
 #include <utility>
 
 namespace miniobjc::command {
@@ -209,11 +210,15 @@ void Ledger::applyMemory() {
     for (const Slot* slot : stored) {
         ++suitors[slot->target];
     }
-    std::stable_partition(stored.begin(), stored.end(), [&](const Slot* slot) {
+    const auto comesFirst = [&](const Slot* slot) {
         const std::string_view name = slot->field.name;
         return slot->target == nullptr || suitors[slot->target] == 1 || isOfStackBlock(*slot) ||
                recording_.mentions(latest, name.substr(0, name.find_first_of(".[")));
-    });
+    };
+    std::vector<Slot*> later;  // Not by stable_partition, which makes clang 19 warn.
+    std::ranges::remove_copy_if(stored, std::back_inserter(later), comesFirst);
+    std::erase_if(stored, std::not_fn(comesFirst));
+    stored.insert(stored.end(), later.begin(), later.end());
     for (Slot* slot : stored) {
         offer(*slot);
     }
