@@ -81,7 +81,8 @@ void recordFailure(NSString* text, const char* file, int line, bool isExpected) 
 }
 
 [[noreturn]] static void interruptTest() {
-    id interruption = [_XCTestInterruption new];  // ARC never releases a temporary that is thrown.
+    // One for all, since a test under ARC that catches and rethrows it never releases it.
+    static const id interruption = [_XCTestInterruption new];
     @throw interruption;
 }
 

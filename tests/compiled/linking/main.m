@@ -47,7 +47,8 @@ __attribute__((weak_import)) @interface MissingError : NSException
 }
 @end
 
-static void catchThings(void) {
+// To UBSan, the void* that objc_release is called with is not an id.
+__attribute__((no_sanitize("function"))) static void catchThings(void) {
     @try {
         @try {
             [NSException raise:@"Plain" format:@""];
@@ -75,8 +76,7 @@ static void catchThings(void) {
     }
 }
 
-// To UBSan, the void* that objc_release is called with is not an id.
-__attribute__((no_sanitize("function"))) int main(void) {
+int main(void) {
     @autoreleasepool {
         puts(Host.extra);
         printf("kept: %d %d\n", objc_getClass("Unmentioned") != Nil,
