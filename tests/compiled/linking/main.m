@@ -68,7 +68,12 @@ __attribute__((no_sanitize("function"))) static void catchThings(void) {
     // Teardown holds this one until it has finished. To ARC, a release cannot throw.
     void (*volatile release)(void*) = dlsym(RTLD_DEFAULT, "objc_release");
     void* owner = (__bridge_retained void*)[NSObject new];
+    static void* volatile neverFreed;  // Its dealloc throws before it gets that far.
     objc_setAssociatedObject((__bridge id)owner, "", [Grumbler new], OBJC_ASSOCIATION_RETAIN);
+    @autoreleasepool {
+        neverFreed = (__bridge void*)objc_getAssociatedObject((__bridge id)owner, "");
+        (void)neverFreed;
+    }
     @try {
         release(owner);
     } @catch (NSException* error) {
