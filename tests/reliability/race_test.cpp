@@ -1,14 +1,12 @@
 // Threads that meet inside the runtime. The checks here catch wrong answers; the sanitizers catch
 // the rest.
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 
 #include <objc/objc-sync.h>
 #include <miniobjc/miniobjc.hpp>
 
 #include "core/lifetime/probe.hpp"
+#include "reliability/child.hpp"
 #include "reliability/soak.hpp"
 #include "support/catch.hpp"
 
@@ -62,18 +60,6 @@ Ref<Gauge> newGauge() {
             .method(level, [](Gauge& self) { return self.level.load(); })
             .method(setLevel, [](Gauge& self, int value) { self.level = value; });
     return make<Gauge>();
-}
-
-/// Whether `action` returns true in a child process, rather than hanging or crashing.
-bool succeedsInChild(const std::function<bool()>& action) {
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(30);
-        _exit(action() ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    return status == 0;
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 #include <csignal>
@@ -13,6 +11,7 @@
 #include <miniobjc/miniobjc.hpp>
 
 #include "core/lifetime/probe.hpp"
+#include "reliability/child.hpp"
 #include "reliability/soak.hpp"
 #include "support/catch.hpp"
 
@@ -64,17 +63,6 @@ bool keepsCountsWhenHandedOver(id object) {
     const bool isRight = countOf(object) == 1 + 2 * times;
     releaseTimes(object, static_cast<int>(countOf(object)) - 1);
     return isRight;
-}
-
-bool succeedsInChild(const std::function<bool()>& action) {
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(30);
-        _exit(action() ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    return status == 0;
 }
 
 bool hasMembarrier() {
