@@ -30,7 +30,7 @@ NS_ASSUME_NONNULL_BEGIN
 - (BOOL)containsObject:(ObjectType)object;
 - (BOOL)isEqualToOrderedSet:(NSOrderedSet<ObjectType>*)set;
 
-/// The array follows later changes, and the set does not.
+/// Both follow later changes.
 @property (readonly, strong) NSArray<ObjectType>* array;
 @property (readonly, strong) NSSet<ObjectType>* set;
 @property (readonly, copy) NSOrderedSet<ObjectType>* reversedOrderedSet;

@@ -124,6 +124,32 @@ NSArray* listFrom(id first, va_list rest) {
 
 @end
 
+@interface __NSOrderedSetSetProxy : NSSet
+@property (nonatomic, retain) NSOrderedSet* members;
+@end
+
+@implementation __NSOrderedSetSetProxy
+
+- (void)dealloc {
+    [_members release];
+    [super dealloc];
+}
+
+- (NSUInteger)count {
+    return _members.count;
+}
+
+- (id)member:(id)object {
+    const NSUInteger index = [_members indexOfObject:object];
+    return index != NSNotFound ? [_members objectAtIndex:index] : nil;
+}
+
+- (NSEnumerator*)objectEnumerator {
+    return [_members objectEnumerator];
+}
+
+@end
+
 @implementation NSOrderedSet {
 @package
     Members _members;
@@ -253,7 +279,9 @@ NSArray* listFrom(id first, va_list rest) {
 }
 
 - (NSSet*)set {
-    return [NSSet setWithArray:self.array];
+    __NSOrderedSetSetProxy* set = [[__NSOrderedSetSetProxy new] autorelease];
+    set.members = self;
+    return set;
 }
 
 - (NSOrderedSet*)reversedOrderedSet {

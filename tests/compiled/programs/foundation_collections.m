@@ -171,6 +171,7 @@ static void orderedSets(void) {
     NSMutableOrderedSet* set = [NSMutableOrderedSet orderedSet];
     NSMutableArray* model = [NSMutableArray array];
     NSArray* live = set.array;
+    NSSet* liveSet = set.set;
     unsigned seed = 1;
     int wrong = 0;
     for (int step = 0; step < 2000; ++step) {
@@ -187,7 +188,9 @@ static void orderedSets(void) {
             [set insertObject:number atIndex:index];
             [model insertObject:number atIndex:index];
         }
-        wrong += ![live isEqual:model];
+        NSSet* members = [NSSet setWithArray:model];
+        wrong += ![live isEqual:model] || ![liveSet isEqual:members] || ![members isEqual:liveSet];
+        wrong += liveSet.allObjects.count != model.count || [[liveSet copy] count] != model.count;
     }
     set = [NSMutableOrderedSet orderedSetWithObjects:@3, @1, @3, @2, @5, nil];
     [set minusOrderedSet:[NSOrderedSet orderedSetWithObject:@5]];
