@@ -13,7 +13,7 @@ if [[ -n $minutes ]]; then
 else
     corpus=$target.scratch
     rm -rf -- "$corpus"
-    options+=(-seed=1 -runs=3000)
+    options+=(-seed=1 -runs=3000 -use_cmp=0) # Compared addresses would differ from run to run.
 fi
 mkdir -p -- "$corpus"
 time "$target" "${options[@]}" "$corpus" "$seeds"

@@ -448,7 +448,7 @@ TEST_CASE("keys that are data leave nothing behind", "[KVC-14]") {
     };
     const std::size_t warm = heapAfter(0, 300);
     CHECK(heapAfter(300, 600) < warm + 50'000);  // A third of one copy of each.
-    CHECK(heard == 2 * 600);  // Each key is set, and removed.
+    CHECK(heard == 2 * 600);                     // Each key is set, and removed.
     CHECK(send(model, age) == 599);
 }
 

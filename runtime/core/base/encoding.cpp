@@ -35,8 +35,9 @@ public:
         const char code = rest_.front();
         rest_.remove_prefix(1);
         switch (code) {
-            case '^':  // To a vector, which clang leaves out, if nothing follows in its struct.
-                return depth > 0 && rest_.find_first_of("})]") == 0 ? void() : skipType(depth + 1);
+            case '^':  // To a vector, which clang leaves out, if no type follows.
+                return rest_.empty() || rest_.find_first_of("})]") == 0 ? void()
+                                                                        : skipType(depth + 1);
             case 'j':
                 return skipType(depth + 1);
             case 'b':
@@ -173,6 +174,11 @@ std::vector<std::string_view> splitMethodTypes(std::string_view types) {
     std::vector<std::string_view> parts;
     while (!types.empty()) {
         parts.push_back(takeType(types));
+        if (parts.back().ends_with('^')) {  // Only a field that is cut out of its struct ends so.
+            refuse(ErrorKind::BadEncoding,
+                   "\"{:.80}\" is not a type encoding: it ends where a type should be",
+                   parts.back());
+        }
         skipAll(types, "+-0123456789");
     }
     return parts;
