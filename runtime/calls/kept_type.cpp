@@ -208,7 +208,7 @@ std::vector<FieldDescription> Type::fields() const {
     return ask(kept_, [](const KeptType& kept) {
         std::vector<FieldDescription> found;
         if (const auto definition = definitionOf(kept.type)) {
-            for (const Field& field : definition->fields) {
+            for (const StructField& field : definition->fields) {
                 found.push_back({field.name, keepType(ValueType::ofCxx(*field.type)),
                                  field.write == nullptr, Metadata(field.notes)});
             }

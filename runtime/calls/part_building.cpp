@@ -31,7 +31,7 @@ void setField(const ValueType& type, const TypeDefinition& definition, void* who
         refuse(ErrorKind::WrongType, "a field of {} is named by a string, not by {}", type.name(),
                describeBox(toId(part.key)));
     }
-    const Field& field = requireField(definition, Text(toId(part.key)).bytes());
+    const StructField& field = requireField(definition, Text(toId(part.key)).bytes());
     if (field.write == nullptr) {
         refuse(ErrorKind::UndefinedKey, "the field '{}' of {} is read-only", field.name,
                type.name());

@@ -141,7 +141,7 @@ Ref<Object> valueOfPart(id boxed, std::string_view key) {
     }
     Ref<Object> found;
     if (const auto definition = definitionOf(whole.type)) {
-        const Field& field = requireField(*definition, key);
+        const StructField& field = requireField(*definition, key);
         readField(field, whole.value,
                   [&](const PartView& part) { found = boxPart(part.type, part.value); });
     } else if (key == "@count") {

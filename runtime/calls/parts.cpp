@@ -126,7 +126,7 @@ bool isBoxWithParts(id object) {
 std::vector<ValueType> partTypesOf(const ValueType& type) {
     std::vector<ValueType> types;
     if (const auto definition = definitionOf(type)) {
-        for (const Field& field : definition->fields) {
+        for (const StructField& field : definition->fields) {
             types.push_back(ValueType::ofCxx(*field.type));
         }
     } else if (const Composition* composition = findComposition(type)) {
@@ -141,7 +141,7 @@ std::vector<ValueType> partTypesOf(const ValueType& type) {
 void forEachPart(const ValueType& type, const void* value,
                  const std::function<void(const PartView&)>& visit, Getters getters) {
     if (const auto definition = definitionOf(type)) {
-        for (const Field& field : definition->fields) {
+        for (const StructField& field : definition->fields) {
             if (field.isStored || getters == Getters::Call) {
                 readField(field, value, visit);
             }
@@ -152,7 +152,7 @@ void forEachPart(const ValueType& type, const void* value,
     }
 }
 
-void readField(const Field& field, const void* whole,
+void readField(const StructField& field, const void* whole,
                const std::function<void(const PartView&)>& visit) {
     const auto show = [&](std::size_t /*type*/, const void* address) {
         visit({ValueType::ofCxx(*field.type), address, 0, &field});
@@ -192,8 +192,8 @@ std::optional<Ref<Object>> contentsOfWrapper(id boxed) {
     return contents;
 }
 
-const Field& requireField(const TypeDefinition& definition, std::string_view key) {
-    const auto found = std::ranges::find(definition.fields, key, &Field::name);
+const StructField& requireField(const TypeDefinition& definition, std::string_view key) {
+    const auto found = std::ranges::find(definition.fields, key, &StructField::name);
     if (found == definition.fields.end()) {
         refuse(ErrorKind::UndefinedKey, "{} has no field '{}'. {}", definition.name, key,
                describeNames(definition, key));

@@ -28,7 +28,7 @@ struct PartView {
     ValueType type;
     const void* value;
     std::size_t index;  // Its place in a container; in a variant, that of the alternative.
-    const Field* field = nullptr;
+    const StructField* field = nullptr;
     const PartView* key = nullptr;  // In a map.
 };
 
@@ -39,7 +39,7 @@ void forEachPart(const ValueType& type, const void* value,
                  const std::function<void(const PartView&)>& visit,
                  Getters getters = Getters::Call);
 
-void readField(const Field& field, const void* whole,
+void readField(const StructField& field, const void* whole,
                const std::function<void(const PartView&)>& visit);
 
 /// As `box`, but a holder gives the object that it holds.
@@ -53,7 +53,7 @@ std::optional<Ref<Object>> contentsOfWrapper(id boxed);
 std::optional<ValueType> typeOfPart(const ValueType& whole, std::string_view key);
 
 /// The field that `key` names, or the index that it spells. They refuse any other key.
-const Field& requireField(const TypeDefinition& definition, std::string_view key);
+const StructField& requireField(const TypeDefinition& definition, std::string_view key);
 std::size_t requireIndex(const ValueType& whole, std::string_view key);
 
 /// "Vec3 {x = 1, y = 2}", "[1, 2]". Nothing for a type of which no more is known than its bytes.

@@ -62,7 +62,7 @@ bool hasWithin(const ValueType& whole, const Predicate& isWanted) {
             continue;
         }
         if (const auto definition = definitionOf(type)) {
-            for (const Field& field : definition->fields) {
+            for (const StructField& field : definition->fields) {
                 open.emplace_back(ValueType::ofCxx(*field.type), isBehindGetter || !field.isStored);
             }
         } else if (const detail::Composition* composition = findComposition(type)) {

@@ -164,7 +164,8 @@ void defineField(const TypeInfo& whole, const StructFieldInfo& field) {
             refuse(ErrorKind::InvalidArgument, "the definition of {} has gone", key.name);
         }
         auto grown = std::make_shared<TypeDefinition>(*found->second->definition);
-        if (std::ranges::find(grown->fields, field.name, &Field::name) != grown->fields.end()) {
+        if (std::ranges::find(grown->fields, field.name, &StructField::name) !=
+            grown->fields.end()) {
             refuse(ErrorKind::AlreadyDefined, "{} has a field '{}' already", grown->name,
                    field.name);
         }

@@ -17,7 +17,7 @@ struct Enumerator {
     std::string name;
 };
 
-struct Field {
+struct StructField {
     std::string name;
     const detail::TypeInfo* type;
     bool isStored;
@@ -31,7 +31,7 @@ struct TypeDefinition {
     std::string name;
     const detail::TypeInfo* type;
     std::vector<Enumerator> enumerators = {};
-    std::vector<Field> fields = {};
+    std::vector<StructField> fields = {};
 };
 
 // Locking: these take a Leaf lock. They give null if there is no definition.

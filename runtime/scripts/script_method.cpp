@@ -62,7 +62,7 @@ void checkName(Class cls, SEL name, const detail::ScriptInfo& info) {
                methodName(cls, name));
     }
     if (!info.overridesRuntime) {
-        refuseIfRuntimeSends(cls, name, Member::Method);
+        refuseIfRuntimeSends(cls, name, MemberKind::Method);
     }
 }
 

@@ -13,21 +13,21 @@ namespace miniobjc::command {
 namespace {
 
 // These two are in the same place in every layout.
-constexpr Field nonpointer = x86Isa.field("nonpointer");
-constexpr Field hasAssoc = x86Isa.field("has_assoc");
+constexpr BitRun nonpointer = x86Isa.field("nonpointer");
+constexpr BitRun hasAssoc = x86Isa.field("has_assoc");
 constexpr int classAlignmentBits = 3;
 
 struct Layout {
     std::string_view arch;
     std::string_view onlyVersion;  ///< Empty if objc4-750 and the current one both have it.
-    Field hasCxxDtor;
-    Field shiftcls;
-    Field magic;
+    BitRun hasCxxDtor;
+    BitRun shiftcls;
+    BitRun magic;
     std::uint64_t magicValue;
-    Field weaklyReferenced;
-    Field deallocating;
-    Field hasSidetableRc;
-    Field extraRc;
+    BitRun weaklyReferenced;
+    BitRun deallocating;
+    BitRun hasSidetableRc;
+    BitRun extraRc;
 
     bool hasMagic(std::uint64_t word) const {
         return magic.width > 0 && magic.in(word & ~detail::isaUnsettled) == magicValue;
@@ -110,7 +110,7 @@ std::string_view chooseVersion(std::uint64_t word, const Layout& layout, std::st
 
 void printFields(std::uint64_t word, const Layout& layout, std::string_view version) {
     struct Row {
-        Field field;
+        BitRun field;
         std::string_view name;
         std::string meaning;  ///< Of a flag, when it is set.
     };

@@ -12,7 +12,7 @@
 namespace miniobjc::command {
 
 /// A run of bits. A layout that lacks the field gives it no width.
-struct Field {
+struct BitRun {
     int first = 0;
     int width = 0;
 
@@ -33,7 +33,7 @@ struct OwnIsa {
 #undef DESCRIBE_FIELD
     }
 
-    constexpr Field field(std::string_view name) const {
+    constexpr BitRun field(std::string_view name) const {
         const auto all = fields();
         int first = 0;
         std::size_t index = 0;

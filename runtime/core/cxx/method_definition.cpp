@@ -153,7 +153,7 @@ void defineMethod(Site site, Side side, const MethodInfo& method) {
         Class cls = classOn(site, side);
         Method present = added.checkAgainst(cls, method.name);
         if (!site.overridesRuntime) {
-            refuseIfRuntimeSends(cls, added.name(), Member::Method);
+            refuseIfRuntimeSends(cls, added.name(), MemberKind::Method);
         }
         if (present == nullptr || present->owner != cls || !site.category.empty()) {
             added.addTo(cls, site.category);
@@ -223,7 +223,7 @@ void defineProperty(Site site, const PropertyInfo& property, const FieldInfo* fi
         }
         getter.checkAgainst(site.cls, property.name);
         if (!site.overridesRuntime) {
-            refuseIfRuntimeSends(site.cls, getter.name(), Member::Property);
+            refuseIfRuntimeSends(site.cls, getter.name(), MemberKind::Property);
         }
         if (setter.isPresent()) {
             Method present = setter.checkAgainst(site.cls, setterName(property.name));

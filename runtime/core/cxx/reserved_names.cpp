@@ -12,7 +12,7 @@ namespace miniobjc::runtime {
 namespace {
 
 /// What the runtime sends it for, or null.
-const char* purposeOf(Class cls, SEL name, Member member) noexcept {
+const char* purposeOf(Class cls, SEL name, MemberKind member) noexcept {
     const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
         return std::find(names.begin(), names.end(), nameOf(name)) != names.end();
     };
@@ -30,10 +30,10 @@ const char* purposeOf(Class cls, SEL name, Member member) noexcept {
         return cls->isMeta() ? "before the first use of the class" : "to copy a key or a value";
     }
     if (isOneOf({"class", "self", "superclass", "isProxy"}) ||
-        (member == Member::Property && isOneOf({"hash", "description", "debugDescription"}))) {
+        (member == MemberKind::Property && isOneOf({"hash", "description", "debugDescription"}))) {
         return "to identify an object";
     }
-    if (member == Member::Property && isOneOf({"observationInfo"})) {
+    if (member == MemberKind::Property && isOneOf({"observationInfo"})) {
         return "to find an object's observers";
     }
     return nullptr;
@@ -41,7 +41,7 @@ const char* purposeOf(Class cls, SEL name, Member member) noexcept {
 
 }  // namespace
 
-void refuseIfRuntimeSends(Class cls, SEL name, Member member) {
+void refuseIfRuntimeSends(Class cls, SEL name, MemberKind member) {
     if (const char* purpose = purposeOf(cls, name, member)) {
         refuse(ErrorKind::AlreadyDefined,
                "{}: the runtime itself sends this message, {}. Choose another name, or if you "

@@ -6,10 +6,10 @@
 
 namespace miniobjc::runtime {
 
-enum class Member { Method, Property };
+enum class MemberKind { Method, Property };
 
 /// `cls` is a metaclass for a class method. A few names mean the same to everyone, and are there to
 /// be overridden by a method: `hash`, `description`, and those like `isEqual:` that have a colon.
-MINIOBJC_EXPORT void refuseIfRuntimeSends(Class cls, SEL name, Member member);
+MINIOBJC_EXPORT void refuseIfRuntimeSends(Class cls, SEL name, MemberKind member);
 
 }  // namespace miniobjc::runtime
