@@ -90,7 +90,7 @@ pkgconfig.generate(
 miniobjc_sources = files('startup.cpp')
 runtime_deps = core_deps
 static_needs = ['-Wl,-u,miniobjc_isLinked'] + core_static_needs
-foreach folder : ['values', 'calls', 'observing', 'scripts', 'modules', 'inspect']
+foreach folder : ['values', 'reflection', 'calls', 'coding', 'observing', 'scripts', 'modules', 'inspect']
   subdir(folder)
 endforeach
 # It has no link named libminiobjc.so: that is a linker script, so that -lminiobjc is all it takes.

@@ -7,9 +7,9 @@
 #include <miniobjc/invocation.hpp>
 #include <miniobjc/scopes.hpp>
 
-#include "calls/class_memo.hpp"
 #include "calls/method_signature.hpp"
 #include "calls/variadic.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "values/collection.hpp"

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "calls/boxing.hpp"
 #include "calls/method_shape.hpp"
-#include "calls/views.hpp"
+#include "reflection/boxing.hpp"
+#include "reflection/views.hpp"
 
 namespace miniobjc::runtime {
 

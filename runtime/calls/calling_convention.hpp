@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "calls/call_frame.h"
-#include "calls/value_type.hpp"
+#include "reflection/value_type.hpp"
 
 namespace miniobjc::runtime {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "calls/value_type.hpp"
+#include "reflection/value_type.hpp"
 
 namespace miniobjc::runtime {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "calls/class_memo.hpp"
 #include "calls/invocation_object.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "values/value_class.hpp"
 

@@ -8,7 +8,7 @@
 
 #include <miniobjc/ref.hpp>
 
-#include "calls/value_type.hpp"
+#include "reflection/value_type.hpp"
 
 namespace miniobjc::runtime {
 

@@ -9,7 +9,7 @@
 #include "calls/foreign_call.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
-#include "core/cxx/trampoline.hpp"
+#include "core/messaging/trampoline.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "calls/value_type.hpp"
 #include "core/base/lock.hpp"
 #include "core/cxx/signature.hpp"
+#include "reflection/value_type.hpp"
 
 namespace miniobjc::runtime {
 

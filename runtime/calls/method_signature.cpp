@@ -3,10 +3,10 @@
 #include <miniobjc/scopes.hpp>
 
 #include "calls/call_frame.h"
-#include "calls/class_memo.hpp"
 #include "calls/encoding_limits.hpp"
 #include "calls/variadic.hpp"
 #include "core/base/encoding.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/protocol.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/unsettled.hpp"

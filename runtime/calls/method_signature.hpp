@@ -6,7 +6,7 @@
 #include <miniobjc/invocation.hpp>
 
 #include "calls/method_shape.hpp"
-#include "modules/module_use.hpp"
+#include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
 

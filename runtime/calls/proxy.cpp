@@ -5,8 +5,8 @@
 #include "calls/invocation_object.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/messaging/send_errors.hpp"
-#include "modules/module_use.hpp"
 #include "startup.hpp"
+#include "values/module_use.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSProxy);

@@ -15,7 +15,7 @@
 #include "compiled/startup.hpp"
 #include "core/base/cleanup.hpp"
 #include "core/base/trace.hpp"
-#include "core/cxx/memory_source.hpp"
+#include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "values/held_objects.hpp"

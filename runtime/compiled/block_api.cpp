@@ -14,7 +14,7 @@
 #include "core/base/cleanup.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/protocol.hpp"
-#include "core/cxx/trampoline.hpp"
+#include "core/messaging/trampoline.hpp"
 
 extern "C" {
 void miniobjc_enterBlock();

@@ -10,8 +10,8 @@
 #include <miniobjc/reports.hpp>
 
 #include "core/cxx/builtin_class.hpp"
-#include "core/cxx/memory_source.hpp"
 #include "core/hooks.hpp"
+#include "core/lifetime/memory_source.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "modules/backtrace.hpp"
 

@@ -24,6 +24,7 @@ miniobjc_sources += files(
   'object_reader.cpp',
   'open_sends.cpp',
   'print_watch.cpp',
+  'references.cpp',
   'retain_cycles.cpp',
   'shapes.cpp',
   'source_map.cpp',

@@ -8,10 +8,10 @@
 #include <miniobjc/ref.hpp>
 #include <miniobjc/reports.hpp>
 
-#include "calls/references.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/objc_class.hpp"
 #include "inspect/census.hpp"
+#include "inspect/references.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <map>
 
-#include "calls/references.hpp"
 #include "core/lifetime/associations.hpp"
 #include "core/lifetime/side_table.hpp"
 #include "inspect/fields.hpp"
 #include "inspect/object_names.hpp"
+#include "inspect/references.hpp"
 
 namespace miniobjc::runtime {
 

@@ -4,7 +4,6 @@ miniobjc_sources += files(
   'image.cpp',
   'method_undo.cpp',
   'module.cpp',
-  'module_use.cpp',
   'provenance.cpp',
   'unloading.cpp',
 )

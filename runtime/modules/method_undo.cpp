@@ -5,8 +5,8 @@
 
 #include "core/base/errors.hpp"
 #include "core/classes/objc_class.hpp"
-#include "core/cxx/trampoline.hpp"
 #include "core/messaging/send_errors.hpp"
+#include "core/messaging/trampoline.hpp"
 #include "modules/provenance.hpp"
 
 namespace miniobjc::runtime {

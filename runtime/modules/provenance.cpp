@@ -4,8 +4,8 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "modules/handlers.hpp"
-#include "modules/module_use.hpp"
 #include "observing/observed_class.hpp"
+#include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
 namespace {

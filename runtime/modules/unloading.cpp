@@ -15,10 +15,10 @@
 #include "modules/backtrace.hpp"
 #include "modules/handlers.hpp"
 #include "modules/method_undo.hpp"
-#include "modules/module_use.hpp"
 #include "modules/provenance.hpp"
 #include "observing/observed_class.hpp"
 #include "scripts/script_method.hpp"
+#include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -4,8 +4,8 @@
 #include <forward_list>
 #include <span>
 
-#include "modules/module_use.hpp"
 #include "observing/notification.hpp"
+#include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "observing/key_value_coding.hpp"
+#include "coding/key_value_coding.hpp"
 #include "startup.hpp"
 #include "values/collection.hpp"
 #include "values/held_objects.hpp"

@@ -2,14 +2,14 @@
 #include <miniobjc/class_builder.hpp>
 #include <miniobjc/observe.hpp>
 
-#include "calls/parts.hpp"
+#include "coding/accessor.hpp"
+#include "coding/key_value_coding.hpp"
 #include "core/classes/registry.hpp"
-#include "observing/accessor.hpp"
 #include "observing/batch.hpp"
-#include "observing/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
 #include "observing/observed_object.hpp"
 #include "observing/reading.hpp"
+#include "reflection/parts.hpp"
 
 namespace miniobjc {
 

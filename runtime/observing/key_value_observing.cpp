@@ -1,8 +1,8 @@
 // NSObject's observing methods, under Apple's names.
+#include "coding/key_value_coding.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "observing/change.hpp"
-#include "observing/key_value_coding.hpp"
 #include "observing/observed_object.hpp"
 #include "startup.hpp"
 

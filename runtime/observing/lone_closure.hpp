@@ -8,9 +8,9 @@
 
 #include <cstring>
 
-#include "calls/class_memo.hpp"
+#include "coding/accessor.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/messaging/lookup.hpp"
-#include "observing/accessor.hpp"
 #include "observing/audience.hpp"
 #include "observing/nested_call.hpp"
 

@@ -2,7 +2,7 @@
 // as two fields that are bound to each other do, that would end only when the stack did.
 #pragma once
 
-#include "observing/key.hpp"
+#include "coding/key.hpp"
 
 namespace miniobjc::runtime {
 

@@ -1,8 +1,8 @@
 #include "observing/notification.hpp"
 
+#include "coding/key_value_coding.hpp"
 #include "core/base/trace.hpp"
 #include "observing/change_dictionary.hpp"
-#include "observing/key_value_coding.hpp"
 #include "observing/nested_call.hpp"
 
 namespace miniobjc::runtime {

@@ -1,5 +1,7 @@
 #include "observing/observed_class.hpp"
 
+#include "coding/accessor.hpp"
+#include "coding/key_value_coding.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/class_pair.hpp"
@@ -7,9 +9,7 @@
 #include "core/classes/selector_lookup.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
-#include "observing/accessor.hpp"
 #include "observing/change.hpp"
-#include "observing/key_value_coding.hpp"
 #include "observing/mutator.hpp"
 #include "observing/notifying_setters.hpp"
 #include "values/string.hpp"

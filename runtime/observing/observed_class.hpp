@@ -15,8 +15,8 @@
 #include <miniobjc/observe.hpp>
 
 #include "calls/method_shape.hpp"
+#include "coding/key.hpp"
 #include "core/classes/objc_class.hpp"
-#include "observing/key.hpp"
 
 namespace miniobjc::runtime {
 

@@ -1,10 +1,10 @@
 #include "observing/reading.hpp"
 
-#include "calls/boxing.hpp"
-#include "calls/part_paths.hpp"
-#include "calls/parts.hpp"
-#include "observing/key_value_coding.hpp"
+#include "coding/key_value_coding.hpp"
 #include "observing/observed_class.hpp"
+#include "reflection/boxing.hpp"
+#include "reflection/part_paths.hpp"
+#include "reflection/parts.hpp"
 #include "values/value.hpp"
 
 namespace miniobjc::runtime {

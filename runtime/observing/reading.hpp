@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "observing/accessor.hpp"
+#include "coding/accessor.hpp"
 #include "observing/registration.hpp"
 
 namespace miniobjc::runtime {

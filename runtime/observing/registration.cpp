@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "core/base/cleanup.hpp"
-#include "modules/module_use.hpp"
 #include "observing/notification.hpp"
 #include "observing/observed_class.hpp"
 #include "observing/observed_object.hpp"
 #include "observing/watch_plan.hpp"
+#include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <miniobjc/ref.hpp>
 
-#include "observing/key.hpp"
+#include "coding/key.hpp"
 
 namespace miniobjc::runtime {
 

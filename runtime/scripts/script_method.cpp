@@ -5,18 +5,18 @@
 
 #include <objc/objc-internal.h>
 
-#include "calls/views.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/definition_checks.hpp"
 #include "core/cxx/reserved_names.hpp"
-#include "core/cxx/trampoline.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/messaging/send_errors.hpp"
+#include "core/messaging/trampoline.hpp"
+#include "reflection/views.hpp"
 #include "values/number.hpp"
 
 namespace miniobjc::runtime {

@@ -10,6 +10,7 @@ miniobjc_sources += files(
   'handles.cpp',
   'held_objects.cpp',
   'index_set.cpp',
+  'module_use.cpp',
   'number.cpp',
   'object_table.cpp',
   'set.cpp',

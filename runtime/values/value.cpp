@@ -4,10 +4,10 @@
 
 #include <Foundation/NSGeometry.h>
 
-#include "calls/parts.hpp"
 #include "core/base/encoding.hpp"
-#include "modules/module_use.hpp"
+#include "reflection/parts.hpp"
 #include "startup.hpp"
+#include "values/module_use.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
 

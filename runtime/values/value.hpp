@@ -3,8 +3,8 @@
 
 #include <miniobjc/ref.hpp>
 
-#include "calls/value_type.hpp"
 #include "core/cxx/builtin_class.hpp"
+#include "reflection/value_type.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSValue);
 

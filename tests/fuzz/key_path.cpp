@@ -1,9 +1,9 @@
 // Key paths: split, and then followed through nested dictionaries.
 #include <miniobjc/miniobjc.hpp>
 
+#include "coding/key_value_coding.hpp"
 #include "core/classes/property.hpp"
 #include "fuzz.hpp"
-#include "observing/key_value_coding.hpp"
 #include "values/string.hpp"
 
 using namespace miniobjc;

@@ -27,13 +27,13 @@ fuzzed_runtime = static_library('fuzzed_runtime', covered,
 
 trace_sources = []
 foreach part : ['analysis', 'claims', 'file', 'leaks', 'ledger', 'steps', 'verdict', 'views']
-  trace_sources += files('../../tools/command/trace_@0@.cpp'.format(part))
+  trace_sources += files('../../tools/command/trace/@0@.cpp'.format(part))
 endforeach
 targets = {
   'trace': executable('fuzz_trace', 'trace.cpp', trace_sources,
     cpp_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
-    include_directories: fuzz_includes,
+    include_directories: [fuzz_includes, include_directories('../../tools/command')],
     dependencies: [fmt_dep, json_dep],
   ),
 }

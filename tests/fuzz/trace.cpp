@@ -1,9 +1,9 @@
 // Trace files: whatever the reader accepts, every view must be able to show.
 #include <algorithm>
 
-#include "../../tools/command/trace_analysis.hpp"
-#include "../../tools/command/trace_page_text.hpp"
-#include "../../tools/command/trace_views.hpp"
+#include "trace/analysis.hpp"
+#include "trace/page_text.hpp"
+#include "trace/views.hpp"
 #include "fuzz.hpp"
 
 using namespace miniobjc::command;

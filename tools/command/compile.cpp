@@ -5,8 +5,8 @@
 
 #include "compiler.hpp"
 #include "failure.hpp"
-#include "interface_files.hpp"
 #include "missing_api.hpp"
+#include "project/interface_files.hpp"
 #include "text.hpp"
 
 namespace miniobjc::command {

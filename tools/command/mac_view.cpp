@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "source_text.hpp"
+#include "project/source_text.hpp"
 #include "text.hpp"
 
 namespace miniobjc::command {

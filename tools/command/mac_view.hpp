@@ -2,7 +2,7 @@
 // any case, and @import works. The files are not touched: clang is given an overlay on them.
 #pragma once
 
-#include "plan.hpp"
+#include "project/plan.hpp"
 
 namespace miniobjc::command {
 

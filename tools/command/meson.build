@@ -2,22 +2,22 @@ command_sources = files(
   'build.cpp',
   'compile.cpp',
   'compiler.cpp',
-  'interface_files.cpp',
-  'isa.cpp',
-  'lesson.cpp',
   'mac_view.cpp',
   'main.cpp',
   'missing_api.cpp',
-  'plan.cpp',
   'process.cpp',
-  'property_list.cpp',
   'rewrite.cpp',
   'run.cpp',
-  'source_text.cpp',
   'text.cpp',
   'toolchain.cpp',
-  'trace_options.cpp',
-  'xcode_project.cpp',
+  'project/interface_files.cpp',
+  'project/plan.cpp',
+  'project/property_list.cpp',
+  'project/source_text.cpp',
+  'project/xcode_project.cpp',
+  'trace/isa.cpp',
+  'trace/lesson.cpp',
+  'trace/options.cpp',
 )
 command_sources += files('../../runtime/core/base/spelling.cpp')  # It does not link the library.
 
@@ -54,22 +54,22 @@ trace_command = []
 if with_inspect
   # Apart from the rest so that it is optimised: a trace can be large.
   trace_command = static_library('trace_command',
-    'trace.cpp',
-    'trace_analysis.cpp',
-    'trace_claims.cpp',
-    'trace_file.cpp',
-    'trace_leaks.cpp',
-    'trace_ledger.cpp',
-    'trace_page_text.cpp',
-    'trace_steps.cpp',
-    'trace_verdict.cpp',
-    'trace_views.cpp',
+    'trace/trace.cpp',
+    'trace/analysis.cpp',
+    'trace/claims.cpp',
+    'trace/file.cpp',
+    'trace/leaks.cpp',
+    'trace/ledger.cpp',
+    'trace/page_text.cpp',
+    'trace/steps.cpp',
+    'trace/verdict.cpp',
+    'trace/views.cpp',
     viewer_page,
-    include_directories: [include_directories('../viewer'), public_includes, runtime_includes],
+    include_directories: [include_directories('.', '../viewer'), public_includes, runtime_includes],
     dependencies: [fmt_dep, json_dep],
   )
 else
-  command_sources += files('trace_left_out.cpp')
+  command_sources += files('trace/left_out.cpp')
 endif
 
 miniobjc_command = executable('miniobjc', command_sources,

@@ -9,5 +9,4 @@ core_sources += files(
   'own_code.cpp',
   'sole_writer.cpp',
   'spelling.cpp',
-  'sync.cpp',
 )

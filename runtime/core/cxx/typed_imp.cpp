@@ -1,7 +1,7 @@
 #include "core/cxx/typed_imp.hpp"
 
 #include "core/classes/objc_class.hpp"
-#include "core/cxx/trampoline.hpp"
+#include "core/messaging/trampoline.hpp"
 
 namespace miniobjc::runtime {
 namespace {

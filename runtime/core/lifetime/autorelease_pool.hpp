@@ -7,7 +7,7 @@
 
 #include <miniobjc/detail/visibility.hpp>
 
-#include "core/base/return_address.hpp"
+#include "core/lifetime/return_address.hpp"
 
 namespace miniobjc::runtime {
 

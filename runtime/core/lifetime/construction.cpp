@@ -11,7 +11,7 @@
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/cxx_class.hpp"
-#include "core/cxx/memory_source.hpp"
+#include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/lifetime/teardown.hpp"
 #include "core/messaging/lookup.hpp"

@@ -10,8 +10,8 @@
 #include "core/base/encoding.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
-#include "core/cxx/memory_source.hpp"
 #include "core/cxx/unsettled.hpp"
+#include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 
 namespace miniobjc::runtime {

@@ -8,7 +8,7 @@
 
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/base/weak_referrers.hpp"
+#include "core/lifetime/weak_referrers.hpp"
 
 namespace miniobjc::runtime {
 

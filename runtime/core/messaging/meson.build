@@ -3,8 +3,9 @@ core_sources += files(
   'forwarding.cpp',
   'initialize.cpp',
   'lookup.cpp',
-  'send_errors.cpp',
   'message_@0@.S'.format(cpu),
+  'send_errors.cpp',
+  'trampoline.cpp',
 )
 if cpu == 'x86_64'
   core_sources += files('avx.cpp')

@@ -1,6 +1,6 @@
 // Storyboards, xibs and Info.plist, as the command has compiled them into the program
-// (tools/command/interface_files.cpp): a table of steps. The steps of one part are carried out
-// together. A part is a xib, a controller, a controller's view, or a table's prototype cell.
+// (tools/command/project/interface_files.cpp): a table of steps. The steps of one part are carried
+// out together. A part is a xib, a controller, a controller's view, or a table's prototype cell.
 //
 //   verb              name          target            detail
 //   setting           its name      its value

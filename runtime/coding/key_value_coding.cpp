@@ -1,0 +1,356 @@
+#include "coding/key_value_coding.hpp"
+
+#include "coding/accessor.hpp"
+#include "coding/coding_scopes.hpp"
+#include "coding/collection_coding.hpp"
+#include "core/lifetime/change_class.hpp"
+#include "core/lifetime/root_class.hpp"
+#include "observing/change.hpp"
+#include "observing/observed_class.hpp"
+#include "reflection/part_paths.hpp"
+#include "reflection/parts.hpp"
+#include "startup.hpp"
+#include "values/value.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+// Set once, at start-up.
+constinit IMP originalValueForKey = nullptr;
+constinit IMP originalValueForKeyPath = nullptr;
+
+/// While an object is being constructed or destroyed, its key may be a superclass's.
+Accessor accessorOf(id self, const Key& key, Accessor (*find)(Class, const Key&)) {
+    Class real = realClass(self);
+    if (!isUnsettled(self)) [[likely]] {
+        return find(real, key);
+    }
+    const Accessor own = find(visibleClass(real), key);
+    if (!own) {
+        return own;
+    }
+    SEL name = own.function          ? own.function.method->name()
+               : own.ivar != nullptr ? internSelector(nameOf(key))
+                                     : internSelector(nameFor("countOf<Key>", key));
+    Class start = KnownAs::startFor(self, name);
+    if (own.makeProxy != nullptr && start != real) {
+        startForUnsettled(self, name, nullptr);  // It refuses: a proxy knows no static type.
+    }
+    return find(start, key);
+}
+
+bool takesNil(const ValueType& type) {
+    const TypeKind kind = kindOf(type);
+    return kind == TypeKind::Object || kind == TypeKind::Optional || kind == TypeKind::Variant;
+}
+
+void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter) {
+    if (setter.isReadOnly) {
+        refuseUndefinedKey(self, realClass(self), key, "setValueForKey");
+    }
+    if (value != nil && setter.valueClass != Nil &&
+        !sendMessage<BOOL>(value, "isKindOfClass:"_sel, setter.valueClass)) {
+        refuse(ErrorKind::WrongClass, "the key '{}' of {} holds a {}, and cannot take a {}",
+               nameOf(key), originalClass(realClass(self))->name(), setter.valueClass->name(),
+               object_getClassName(value));
+    }
+}
+
+void setValue(id self, id value, id name) {
+    const Key key = keyOf(name);
+    const Conversion conversion = ExactSet::conversionFor(value, nameOf(key));
+    const ExactSet ended;  // What a setter or an observer sets is their own affair.
+    const Accessor setter = accessorOf(self, key, findSetter);
+    if (!setter) {
+        return sendToBuiltPart(self, "setValue:forUndefinedKey:"_sel, value, name);
+    }
+    const ValueType type = setter.type();
+    Ref<Object> held;
+    if (setter.isOfCxxObject) {  // Such a property has no use for a box of a Weak or an optional.
+        held = contentsOfWrapper(value).value_or(retained(value));
+        value = toId(held);
+    }
+    if (conversion == Conversion::Exact) {
+        holdToDeclaration(self, value, key, setter);
+    }
+    if (value == nil && !takesNil(type)) {
+        return sendToBuiltPart(self, "setNilValueForKey:"_sel, name);
+    }
+    ValueBuffer unboxed(type);
+    try {
+        unboxed.fill([&](void* memory) { unbox(value, type, memory, conversion); });
+    } catch (const Refusal& refusal) {
+        refuse(refusal.kind(), "the key '{}' of {}: {}", nameOf(key),
+               originalClass(realClass(self))->name(), refusal.what());
+    }
+    const auto write = [&] { setter.write(self, unboxed.data()); };
+    if (setter.function && !isUnsettled(self) &&
+        notifiesByItself(realClass(self), setter.function.method->name())) {
+        write();
+    } else {
+        changeIfAutomatic(self, key, {}, write);
+    }
+}
+
+Ref<Object> headOf(id self, const String& key) {
+    const AutoreleasePool pool;
+    return retained(sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(key)));
+}
+
+/// Calls `send(receiver, selector, name)`: with self and `last` if the path is one key; else with
+/// the value of its first key, `rest`, and the rest of the path.
+template <class Send>
+auto alongPath(id self, id path, SEL last, SEL rest, const Send& send) {
+    const std::string text = textOfKey(path);
+    const std::size_t dot = text.find('.');
+    if (dot == std::string::npos) {
+        return send(self, last, path);
+    }
+    checkLengthOfPath(text);
+    const Ref<Object> head = headOf(self, String(text.substr(0, dot)));
+    return send(objc_retainAutorelease(toId(head)), rest, toId(String(text.substr(dot + 1))));
+}
+
+/// A struct or a container on the way is only a copy, so it is changed and then stored again.
+void setValueAtPath(id self, id value, id path) {
+    const std::string text = textOfKey(path);
+    const std::size_t dot = text.find('.');
+    if (dot == std::string::npos) {
+        return sendToBuiltPart(self, "setValue:forKey:"_sel, value, path);
+    }
+    checkLengthOfPath(text);
+    const std::string_view first = std::string_view(text).substr(0, dot);
+    const std::string_view rest = std::string_view(text).substr(dot + 1);
+    const Ref<Object> head = headOf(self, String(first));
+    const bool isList = isInstance(self, NSArrayClass) || isInstance(self, NSSetClass);
+    if (isList && !first.starts_with('@') &&
+        std::ranges::any_of(elementsOf(toId(head)),
+                            [](const Ref<Object>& each) { return isBoxWithParts(toId(each)); })) {
+        for (const Ref<Object>& element : elementsOf(self)) {  // Each stores its own.
+            sendToBuiltPart(toId(element), "setValue:forKeyPath:"_sel, value, path);
+        }
+        return;
+    }
+    if (!isBoxWithParts(toId(head))) {
+        return sendToBuiltPart(toId(head), "setValue:forKeyPath:"_sel, value, toId(String(rest)));
+    }
+    const Conversion conversion = ExactSet::conversionFor(value, rest.substr(rest.rfind('.') + 1));
+    if (const auto changed = withValueAtPath(toId(head), rest, value, conversion)) {
+        std::optional<ExactSet> exact;
+        if (conversion == Conversion::Exact) {
+            exact.emplace(toId(*changed), first);
+        }
+        sendToBuiltPart(self, "setValue:forKey:"_sel, toId(*changed), toId(String(first)));
+    }
+}
+
+id getAlongPath(id self, id path, SEL last, SEL rest) {
+    return alongPath(self, path, last, rest, sendToBuiltPart<id, id>);
+}
+
+bool validate(id self, id* value, id key, id* error) {
+    Method validator = methodFor(realClass(self), "validate<Key>:error:", keyOf(key));
+    return validator == nullptr || sendMessage<BOOL>(self, validator->name(), value, error);
+}
+
+template <class Handle>
+Handle requireA(id object, std::string_view what) {
+    Handle handle = Handle::from(object);
+    if (object != nil && !handle) {
+        refuse(ErrorKind::InvalidArgument, "expected {}, but got {}", what,
+               object_getClassName(object));
+    }
+    return handle;
+}
+
+void addCodingMethods() {
+    BuiltinClass(NSObjectClass, "NSKeyValueCoding")
+        .classMethod("accessInstanceVariablesDirectly", [](Class, SEL) { return true; })
+        .method("valueForKey:", [](id self, SEL, id key) { return getValue(self, key); })
+        .method("setValue:forKey:",
+                [](id self, SEL, id value, id key) { setValue(self, value, key); })
+        .method("valueForKeyPath:",
+                [](id self, SEL, id path) { return getValueAtPath(self, path); })
+        .method("setValue:forKeyPath:",
+                [](id self, SEL, id value, id path) { setValueAtPath(self, value, path); })
+        .method("mutableArrayValueForKeyPath:",
+                [](id self, SEL cmd, id path) {
+                    return getAlongPath(self, path, "mutableArrayValueForKey:"_sel, cmd);
+                })
+        .method("mutableSetValueForKeyPath:",
+                [](id self, SEL cmd, id path) {
+                    return getAlongPath(self, path, "mutableSetValueForKey:"_sel, cmd);
+                })
+        .method("validateValue:forKey:error:",
+                [](id self, SEL, id* value, id key, id* error) {
+                    return validate(self, value, key, error);
+                })
+        .method("validateValue:forKeyPath:error:",
+                [](id self, SEL cmd, id* value, id path, id* error) {
+                    return alongPath(self, path, "validateValue:forKey:error:"_sel, cmd,
+                                     [&](id owner, SEL selector, id name) {
+                                         return sendMessage<bool>(owner, selector, value, name,
+                                                                  error);
+                                     });
+                })
+        .method("valueForUndefinedKey:",
+                [](id self, SEL cmd, id key) -> id {
+                    refuseUndefinedKey(self, realClass(self), keyOf(key), nameOf(cmd));
+                })
+        .method("setValue:forUndefinedKey:",
+                [](id self, SEL cmd, id, id key) {
+                    refuseUndefinedKey(self, realClass(self), keyOf(key), nameOf(cmd));
+                })
+        .method(
+            "setNilValueForKey:",
+            [](id self, SEL, id key) {
+                refuse(
+                    ErrorKind::InvalidArgument,
+                    "[<{} {}> setNilValueForKey]: could not set nil as the value for the key {}.",
+                    classBehindHiddenSubclass(self, nullptr)->name(), static_cast<void*>(self),
+                    textOfKey(key));
+            })
+        .method("dictionaryWithValuesForKeys:",
+                [](id self, SEL, id keys) {
+                    MutableDictionary values = MutableDictionary::create();
+                    for (const Ref<Object>& key : requireA<Array>(keys, "an array of keys")) {
+                        values.set(key,
+                                   nilAsNull(sendForObject(self, "valueForKey:"_sel, toId(key))));
+                    }
+                    return objc_autorelease(sendMessage<id>(toId(values), "copy"_sel));
+                })
+        .method("setValuesForKeysWithDictionary:", [](id self, SEL, id dictionary) {
+            const auto values = requireA<Dictionary>(dictionary, "a dictionary");
+            for (const Ref<Object>& key : values.keys()) {
+                const Ref<Object> value = values.get(key);
+                sendMessage(self, "setValue:forKey:"_sel, value == null() ? nil : toId(value),
+                            toId(key));
+            }
+        });
+}
+
+/// Says why a box that has no parts has no such key.
+void requireKeyOfBox(id self, const Key& key) {
+    const ValueType* type = typeOfValue(self);
+    if (type->cxxType() != nullptr && type->code() == '{' && !findGetter(realClass(self), key)) {
+        refuse(ErrorKind::UndefinedKey, "a {} has no key '{}'. Name its fields with defineStruct",
+               type->name(), nameOf(key));
+    }
+}
+
+void addCodingToBoxes() {
+    BuiltinClass(*objc_lookUpClass("NSConcreteValue"), "NSKeyValueCoding")
+        .method("valueForKey:",
+                [](id self, SEL, id name) {
+                    const Key key = keyOf(name);
+                    if (!isBoxWithParts(self)) {
+                        requireKeyOfBox(self, key);
+                        return getValue(self, name);
+                    }
+                    const TypeKind kind = kindOf(*typeOfValue(self));
+                    const bool isOwnKey = nameOf(key) == "description" &&
+                                          (kind == TypeKind::Sequence || kind == TypeKind::Tuple);
+                    return isOwnKey ? getValue(self, name)
+                                    : autoreleased(valueOfPart(self, nameOf(key)));
+                })
+        .method("setValue:forKey:", [](id self, SEL, id value, id name) {
+            const Key key = keyOf(name);
+            if (isBoxWithParts(self)) {
+                refuse(ErrorKind::InvalidArgument,
+                       "cannot set '{}' in {}, which is only a copy. Set it by a path from its "
+                       "owner, or make another with withParts",
+                       nameOf(key), describeBox(self));
+            }
+            requireKeyOfBox(self, key);
+            setValue(self, value, name);
+        });
+}
+
+/// The keys of a path. Each thread remembers its recent ones.
+std::shared_ptr<const KeyPath> keysOf(const Key& path) {
+    struct Entry {
+        Key path;
+        std::shared_ptr<const KeyPath> keys;
+    };
+    Entry& entry = memoFor<Entry>(path.address());
+    if (entry.path != path) {
+        const std::string& text = nameOf(path);
+        const bool hasEmptyKey = text.empty() || text.starts_with('.') || text.ends_with('.') ||
+                                 text.find("..") != text.npos;
+        entry = {path, std::make_shared<KeyPath>(hasEmptyKey ? KeyPath() : parseKeyPath(text))};
+    }
+    return entry.keys;
+}
+
+}  // namespace
+
+void installKeyValueCoding() {
+    addCodingMethods();
+    addCodingToBoxes();
+    addCodingToCollections();
+    originalValueForKey = lookUpImpQuietly(&NSObjectClass, "valueForKey:"_sel);
+    originalValueForKeyPath = lookUpImpQuietly(&NSObjectClass, "valueForKeyPath:"_sel);
+}
+
+id getValue(id self, id name) {
+    const Key key = keyOf(name);
+    const Accessor getter = accessorOf(self, key, findGetter);
+    return getter ? autoreleased(getter.read(self, key))
+                  : sendToBuiltPart<id>(self, "valueForUndefinedKey:"_sel, name);
+}
+
+// For as long as the messages would do no more than call a getter, it is called without them.
+id getValueAtPath(id self, id path) {
+    const Key whole = keyOf(path);
+    const std::shared_ptr<const KeyPath> keys = keysOf(whole);
+    Ref<Object> link;
+    std::size_t done = 0;
+    for (const Key& key : *keys) {
+        const Accessor getter = !isUnsettled(self) && !isTracing()
+                                    ? findDirectGetter(realClass(self), key)
+                                    : Accessor{};
+        if (!getter) {
+            break;
+        }
+        link = getter.read(self, key);
+        self = toId(link);
+        done += nameOf(key).size() + 1;
+        if (self == nil || done > nameOf(whole).size()) {
+            return autoreleased(std::move(link));
+        }
+    }
+    return done == 0 ? getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel)
+                     : sendToBuiltPart<id>(autoreleased(std::move(link)), "valueForKeyPath:"_sel,
+                                           toId(String(nameOf(whole).substr(done))));
+}
+
+bool hasKeysOfItsOwn(Class cls) {
+    const auto isOverridden = [&](SEL name) {
+        return lookUpImpQuietly(cls, name) != lookUpImpQuietly(&NSObjectClass, name);
+    };
+    return isOverridden("valueForKey:"_sel) || isOverridden("valueForUndefinedKey:"_sel);
+}
+
+bool hasOriginalCoding(Class cls) {
+    return lookUpImpQuietly(cls, "valueForKey:"_sel) == originalValueForKey &&
+           lookUpImpQuietly(cls, "valueForKeyPath:"_sel) == originalValueForKeyPath;
+}
+
+void refuseUndefinedKey(id object, Class cls, const Key& key, std::string_view operation) {
+    MutableDictionary userInfo = MutableDictionary::create();
+    // The Error would outlive an object that is being destroyed.
+    userInfo.set(String("NSTargetObjectUserInfoKey"),
+                 nilAsNull(Weak<Object>(retained(object)).lock()));
+    userInfo.set(String("NSUnknownUserInfoKey"), String(nameOf(key)));
+    const bool isReadOnly = operation.starts_with("set") && findGetter(cls, key);
+    throw Refusal(
+        ErrorKind::UndefinedKey,
+        fmt::format(
+            "[<{} {}> {}]: this class is not key value coding-compliant for the key {}. {}",
+            object != nil ? classBehindHiddenSubclass(object, nullptr)->name() : cls->name(),
+            static_cast<void*>(object), operation, nameOf(key),
+            isReadOnly ? "It is read-only." : describeKeys(cls, key)),
+        toId(userInfo));
+}
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,9 @@
+miniobjc_sources += files(
+  'accessor.cpp',
+  'array_proxy.cpp',
+  'collection_coding.cpp',
+  'cxx_coding.cpp',
+  'key.cpp',
+  'key_value_coding.cpp',
+  'set_proxy.cpp',
+)

@@ -1,0 +1,32 @@
+// Values as objects, and back: numbers as NSNumber, std::string as NSString, and any other struct
+// or copyable C++ type as NSValue. Objects pass unchanged.
+#pragma once
+
+#include <miniobjc/ref.hpp>
+
+#include "reflection/value_type.hpp"
+
+namespace miniobjc::runtime {
+
+Ref<Object> boxNumber(char code, const void* value);
+/// The quick case of `unbox`: a tagged number that an integer type holds exactly.
+bool tryUnboxInteger(id boxed, char code, void* value) noexcept;
+
+/// std::string, std::string_view or const char*.
+bool isText(const ValueType& type);
+
+/// `type` must be copyable. The text of a view is copied.
+Ref<Object> box(const ValueType& type, const void* value);
+
+enum class Conversion {
+    Lenient,  // As key-value coding does: the box is asked for its intValue, so 3.9 becomes 3.
+    Exact,    // A number that would change on the way is refused.
+};
+
+/// For a number or an enum.
+void unboxNumber(id boxed, const ValueType& type, void* value, Conversion conversion);
+
+/// Builds the value in uninitialised memory. Refuses a box that does not convert to the type.
+void unbox(id boxed, const ValueType& type, void* value, Conversion conversion);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,16 @@
+// What is behind a Type.
+#pragma once
+
+#include <miniobjc/type.hpp>
+
+#include "core/cxx/cxx_type.hpp"
+#include "reflection/value_type.hpp"
+
+namespace miniobjc::runtime {
+
+Type keepType(const ValueType& type);
+/// A way of holding instances of a C++ type, or of a class that an encoding names.
+Type keepObjectType(const CxxType& type, detail::Storage storage);
+Type keepObjectType(std::string_view encoding, detail::Storage storage);
+
+}  // namespace miniobjc::runtime

@@ -1,0 +1,13 @@
+miniobjc_sources += files(
+  'boxing.cpp',
+  'enum_box.cpp',
+  'kept_type.cpp',
+  'part_building.cpp',
+  'part_paths.cpp',
+  'parts.cpp',
+  'reflection.cpp',
+  'type_definition.cpp',
+  'type_spelling.cpp',
+  'value_type.cpp',
+  'views.cpp',
+)

@@ -1,0 +1,38 @@
+#include "values/module_use.hpp"
+
+#include "core/base/lock.hpp"
+
+namespace miniobjc::runtime {
+namespace {
+
+Guarded<boost::intrusive::list<ModuleUse>>& uses() {
+    static auto& uses = *new Guarded<boost::intrusive::list<ModuleUse>>;
+    return uses;
+}
+
+}  // namespace
+
+void ModuleUse::link(ModuleUseInfo info) {
+    info_ = std::move(info);
+    uses().lock()->push_back(*this);
+    isListed_ = true;
+}
+
+void ModuleUse::unlink() noexcept {
+    const auto list = uses().lock();
+    list->erase(list->iterator_to(*this));
+    isListed_ = false;
+}
+
+std::vector<ModuleUseInfo> ModuleUse::allIn(AddressRange range) {
+    std::vector<ModuleUseInfo> found;
+    const auto list = uses().lock();
+    for (const ModuleUse& use : *list) {
+        if (range.contains(use.info_.address)) {
+            found.push_back(use.info_);
+        }
+    }
+    return found;
+}
+
+}  // namespace miniobjc::runtime

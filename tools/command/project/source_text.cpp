@@ -1,0 +1,174 @@
+#include "project/source_text.hpp"
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace miniobjc::command {
+namespace {
+
+using Token = std::string_view;  // Always a part of the file's text.
+constexpr std::size_t none = std::string_view::npos;
+
+void checkUtf8(const Path& file, std::string_view text) {
+    namespace utf = boost::locale::utf;
+    for (auto next = text.begin(); next != text.end();) {
+        const auto start = next;
+        const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
+        if (character == utf::illegal || character == utf::incomplete || character == 0) {
+            fail(
+                "'{}' is not UTF-8, from line {} on. Save it as UTF-8, or convert it with iconv "
+                "(from Chinese Windows: iconv -f GB18030 -t UTF-8)",
+                file.string(), 1 + std::count(text.begin(), start, '\n'));
+        }
+    }
+}
+
+bool isInWord(unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter >= 0x80;
+}
+
+/// Of the comment, literal, word or single character with which `rest` begins.
+std::size_t lengthOfFirst(std::string_view rest) {
+    const auto through = [&](std::string_view end, std::size_t from) {
+        const std::size_t found = rest.find(end, from);
+        return found == none ? rest.size() : found + end.size();
+    };
+    if (rest.starts_with("//")) {
+        return std::min(rest.find_first_of("\r\n"), rest.size());
+    }
+    if (rest.starts_with("/*")) {
+        return through("*/", 2);
+    }
+    if (const std::size_t open = rest.substr(0, 20).find('(');
+        rest.starts_with("R\"") && open != none) {
+        return through(fmt::format("){}\"", rest.substr(2, open - 2)), open);
+    }
+    std::size_t length = 1;
+    if (rest[0] == '"' || rest[0] == '\'') {
+        // It ends with the line at the latest, as the apostrophe of `#pragma mark Tom's` must.
+        while (length < rest.size() && rest[length] != rest[0] && rest[length] != '\n') {
+            length += rest[length] != '\\' ? 1 : rest.substr(length).starts_with("\\\r\n") ? 3 : 2;
+        }
+        return std::min(length + 1, rest.size());
+    }
+    while (length < rest.size() && isInWord(rest[0]) && isInWord(rest[length])) {
+        ++length;
+    }
+    return length;
+}
+
+std::vector<Token> tokensOf(std::string_view rest) {
+    std::vector<Token> tokens;
+    while (!rest.empty()) {
+        const Token token = rest.substr(0, lengthOfFirst(rest));
+        if (std::isspace(static_cast<unsigned char>(token[0])) == 0 && !token.starts_with("//") &&
+            !token.starts_with("/*")) {
+            tokens.push_back(token);
+        }
+        rest.remove_prefix(token.size());
+    }
+    return tokens;
+}
+
+class Reader {
+public:
+    explicit Reader(std::string_view text) : text_(text), tokens_(tokensOf(text)) {}
+
+    SourceText read() {
+        for (; index_ < tokens_.size(); ++index_) {
+            if (at(0) == "#" && (at(1) == "import" || at(1) == "include")) {
+                readInclude(at(2));
+            } else if (at(0) == "@" && at(1) == "import") {
+                readModuleImport();
+            } else if (at(0) == "__nonnull" || at(0) == "__used") {
+                // Apple's headers give these a meaning, and the GNU C library's another.
+                replace(at(0), at(0), fmt::format("__apple_{}", at(0).substr(2)));
+            }
+            result_.definesMain |=
+                (at(0) == "int" || at(0) == "void") && at(1) == "main" && at(2) == "(";
+            result_.startsApplication |= at(0) == "UIApplicationMain";
+            result_.isRewritten |= at(0) == "struct" && at(1) == "__rw_objc_super" &&
+                                   text_.starts_with("#ifndef __OBJC2__");
+        }
+        if (copied_ > 0) {
+            result_.translation += text_.substr(copied_);
+        }
+        return std::move(result_);
+    }
+
+private:
+    Token at(std::size_t ahead) const {
+        return index_ + ahead < tokens_.size() ? tokens_[index_ + ahead] : Token();
+    }
+
+    std::size_t startOf(Token token) const { return token.data() - text_.data(); }
+
+    void replace(Token first, Token last, std::string_view replacement) {
+        result_.translation += text_.substr(copied_, startOf(first) - copied_);
+        result_.translation += replacement;
+        copied_ = startOf(last) + last.size();
+    }
+
+    void add(Include include) {
+        result_.importsXCTest |= include.name.starts_with("XCTest/");
+        result_.includes.push_back(std::move(include));
+    }
+
+    void readInclude(Token opening) {
+        if (opening == "<" || opening.starts_with('"')) {
+            const std::size_t start = startOf(opening) + 1;
+            const std::size_t end = text_.find_first_of(">\"\n", start);
+            add({std::string(text_.substr(start, end - start)), opening != "<"});
+        }
+    }
+
+    /// `@import Foundation.NSString;` becomes `#import <Foundation/Foundation.h>`.
+    void readModuleImport() {
+        std::size_t last = 3;
+        while (at(last) == ".") {
+            last += 2;
+        }
+        if (at(last) != ";") {
+            return;
+        }
+        // A directive needs a line to itself.
+        const auto breakBetween = [&](Token one, Token other) {
+            const Token gap = one.empty() || other.empty()
+                                  ? "\n"
+                                  : text_.substr(startOf(one), startOf(other) - startOf(one));
+            return gap.find_first_of("\r\n") == none ? "\n" : "";
+        };
+        const std::string header = fmt::format("{0}/{0}.h", at(2));
+        replace(at(0), at(last),
+                fmt::format("{}#import <{}>{}",
+                            breakBetween(index_ > 0 ? tokens_[index_ - 1] : Token(), at(0)), header,
+                            breakBetween(at(last), at(last + 1))));
+        add({header, false});
+        index_ += last;
+    }
+
+    std::string_view text_;
+    std::vector<Token> tokens_;
+    std::size_t index_ = 0;
+    std::size_t copied_ = 0;  // How much of the text the translation has dealt with.
+    SourceText result_;
+};
+
+}  // namespace
+
+SourceText readSource(const Path& file) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    const std::string text = readFile(file);
+    checkUtf8(file, text);
+    const std::size_t start = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    return Reader(std::string_view(text).substr(start)).read();
+}
+
+Words translationFlags() {
+    return {"-D__apple_nonnull=_Nonnull", "-D__apple_used=__attribute__((used))"};
+}
+
+}  // namespace miniobjc::command

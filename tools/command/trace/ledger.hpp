@@ -1,0 +1,126 @@
+// Who owns each reference. The runtime knows only counts, and the recorder only where pointers lie,
+// so the ledger matches the two. Each allocation or retain makes a claim, which is loose until a
+// field comes to point at the object and takes it. A field that is overwritten lets its claim go
+// again, and a release cancels one. What is still loose at the end is a leak.
+#pragma once
+
+#include <unordered_map>
+
+#include "trace/steps.hpp"
+
+namespace miniobjc::command {
+
+struct Thing;
+
+struct Claim {
+    std::size_t step;  // That made it.
+    std::size_t looseSince = step;
+    bool isLibrarys = false;  // Foundation made it for itself, and not for its caller.
+    bool isNamed = false;
+    std::string lastHolder = {};
+    bool wasUsers = false;  // Its last holder was one that the user can see.
+};
+
+struct Slot {
+    Thing* thing = nullptr;
+    Field field;
+    Thing* target = nullptr;
+    std::optional<Claim> claim;
+    bool isSpent = false;  // Its claim has been released, though the pointer is still there.
+    std::size_t since = 0;
+    std::size_t lastDrawn = 0;
+    Thing* zeroed = nullptr;  // What a weak one pointed to until that died.
+
+    bool owns() const { return claim || (field.hold == Hold::Strong && !isSpent); }
+    /// "Dog#1.collar", "local rex", "the pool". A field of `self` is called so.
+    std::string name(std::string_view self = {}) const;
+};
+
+struct Thing {
+    enum Kind : std::uint8_t { Object, Box, Frame, Globals, Pool };
+
+    std::string name;
+    Kind kind = Object;
+    std::string cls;
+    bool isCounted = false;  // We have seen its count from the start.
+    bool isUsers = false;    // Its class is the user's, or something of the user's has held it.
+    bool isOwnClass = false;
+    bool isDying = false;
+    bool isGone = false;
+    std::size_t birth = 0;
+    std::size_t lastRelease = 0;
+    std::size_t count = 0;
+    std::map<std::string, Slot> slots;
+    std::vector<Slot*> pointers;  // To it.
+    std::vector<Claim> loose;     // The most recently so is last.
+    /// Releases by code that had no reference, each with the holder whose reference it took.
+    std::vector<std::pair<std::size_t, std::string>> thefts;
+    Call call = {};
+    Line line;
+};
+
+/// A message to nil or a crash, and the field that seems to be why.
+struct NilMessage {
+    std::size_t step;
+    std::string field;
+    const Thing* zeroed;
+};
+
+class Ledger {
+public:
+    /// Goes through the steps, and fills in what is the ledger's to add to them.
+    explicit Ledger(Recording& recording);
+
+    // How things stand at the end.
+    std::unordered_map<std::string, Thing> things;
+    std::vector<Thing*> objects;  // With boxes. Oldest first.
+    std::vector<NilMessage> nilMessages;
+
+    struct Thread {
+        std::map<std::size_t, Thing*> frames;  // By level.
+        std::vector<Thing*> pools;
+        std::vector<std::size_t> scopes;  // The steps that the present one is inside of.
+    };
+    std::map<std::size_t, Thread> threads;
+
+private:
+    Step& now() { return recording_.steps[now_]; }
+    Thing* find(const std::string& name);
+    Thing& thingNamed(const std::string& name);
+
+    // Keeping the picture: trace_ledger.cpp.
+    void closeScopes();
+    void noteBirth();
+    void applyMemory();
+    void noteContext();
+    void applyEvent();
+    void applyAssociation();
+    void applyPools(Thing* object);
+    void noteNilMessage();
+    Slot& store(Thing& thing, const Field& field);
+    void clear(Slot& slot);
+    void erase(Thing& thing, const std::string& name);
+    void remove(Thing& thing);
+    void draw(Slot& slot, std::size_t step);
+
+    // Matching claims with fields: trace_claims.cpp.
+    void retain(Thing& object);
+    void release(Thing& object);
+    void offer(Slot& slot);
+    void give(Slot& slot, std::size_t looseIndex);
+    void loosen(Slot& slot);
+    void settleLoosened();
+    std::optional<Claim> surrender(Thing& object);
+    Slot* releasingScopeSlot(Thing& object);
+    Slot* likeliestSlot(Thing& object);
+    Claim takeFrom(Slot& slot, bool isRightful);
+    bool isAboutToChange(const Slot& slot) const;
+
+    Recording& recording_;
+    std::size_t now_ = 0;
+    std::size_t lastShown_ = 0;
+    std::size_t poolEntries_ = 0;
+    std::vector<Thing*> loosened_;
+};
+
+}  // namespace miniobjc::command

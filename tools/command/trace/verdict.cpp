@@ -1,0 +1,224 @@
+#include "trace/verdict.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <list>
+
+namespace miniobjc::command {
+namespace {
+
+using fmt::format;
+
+constexpr std::size_t mostRemarks = 4;
+
+template <class Test>
+std::optional<std::size_t> lastStep(const Recording& recording, const Test& test) {
+    const auto found = std::find_if(recording.steps.rbegin(), recording.steps.rend(), test);
+    return found != recording.steps.rend()
+               ? std::optional<std::size_t>(recording.steps.rend() - found - 1)
+               : std::nullopt;
+}
+
+std::optional<std::size_t> lastOfType(const Recording& recording, std::string_view type) {
+    return lastStep(recording, [&](const Step& step) { return step.type == type; });
+}
+
+/// The rest of the last line that the program printed with `marker` in it, just before its end.
+std::string lastWords(const Recording& recording, std::string_view marker) {
+    const std::optional<std::size_t> step = lastOfType(recording, "output");
+    const std::string text = step ? recording.steps[*step].text : "";
+    const std::size_t at = text.rfind(marker);
+    const std::size_t start = at + marker.size();
+    return at != text.npos ? text.substr(start, text.find('\n', start) - start) : "";
+}
+
+Finding explainUseAfterFree(const Recording& recording, const Ledger& ledger, std::size_t index) {
+    const Step& use = recording.steps[index];
+    const bool isRelease = use.selector == "release";
+    Finding finding{Finding::Bug,
+                    isRelease ? format("{} is released after it has been freed", use.object)
+                              : format("{} is used after it has been freed", use.object),
+                    {{use.selector == "retain" ? "It is read here, which retains it."
+                                               : format("It is sent {} here.", use.selector),
+                      index}},
+                    {use.object},
+                    index};
+    const auto found = ledger.things.find(use.object);
+    if (found == ledger.things.end()) {
+        return finding;
+    }
+    const Thing& object = found->second;
+    if (object.lastRelease != 0) {
+        const std::string& owner = recording.steps[object.lastRelease].owner;
+        const bool isTheft =
+            !object.thefts.empty() && object.thefts.back().first == object.lastRelease;
+        finding.remarks.push_back(
+            {owner.empty() || isTheft
+                 ? "It died here, of its last release."
+                 : format("It died here, when its last owner, {}, let go.", owner),
+             object.lastRelease});
+    }
+    for (const auto& [step, holder] : object.thefts) {
+        finding.remarks.push_back(
+            {format("This is one release too many: the reference that it gave up belonged to {}.",
+                    holder),
+             step});
+    }
+    for (const Slot* slot : object.pointers) {
+        if (object.thefts.empty() && finding.remarks.size() < mostRemarks) {
+            finding.remarks.push_back(
+                {format("{} still points to it, but does not own it.", slot->name())});
+        }
+    }
+    finding.remarks.push_back(
+        {isRelease || !object.thefts.empty()
+             ? "Release only what you got from alloc, new, copy or retain, and only once."
+             : "A pointer that must keep its object alive has to be strong, or to retain it. A "
+               "weak one turns nil instead."});
+    return finding;
+}
+
+/// The functions that the innermost calls go round and round, outermost first.
+std::vector<std::string> cycleOfCalls(const Ledger::Thread& thread) {
+    constexpr std::size_t looked = 48;
+    std::vector<std::string> calls;
+    for (auto frame = thread.frames.rbegin();
+         frame != thread.frames.rend() && calls.size() < looked; ++frame) {
+        calls.insert(calls.begin(), frame->second->call.function);
+    }
+    calls.resize(calls.size() == looked ? looked - mostRemarks : 0);  // The last may be leaves.
+    for (auto next = calls.begin() + (calls.empty() ? 0 : 1);
+         next - calls.begin() < calls.end() - next; ++next) {
+        if (std::equal(next, calls.end(), calls.begin())) {
+            return {calls.begin(), next};
+        }
+    }
+    return {};
+}
+
+Finding explainOverflow(const Ledger::Thread& thread, std::size_t ending, Verdict& verdict) {
+    std::vector<std::string> cycle = cycleOfCalls(thread);
+    if (cycle.empty()) {
+        return {Finding::Bug, "The stack overflows", {{"It is full here.", ending}}, {}, ending};
+    }
+    const std::size_t depth = thread.frames.rbegin()->first;
+    std::vector<const Thing*> turns;
+    for (const auto& [level, frame] : thread.frames) {
+        if (std::ranges::count(cycle, frame->call.function) != 0) {
+            turns.push_back(frame);
+        }
+    }
+    std::rotate(cycle.begin(), std::ranges::find(cycle, turns[0]->call.function), cycle.end());
+    const std::size_t shown = std::min(3 * cycle.size(), turns.size() - 1);
+    verdict.fold = {turns[shown]->birth, depth};
+    return {Finding::Bug,
+            format("Runaway recursion: {} calls itself until the stack overflows", cycle[0]),
+            {{format("{} -> {}", fmt::join(cycle, " -> "), cycle[0]), {}, true},
+             {"The call that comes round again is here.", turns[cycle.size() - 1]->birth},
+             {cycle.size() == 1 && cycle[0].starts_with("-[")
+                  ? "A recursion needs a case that ends it. In an accessor, self.name is a call of "
+                    "that very accessor: use the ivar, _name."
+                  : "A recursion needs a case that ends it."}},
+            {},
+            turns[shown - 1]->birth};
+}
+
+Finding explainSignal(const Recording& recording, std::size_t index) {
+    const Step& crash = recording.steps[index];
+    const std::string objc = lastWords(recording, "due to uncaught exception ");
+    const std::string exception = objc.empty() ? crash.text : objc;
+    Finding finding{Finding::Bug, "", {}, {}, index};
+    if (crash.signal == SIGINT) {
+        finding.severity = Finding::Warning;
+        finding.title = "The program was interrupted";
+        finding.remarks = {{"It had come this far.", index}};
+    } else if (crash.signal == SIGABRT && !exception.empty()) {
+        finding.title = "Uncaught exception " + exception;
+        finding.remarks = {{"It is thrown here, and nothing catches it.", index}};
+        const auto last =
+            lastStep(recording, [](const Step& step) { return step.is(Trace::Unrecognized); });
+        if (last && exception.find("unrecognized selector") != std::string::npos) {
+            const Step& send = recording.steps[*last];
+            finding.things = {send.object};
+            finding.remarks.push_back(
+                {format("{} has no method {}, and neither has any superclass.", send.object,
+                        send.selector),
+                 last});
+        }
+    } else {
+        std::string reason = crash.signal == SIGABRT ? lastWords(recording, "]: ") : "";
+        reason = reason.empty() ? strsignal(crash.signal) : reason;
+        finding.title = "The program crashes: " + reason;
+        finding.remarks = {{"It happens here.", index}};
+    }
+    return finding;
+}
+
+void addNilMessages(const Recording& recording, const Ledger& ledger, Verdict& verdict) {
+    std::set<std::pair<std::size_t, std::size_t>> lines;
+    for (const auto& [index, field, zeroed] : ledger.nilMessages) {
+        const Step& step = recording.steps[index];
+        if (step.signal != 0 && !field.empty() && !verdict.findings.empty()) {
+            verdict.findings[0].remarks.push_back(
+                {format("{} is nil. A message to nil is harmless, but nil cannot be called as a "
+                        "block, or followed with ->.",
+                        field)});
+        }
+        if (step.signal != 0 || lines.size() == mostRemarks ||
+            !lines.emplace(step.line.file, step.line.number).second) {
+            continue;
+        }
+        Finding& finding = verdict.findings.emplace_back(Finding{
+            Finding::Warning,
+            format("{} is sent to nil, and does nothing", step.selector),
+            {{field.empty() ? "The receiver is nil here." : format("{} is nil here.", field),
+              index}},
+            {},
+            index});
+        if (zeroed != nullptr) {
+            finding.remarks.push_back(
+                {format("It is weak, and {} lost its last owner here.", zeroed->name),
+                 zeroed->lastRelease});
+        }
+        finding.remarks.push_back({"That is allowed, and may be what you meant."});
+    }
+}
+
+}  // namespace
+
+Verdict judge(const Recording& recording, const Ledger& ledger) {
+    Verdict verdict;
+    std::vector<Finding>& findings = verdict.findings;
+    const auto use =
+        lastStep(recording, [](const Step& step) { return step.is(Trace::UsedAfterFree); });
+    const auto crash = lastOfType(recording, "crash");
+    const auto cut = lastOfType(recording, "cut");
+    const bool hasFailed = lastOfType(recording, "exit").has_value();
+    if (use) {
+        findings.push_back(explainUseAfterFree(recording, ledger, *use));
+    } else if (crash ? recording.steps[*crash].isTooDeep
+                     : cut && recording.steps[*cut].isTooDeep && hasFailed) {
+        const auto deepest = std::ranges::max_element(ledger.threads, {}, [](const auto& thread) {
+            return thread.second.frames.empty() ? 0 : thread.second.frames.rbegin()->first;
+        });
+        findings.push_back(explainOverflow(deepest->second, crash ? *crash : *cut, verdict));
+    } else if (crash) {
+        findings.push_back(explainSignal(recording, *crash));
+    } else if (recording.hasMemory && lastOfType(recording, "end")) {
+        findings = findLeaks(recording, ledger);
+    }
+    if (recording.hasMemory && !verdict.fold) {
+        addNilMessages(recording, ledger, verdict);
+    }
+    std::list<Finding> gravestFirst(findings.begin(), findings.end());  // Its sort is stable.
+    gravestFirst.sort(
+        [](const auto& one, const auto& other) { return one.severity < other.severity; });
+    findings.assign(gravestFirst.begin(), gravestFirst.end());
+    return verdict;
+}
+
+}  // namespace miniobjc::command

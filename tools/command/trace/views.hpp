@@ -1,0 +1,23 @@
+// The forms that a trace is shown in. In each, whatever came from the traced program stays text.
+#pragma once
+
+#include <string>
+
+#include "trace/file.hpp"
+
+namespace miniobjc::command {
+
+struct StoryStyle {
+    bool isColoured;
+    bool showsInternal;
+};
+
+/// The story and the page are of records that have been analysed.
+std::string asStory(const Records& records, StoryStyle style);
+std::string asJsonLines(const Records& records);
+/// The classes, with their isa and superclass arrows, for Graphviz.
+std::string asDot(const Records& records);
+/// The viewer, with the trace and perhaps a lesson in it.
+std::string asPage(Records records, const Record& lesson);
+
+}  // namespace miniobjc::command
