@@ -1,4 +1,4 @@
-"""Writes what was measured as Markdown or JSON. The manual gets the figures without the limits."""
+"""Writes what was measured as Markdown or JSON. The manual gets only the headline rows."""
 
 import json
 import os
@@ -9,7 +9,9 @@ import subprocess
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from rows import AMOUNTS, TIMES, WIDE_TABLE
+from rows import AMOUNTS, HEADLINES, TIMES, WIDE_TABLE
+
+NANOSECONDS_IN = {"ms": 1e6, "µs": 1e3, "ns": 1.0}
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,22 @@ def collect(measured: dict[str, float], names: set[str]) -> Results:
     return results
 
 
+def headlines_of(results: Results) -> Results:
+    by_name = {result.name: result for table in results.values() for result in table}
+    return {heading: [by_name[name] for name in names] for heading, names in HEADLINES.items()}
+
+
+def describe_amount(value: float, unit: str) -> str:
+    """A time gets three digits, in the largest unit that it fills."""
+    if unit not in NANOSECONDS_IN:
+        return f"{value:,.0f} {unit}"
+    time = float(f"{value * NANOSECONDS_IN[unit]:.3g}")
+    unit = next((name for name, size in NANOSECONDS_IN.items() if time >= size), "ns")
+    time /= NANOSECONDS_IN[unit]
+    decimals = 2 if time < 10 else 1 if time < 100 else 0
+    return f"{time:,.{decimals}f} {unit}"
+
+
 def describe_machine() -> str:
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     compiler = subprocess.getoutput("${CXX:-c++} --version").splitlines()[0]
@@ -78,15 +96,14 @@ def describe_machine() -> str:
 def cells_of(result: Result, with_limits: bool) -> dict[str, str]:
     """By column. A heading that ends in a colon is that of a column of numbers."""
     if result.peer is None:
-        digits = 2 if result.unit == "ns" else 0
-        cells = {"What": result.title, "Cost:": f"{result.value:,.{digits}f} {result.unit}"}
-        limit = f"{result.limit} {result.unit}"
+        cells = {"What": result.title, "Cost:": describe_amount(result.value, result.unit)}
+        limit = describe_amount(result.limit or 0, result.unit)
     else:
         cells = {
             "Operation": result.title,
-            "Time:": f"{result.value:,.2f} ns",
+            "Time:": describe_amount(result.value, result.unit),
             "Against": str(result.against),
-            "Its time:": f"{result.peer:,.2f} ns",
+            "Its time:": describe_amount(result.peer, result.unit),
             "Ratio:": f"{result.ratio:.2f}x",
         }
         limit = f"{result.limit}x"
@@ -113,9 +130,9 @@ def describe_mean(rows: list[Result]) -> str:
     if not ratios:
         return "Name an installation in GNUSTEP_PREFIX to compare with it."
     return (
-        f"The geometric mean of the {len(ratios)} ratios is "
-        f"{statistics.geometric_mean(ratios):.2f}, and {sum(round(r, 2) > 1 for r in ratios)} of "
-        "them are above 1."
+        f"Over all {len(ratios)} rows of everyday Objective-C, the geometric mean of the ratios is "
+        f"{statistics.geometric_mean(ratios):.2f}. "
+        f"In {sum(round(ratio, 2) > 1 for ratio in ratios)} of them, miniobjc is slower."
     )
 
 
@@ -129,10 +146,10 @@ def describe_sweep(swept: list[Swept]) -> str:
     return "\n".join(["### Sweep\n", summary, *([""] + steep if steep else [])])
 
 
-def as_markdown(results: Results, swept: list[Swept], with_limits: bool = True) -> str:
+def as_markdown(results: Results, swept: list[Swept]) -> str:
     parts = [f"Measured on: {describe_machine()}."]
     for title, rows in results.items():
-        parts += [f"### {title}", as_table(rows, with_limits)]
+        parts += [f"### {title}", as_table(rows, with_limits=True)]
         parts += [describe_mean(rows)] if title == WIDE_TABLE else []
     return "\n\n".join(parts + ([describe_sweep(swept)] if swept else []))
 
@@ -146,9 +163,12 @@ def as_json(results: Results) -> str:
     return json.dumps({"machine": describe_machine(), "rows": rows}, indent=2) + "\n"
 
 
-def update_page(page: Path, results: Results, swept: list[Swept]) -> None:
+def update_page(page: Path, results: Results) -> None:
     begin, end = "<!-- tools/bench --docs writes from here -->", "<!-- to here -->"
     text = page.read_text(encoding="utf-8")
     before, after = text[: text.index(begin)], text[text.index(end) :]
-    tables = as_markdown(results, swept, with_limits=False)
+    parts = [f"Measured on: {describe_machine()}.", describe_mean(results[WIDE_TABLE])]
+    for title, rows in headlines_of(results).items():
+        parts += [f"### {title}", as_table(rows, with_limits=False)]
+    tables = "\n\n".join(parts)
     page.write_text(f"{before}{begin}\n\n{tables}\n\n{after}", encoding="utf-8")

@@ -123,3 +123,20 @@ START_UP = [
 ]
 
 AMOUNTS = {"Size": SIZES, "Start-up": START_UP}
+
+# The rows of docs/performance.md, by heading. Each figure that the README quotes must be here.
+HEADLINES = {
+    "From C++": [
+        "send",
+        "retain",
+        "retain-shared",
+        "make",
+        "weak",
+        "weak-shared",
+        "association-get",
+        "observe-closure",
+        "call-by-name",
+    ],
+    "From Objective-C": ["plainSend", "allocInit", "valueForKeyPath", "throwCatch", "solver"],
+    "Size and start-up": ["size-object", "size-class", "startup-core"],
+}

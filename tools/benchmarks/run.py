@@ -119,7 +119,7 @@ def parse_options() -> argparse.Namespace:
     add("--once", action="store_true", help="only check that each benchmark runs")
     add("--json", type=output_file, metavar="FILE", help="write the results as JSON")
     add("--svg", type=output_file, metavar="FILE", help="write a chart of the ratios")
-    add("--docs", action="store_true", help="rewrite the results in docs/performance.md")
+    add("--docs", action="store_true", help="rewrite the headline rows in docs/performance.md")
     options = parser.parse_intermixed_args()
 
     options.names = set(filter(options.filter.search, names))
@@ -129,8 +129,8 @@ def parse_options() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if options.docs and (options.once or len(options.names) < len(names)):
         parser.error("--docs needs a whole run, with no filter and without --once")
-    if options.docs and len(list(options.build.glob("*-peer"))) < 2:
-        parser.error("--docs needs both GNUSTEP_PREFIX and libdispatch")
+    if options.docs and not (options.build / "everyday-peer").exists():
+        parser.error("--docs needs GNUSTEP_PREFIX")
     if options.svg and all(name.startswith(("size", "startup", "sweep")) for name in options.names):
         parser.error("--svg draws ratios, and these rows have none")
     return options
@@ -158,8 +158,9 @@ def main() -> None:
     if options.svg:
         options.svg.write_text(draw_chart(results), encoding="utf-8")
     if options.docs:
-        report.update_page(DOCS / "performance.md", results, swept)
-        (DOCS / "images/performance.svg").write_text(draw_chart(results), encoding="utf-8")
+        report.update_page(DOCS / "performance.md", results)
+        chart = draw_chart(report.headlines_of(results))
+        (DOCS / "images/performance.svg").write_text(chart, encoding="utf-8")
 
 
 if __name__ == "__main__":
