@@ -1,7 +1,10 @@
 project('miniobjc', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=debugoptimized', 'warning_level=3'],
+  default_options: [
+    'cpp_std=c++20', 'c_std=c11', 'buildtype=debugoptimized', 'warning_level=3',
+    'unity=on', 'unity_size=30',  # Files share most of their headers: this is three times quicker.
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -6,11 +6,11 @@ test_includes = include_directories('.')
 test_support = static_library('test_support', 'support/checks.cpp', 'support/main.cpp',
   cpp_args: test_args,
   dependencies: [catch2_dep, miniobjc_dep],
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0', 'unity=off'],
 )
 
 test_sources = []
-foreach folder : ['core', 'values', 'calls', 'observing', 'scripts', 'modules', 'inspect']
+foreach folder : ['core', 'values', 'reflection', 'calls', 'coding', 'observing', 'scripts', 'modules', 'inspect']
   subdir(folder)
 endforeach
 
@@ -20,6 +20,7 @@ unit_tests = executable('unit_tests', test_sources,
   include_directories: test_includes,
   link_whole: test_support,
   dependencies: [catch2_dep, fmt_dep, miniobjc_dep],
+  override_options: ['unity=off'],  # Each file has a Dog of its own.
 )
 test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 
@@ -34,7 +35,7 @@ soak_programs = [
     include_directories: test_includes,
     link_whole: test_support,
     dependencies: [catch2_dep, miniobjc_dep],
-    override_options: ['optimization=0'],
+    override_options: ['optimization=0', 'unity=off'],
   ),
 ]
 test('model, races and depth', soak_programs[0], suite: ['unit', 'soak'], timeout: 600)

@@ -11,14 +11,14 @@ constexpr std::size_t generalCount = 6;
 constexpr std::size_t vectorCount = 8;
 
 /// In a word that holds two kinds, the later one here wins, but see `merged`.
-enum class Word { Empty, Vector, X87, X87Upper, Integer, Memory };
-using Words = boost::container::static_vector<Word, 2>;
+enum class WordClass { Empty, Vector, X87, X87Upper, Integer, Memory };
+using Words = boost::container::static_vector<WordClass, 2>;
 
-Word merged(Word one, Word other) {
+WordClass merged(WordClass one, WordClass other) {
     const auto [low, high] = std::minmax(one, other);
     const bool sharesLongDouble =
-        low == Word::Vector && (high == Word::X87 || high == Word::X87Upper);
-    return sharesLongDouble ? Word::Memory : high;
+        low == WordClass::Vector && (high == WordClass::X87 || high == WordClass::X87Upper);
+    return sharesLongDouble ? WordClass::Memory : high;
 }
 
 /// Empty for a value that goes in memory.
@@ -26,19 +26,20 @@ Words wordsOf(const ValueType& type) {
     if (type.size() > 16) {
         return {};
     }
-    Words words((type.size() + 7) / 8, Word::Empty);
+    Words words((type.size() + 7) / 8, WordClass::Empty);
     for (const auto [code, offset, size] : scalarsOf(type)) {
-        const Word kind = code == 'D'                  ? Word::X87
-                          : code == 'f' || code == 'd' ? Word::Vector
-                                                       : Word::Integer;
+        const WordClass kind = code == 'D'                  ? WordClass::X87
+                               : code == 'f' || code == 'd' ? WordClass::Vector
+                                                            : WordClass::Integer;
         words[offset / 8] = merged(words[offset / 8], kind);
         if (size == 16) {
-            words.back() = merged(words.back(), code == 'D' ? Word::X87Upper : kind);
+            words.back() = merged(words.back(), code == 'D' ? WordClass::X87Upper : kind);
         }
     }
     const bool isHalfOfLongDouble =
-        (words.front() == Word::X87) != (words.back() == Word::X87Upper);
-    return isHalfOfLongDouble || std::ranges::count(words, Word::Memory) != 0 ? Words() : words;
+        (words.front() == WordClass::X87) != (words.back() == WordClass::X87Upper);
+    return isHalfOfLongDouble || std::ranges::count(words, WordClass::Memory) != 0 ? Words()
+                                                                                   : words;
 }
 
 struct Registers {
@@ -47,15 +48,16 @@ struct Registers {
 
     /// A value has registers for all of its words, or for none.
     bool take(const Words& words, Passing& passing) {
-        const auto integers = static_cast<std::size_t>(std::ranges::count(words, Word::Integer));
-        if (words.empty() || words.front() == Word::X87 || general + integers > generalCount ||
+        const auto integers =
+            static_cast<std::size_t>(std::ranges::count(words, WordClass::Integer));
+        if (words.empty() || words.front() == WordClass::X87 || general + integers > generalCount ||
             vectors + words.size() - integers > vectorCount) {
             return false;
         }
-        for (std::size_t offset = 0; const Word word : words) {
-            passing.pieces.push_back(
-                {offset, std::min<std::size_t>(8, passing.size - offset),
-                 word == Word::Integer ? generalRegister(general++) : vectorRegister(vectors++)});
+        for (std::size_t offset = 0; const WordClass word : words) {
+            passing.pieces.push_back({offset, std::min<std::size_t>(8, passing.size - offset),
+                                      word == WordClass::Integer ? generalRegister(general++)
+                                                                 : vectorRegister(vectors++)});
             offset += 8;
         }
         return true;
@@ -68,7 +70,7 @@ void planResult(const ValueType& type, CallPlan& plan) {
         return;
     }
     const Words words = wordsOf(type);
-    if (type.encoding() == "jD" || (!words.empty() && words.front() == Word::X87)) {
+    if (type.encoding() == "jD" || (!words.empty() && words.front() == WordClass::X87)) {
         plan.x87Count = type.size() / 16;
         plan.result.pieces = {{0, type.size(), vectorRegister(0)}};
     } else if (!Registers().take(words, plan.result)) {

@@ -15,7 +15,7 @@ namespace miniobjc::runtime {
 namespace {
 
 constexpr std::size_t largestValue = std::size_t{1} << 20;
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimalDigits = "0123456789";
 constexpr std::string_view misdescribed = "it is packed or aligned, or has a vector or a C++ class";
 
 bool isAggregate(std::string_view type) noexcept {
@@ -57,7 +57,7 @@ std::vector<FrameEntry> entriesOf(std::string_view encoding) {
     std::vector<FrameEntry> entries;
     while (!encoding.empty()) {
         std::string_view type = withoutQualifiers(takeType(encoding));
-        if (type.starts_with('^') && digits.find(type.back()) != digits.npos) {
+        if (type.starts_with('^') && decimalDigits.find(type.back()) != decimalDigits.npos) {
             type.remove_suffix(1);  // It points to a vector, and that digit is the offset's first.
             encoding = {encoding.data() - 1, encoding.size() + 1};
         }
@@ -92,7 +92,7 @@ std::string whyNotPassable(const ValueType& type) {
 }
 
 std::optional<Discrepancy> checkFrameOffsets(std::string_view encoding) {
-    if (encoding.find_first_of(digits) == 0) {
+    if (encoding.find_first_of(decimalDigits) == 0) {
         return Discrepancy{{}, "its result is left out, as a vector is"};
     }
     const std::vector<FrameEntry> entries = entriesOf(encoding);

@@ -25,7 +25,7 @@ Accessor accessorOf(id self, const Key& key, Accessor (*find)(Class, const Key&)
     if (!isUnsettled(self)) [[likely]] {
         return find(real, key);
     }
-    const Accessor own = find(visibleClass(real), key);
+    const Accessor own = find(unobservedClass(real), key);
     if (!own) {
         return own;
     }

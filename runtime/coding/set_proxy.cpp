@@ -6,8 +6,8 @@ namespace {
 
 constinit objc_class setProxyClass{};
 constinit objc_class setProxyMetaclass{};
-constinit objc_class mutableProxyClass{};
-constinit objc_class mutableProxyMetaclass{};
+constinit objc_class mutableSetProxyClass{};
+constinit objc_class mutableSetProxyMetaclass{};
 
 struct SetProxy : foundation::NSSet {
     SetProxy(id owner, Key key) : owner(retained(owner)), key(std::move(key)) {}
@@ -135,7 +135,7 @@ void installSetProxies() {
                 [](SetProxy* self, SEL) { return autoreleased(self->ask("enumeratorOf<Key>")); });
 
     using Self = MutableSetProxy*;
-    BuiltinClass(mutableProxyClass, mutableProxyMetaclass, "NSKeyValueMutableSet",
+    BuiltinClass(mutableSetProxyClass, mutableSetProxyMetaclass, "NSKeyValueMutableSet",
                  &NSMutableSetClass)
         .instancesAre(detail::describeClass<MutableSetProxy, foundation::NSMutableSet>())
         .method("count", [](Self self, SEL) { return countOf(self->members()); })

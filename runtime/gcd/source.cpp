@@ -19,12 +19,13 @@ struct Handler {
     dispatch_function_t function = nullptr;
 };
 
-class Source : public Queue {
+class DispatchSource : public Queue {
 public:
     enum Role { Event, Cancel };
 
-    explicit Source(dispatch_source_type_t type) : Queue(QueueKind::Source, ""), type_(type) {}
-    ~Source() { cancelAlarm(alarm_); }
+    explicit DispatchSource(dispatch_source_type_t type)
+        : Queue(QueueKind::Source, ""), type_(type) {}
+    ~DispatchSource() { cancelAlarm(alarm_); }
 
     void setHandler(Role role, Handler handler) {
         const std::lock_guard guard(mutex_);
@@ -54,7 +55,7 @@ public:
     }
 
     void cancel() {
-        OwnedTask last = taskCalling<&Source::end>();
+        OwnedTask last = taskCalling<&DispatchSource::end>();
         const std::lock_guard guard(mutex_);
         if (!isCancelled.exchange(true)) {
             cancelAlarm(alarm_);
@@ -66,17 +67,17 @@ public:
     std::atomic<std::uintptr_t> delivered{0};
 
 private:
-    template <void (Source::*Step)()>
+    template <void (DispatchSource::*Step)()>
     OwnedTask taskCalling() {
         return std::make_unique<Task>(
-            Work{[](void* self) { (static_cast<Source*>(self)->*Step)(); }, this});
+            Work{[](void* self) { (static_cast<DispatchSource*>(self)->*Step)(); }, this});
     }
 
     // Locking: the caller of each of these two holds the mutex.
 
     void askForDelivery() {
         if (!isDeliveryAsked_ && !isCancelled) {
-            async(taskCalling<&Source::deliver>());
+            async(taskCalling<&DispatchSource::deliver>());
             isDeliveryAsked_ = true;
         }
     }
@@ -84,8 +85,8 @@ private:
     void fireAt(dispatch_time_t due) {
         Alarm next{DISPATCH_TIME_FOREVER, 0};
         if (due < INT64_MAX && !isCancelled) {
-            next = setAlarm(due, [weak = Weak<Source>(this)] {
-                if (const Ref<Source> source = weak.lock()) {
+            next = setAlarm(due, [weak = Weak<DispatchSource>(this)] {
+                if (const Ref<DispatchSource> source = weak.lock()) {
                     const std::lock_guard guard(source->mutex_);
                     source->askForDelivery();
                 }
@@ -137,12 +138,13 @@ private:
 
 template <class Use>
 auto withSource(const char* caller, dispatch_source_t source, Use use) {
-    return reportingErrors([&] { return use(objectArgument<Source>(caller, "source", source)); });
+    return reportingErrors(
+        [&] { return use(objectArgument<DispatchSource>(caller, "source", source)); });
 }
 
-void setHandler(const char* caller, dispatch_source_t handle, Source::Role role,
+void setHandler(const char* caller, dispatch_source_t handle, DispatchSource::Role role,
                 dispatch_block_t block, dispatch_function_t function) {
-    withSource(caller, handle, [&](Source& source) {
+    withSource(caller, handle, [&](DispatchSource& source) {
         source.setHandler(role, {detail::adoptId(static_cast<id>(_Block_copy(block))), function});
     });
 }
@@ -153,7 +155,7 @@ void installSourceClass(objc_class& queueClass) {
     static constinit objc_class source{};
     static constinit objc_class metaclass{};
     BuiltinClass(source, metaclass, "OS_dispatch_source", &queueClass)
-        .instancesAre(detail::describeClass<Source, Queue>());
+        .instancesAre(detail::describeClass<DispatchSource, Queue>());
 }
 
 }  // namespace miniobjc::runtime
@@ -166,44 +168,46 @@ dispatch_source_t dispatch_source_create(dispatch_source_type_t type, uintptr_t 
     if (type < DISPATCH_SOURCE_TYPE_TIMER || type > DISPATCH_SOURCE_TYPE_DATA_REPLACE) {
         return nullptr;
     }
-    Ref<Source> source = make<Source>(type);
+    Ref<DispatchSource> source = make<DispatchSource>(type);
     source->setTarget(reinterpret_cast<Queue*>(queue));
     return reinterpret_cast<dispatch_source_t>(source.detach());
 }
 
 void dispatch_source_set_timer(dispatch_source_t source, dispatch_time_t start, uint64_t interval,
                                uint64_t /*leeway*/) {
-    withSource(__func__, source, [&](Source& timer) { timer.setTimer(start, interval); });
+    withSource(__func__, source, [&](DispatchSource& timer) { timer.setTimer(start, interval); });
 }
 
 void dispatch_source_merge_data(dispatch_source_t source, uintptr_t value) {
-    withSource(__func__, source, [&](Source& given) { given.merge(value); });
+    withSource(__func__, source, [&](DispatchSource& given) { given.merge(value); });
 }
 
 uintptr_t dispatch_source_get_data(dispatch_source_t source) {
-    return withSource(__func__, source, [](Source& given) { return given.delivered.load(); });
+    return withSource(__func__, source,
+                      [](DispatchSource& given) { return given.delivered.load(); });
 }
 
 void dispatch_source_cancel(dispatch_source_t source) {
-    withSource(__func__, source, [](Source& given) { given.cancel(); });
+    withSource(__func__, source, [](DispatchSource& given) { given.cancel(); });
 }
 
 intptr_t dispatch_source_testcancel(dispatch_source_t source) {
-    return withSource(__func__, source, [](Source& given) { return given.isCancelled.load(); });
+    return withSource(__func__, source,
+                      [](DispatchSource& given) { return given.isCancelled.load(); });
 }
 
 void dispatch_source_set_event_handler(dispatch_source_t source, dispatch_block_t handler) {
-    setHandler(__func__, source, Source::Event, handler, nullptr);
+    setHandler(__func__, source, DispatchSource::Event, handler, nullptr);
 }
 
 void dispatch_source_set_event_handler_f(dispatch_source_t source, dispatch_function_t handler) {
-    setHandler(__func__, source, Source::Event, nullptr, handler);
+    setHandler(__func__, source, DispatchSource::Event, nullptr, handler);
 }
 
 void dispatch_source_set_cancel_handler(dispatch_source_t source, dispatch_block_t handler) {
-    setHandler(__func__, source, Source::Cancel, handler, nullptr);
+    setHandler(__func__, source, DispatchSource::Cancel, handler, nullptr);
 }
 
 void dispatch_source_set_cancel_handler_f(dispatch_source_t source, dispatch_function_t handler) {
-    setHandler(__func__, source, Source::Cancel, nullptr, handler);
+    setHandler(__func__, source, DispatchSource::Cancel, nullptr, handler);
 }

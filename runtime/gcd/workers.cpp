@@ -25,12 +25,12 @@ constexpr int tasksInATurn = 16;
 constexpr dispatch_time_t briskPace = 10 * NSEC_PER_USEC;
 constexpr dispatch_time_t patience = 100 * NSEC_PER_MSEC;
 
-constinit std::array<Pool, 2 + globalQueueCount> pools;
+constinit std::array<Pool, 2 + globalQueueCount> workerPools;
 constinit std::atomic<bool> isInUse{false};
 constinit bool hasLostItsThreads = false;
 
-enum class Role : char { Unknown, Main, Worker, Other };
-thread_local constinit Role role = Role::Unknown;
+enum class ThreadRole : char { Unknown, Main, Worker, Other };
+thread_local constinit ThreadRole role = ThreadRole::Unknown;
 
 /// A thread that only waits for a processor is not blocked. One that cannot be asked about is.
 bool isBlocked(pid_t thread) noexcept {
@@ -50,15 +50,15 @@ bool isBlocked(pid_t thread) noexcept {
 }  // namespace
 
 Pool& Pool::ofSerialQueues() noexcept {
-    return pools[0];
+    return workerPools[0];
 }
 
 Pool& Pool::ofConcurrentQueues() noexcept {
-    return pools[1];
+    return workerPools[1];
 }
 
 Pool& Pool::ofGlobalQueue(std::size_t index) noexcept {
-    return pools[2 + index];
+    return workerPools[2 + index];
 }
 
 /// Programs that are written on a Mac count on a few tasks running at once, and on more for queues.
@@ -111,7 +111,7 @@ void Pool::summonAndUnlock(std::unique_lock<Mutex>& lock) noexcept {
 
 // Not noexcept: with no handler at all, an exception is reported with its stack still in place.
 void Pool::work() {
-    role = Role::Worker;
+    role = ThreadRole::Worker;
     const pid_t thread = gettid();
     std::unique_lock lock(mutex_);
     pid_t& slot = *std::find(workers_.begin(), workers_.end(), 0);
@@ -185,7 +185,7 @@ Pool::Need Pool::look() noexcept {
 
 Pool::Need Pool::lookAtAll() noexcept {
     Need need = Need::None;
-    for (Pool& pool : pools) {
+    for (Pool& pool : workerPools) {
         need = std::max(need, pool.look());
     }
     return need;
@@ -195,7 +195,7 @@ long countDispatchWork() noexcept {
     // Work may move from where we have yet to look to where we have looked. So look twice.
     const auto tally = [] {
         Tally sum = tallyAlarms();
-        for (Pool& pool : pools) {
+        for (Pool& pool : workerPools) {
             const std::lock_guard guard(pool.mutex_);
             sum.present += pool.awake_ + (pool.line_.isEmpty() ? 0 : 1);
             sum.ever += pool.added_;
@@ -229,19 +229,19 @@ void requireThreads() noexcept {
 void noticeFork() {
     onFork(nullptr, nullptr, [] {
         hasLostItsThreads = isInUse;
-        role = Role::Main;
+        role = ThreadRole::Main;
     });
 }
 
 bool isMainThread() noexcept {
-    if (role == Role::Unknown) {
-        role = gettid() == getpid() ? Role::Main : Role::Other;
+    if (role == ThreadRole::Unknown) {
+        role = gettid() == getpid() ? ThreadRole::Main : ThreadRole::Other;
     }
-    return role == Role::Main;
+    return role == ThreadRole::Main;
 }
 
 bool isWorkerThread() noexcept {
-    return role == Role::Worker;
+    return role == ThreadRole::Worker;
 }
 
 }  // namespace miniobjc::runtime

@@ -19,9 +19,9 @@ constexpr std::size_t word = sizeof(id);
 constexpr std::size_t longestText = 80;
 constexpr std::size_t mostValues = 8;
 constexpr std::size_t mostElements = 10'000;
-constexpr int deepestNesting = 8;
+constexpr int deepestField = 8;
 
-std::string quoted(std::string_view text) {
+std::string inQuotes(std::string_view text) {
     std::size_t end = std::min(text.size(), longestText);
     while (end > 0 && end < text.size() && (text[end] & 0xc0) == 0x80) {  // Not in mid-character.
         --end;
@@ -44,7 +44,7 @@ std::optional<std::string> textOfValue(id object) {
     const std::string_view name = cls != Nil ? cls->name() : std::string_view();
     if (name == "__NSCFString" || name == "NSTaggedPointerString" ||
         cls == &NSConstantStringClass) {
-        return quoted(Text(object).bytes());
+        return inQuotes(Text(object).bytes());
     }
     if (name == "__NSCFNumber" || name == "__NSCFBoolean") {
         const NumberValue number = valueOfNumber(object);
@@ -75,7 +75,7 @@ std::uintptr_t FieldReader::wordAt(std::uintptr_t address, std::size_t size) con
 std::string FieldReader::textAt(std::uintptr_t address, std::size_t atMost) const {
     std::string text(std::min(atMost, longestText + 1), '\0');
     return text.empty() || copy(address, text.data(), text.size())
-               ? quoted(text.substr(0, text.find('\0')))
+               ? inQuotes(text.substr(0, text.find('\0')))
                : "?";
 }
 
@@ -260,7 +260,7 @@ void FieldReader::readElements(const Shape& shape, std::uintptr_t address, const
 void FieldReader::read(const Shape& shape, std::uintptr_t address, const std::string& name,
                        Hold hold, Fields& fields) {
     ++effort;
-    if (shape.isValue() || nesting_ == deepestNesting) {
+    if (shape.isValue() || nesting_ == deepestField) {
         if (!name.empty()) {
             fields.push_back({name, valueAt(shape, address)});
         }

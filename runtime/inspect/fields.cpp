@@ -12,7 +12,7 @@ void Portrait::noteEffort(std::size_t now, std::size_t effort) noexcept {
     nextReading_ = effort <= always ? 0 : now + effort / perEvent;
 }
 
-void Portrait::update(Fields present, Change change, Changes& changes) {
+void Portrait::update(Fields present, ThingChange change, ThingChanges& changes) {
     if (present != fields_) {
         std::unordered_map<std::string_view, const Field*> former;
         for (const Field& field : fields_) {

@@ -25,7 +25,7 @@ using Fields = std::vector<Field>;
 struct SourceLine;
 
 /// What has become of one thing since it was last spoken of.
-struct Change {
+struct ThingChange {
     struct Call {
         int thread;
         std::size_t level;  // 0 for the outermost of the user's frames.
@@ -40,7 +40,7 @@ struct Change {
     std::vector<std::string> unset = {};
     bool isGone = false;
 };
-using Changes = std::vector<Change>;
+using ThingChanges = std::vector<ThingChange>;
 
 /// What the trace has said of a thing so far.
 class Portrait {
@@ -55,7 +55,7 @@ public:
     void noteEffort(std::size_t now, std::size_t effort) noexcept;
 
     /// Adds how `present` differs to `change`, and that to `changes` if it says anything.
-    void update(Fields present, Change change, Changes& changes);
+    void update(Fields present, ThingChange change, ThingChanges& changes);
 
 private:
     std::string name_;

@@ -66,7 +66,7 @@ Location evaluate(const std::vector<Dwarf_Op>& expression, const Frame& frame, c
 
 }  // namespace
 
-void FrameWatch::notice(const UserStack& stack, Changes& changes) {
+void FrameWatch::notice(const UserStack& stack, ThingChanges& changes) {
     const std::vector<Frame>& frames = stack.calls.frames();
     while (!activations_.empty()) {
         const auto last = std::prev(activations_.end());
@@ -131,10 +131,10 @@ void FrameWatch::readStackBlocks(const Activation& activation, Fields& fields) {
 }
 
 void FrameWatch::readLevel(const UserStack& stack, std::size_t level, std::size_t now,
-                           bool withVariables, Changes& changes) {
+                           bool withVariables, ThingChanges& changes) {
     const UserFrame& user = stack.frames[level];
     const std::vector<Frame>& frames = stack.calls.frames();
-    Change change{};
+    ThingChange change{};
     if (!activations_.contains(level)) {
         activations_.emplace(
             level, Activation{Portrait(fmt::format("frame#{}", ++tools_.framesSeen)), user.index,
@@ -168,7 +168,7 @@ void FrameWatch::readLevel(const UserStack& stack, std::size_t level, std::size_
 }
 
 void FrameWatch::read(const UserStack& stack, std::size_t now, bool withVariables,
-                      Changes& changes) {
+                      ThingChanges& changes) {
     const std::size_t depth = stack.frames.size();
     const auto last = [&](std::size_t count) { return depth - std::min(depth, count); };
     // The frame that made the new calls has moved too.

@@ -20,8 +20,8 @@ public:
     FrameWatch(int thread, Tools tools) : thread_(thread), tools_(tools) {}
 
     /// For every update of the stack, also those that no reading follows.
-    void notice(const UserStack& stack, Changes& changes);
-    void read(const UserStack& stack, std::size_t now, bool withVariables, Changes& changes);
+    void notice(const UserStack& stack, ThingChanges& changes);
+    void read(const UserStack& stack, std::size_t now, bool withVariables, ThingChanges& changes);
     /// ARC retains what a block captures while the block is still on the stack.
     void noteStackBlock(const void* block) noexcept {
         newStackBlock_ = reinterpret_cast<std::uintptr_t>(block);
@@ -43,7 +43,7 @@ private:
     };
 
     void readLevel(const UserStack& stack, std::size_t level, std::size_t now, bool withVariables,
-                   Changes& changes);
+                   ThingChanges& changes);
     void readVariable(const Variable& variable, const UserStack& stack, const UserFrame& user,
                       Activation& activation, Fields& fields);
     void readStackBlocks(const Activation& activation, Fields& fields);

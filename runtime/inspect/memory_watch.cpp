@@ -121,7 +121,7 @@ void MemoryWatch::apply(const TraceEvent& event, const Moment& moment, ObjectNam
     }
 }
 
-FrameWatch& MemoryWatch::framesOf(const Moment& moment, Changes& changes) {
+FrameWatch& MemoryWatch::framesOf(const Moment& moment, ThingChanges& changes) {
     if (std::exchange(generation_, sources_.generation()) != sources_.generation()) {
         objects_.forgetClasses();
         for (auto& [birth, thing] : heap_.living) {
@@ -159,7 +159,7 @@ void MemoryWatch::addNamelessGlobals(Fields& fields) {
     }
 }
 
-void MemoryWatch::readRoots(const Moment& moment, bool isLast, Changes& changes) {
+void MemoryWatch::readRoots(const Moment& moment, bool isLast, ThingChanges& changes) {
     fields_.reached.clear();
     if (isLast || globalsPortrait_.isDue(now_)) {
         const std::size_t effortBefore = fields_.effort;
@@ -179,7 +179,7 @@ void MemoryWatch::readRoots(const Moment& moment, bool isLast, Changes& changes)
     threads_.at(moment.thread).read(moment.stack, now_, true, changes);
 }
 
-void MemoryWatch::read(HeapThing& thing, const Moment& moment, Changes& changes) {
+void MemoryWatch::read(HeapThing& thing, const Moment& moment, ThingChanges& changes) {
     if (thing.isSettled || !thing.portrait.isDue(now_)) {
         return;
     }
@@ -190,14 +190,14 @@ void MemoryWatch::read(HeapThing& thing, const Moment& moment, Changes& changes)
                                                                               : Access::Values;
     const std::size_t effortBefore = fields_.effort++;
     Fields fields;
-    Change change{};
+    ThingChange change{};
     if (objects_.read(thing, access, fields, change)) {
         thing.portrait.noteEffort(now_, fields_.effort - effortBefore);
         thing.portrait.update(std::move(fields), std::move(change), changes);
     }
 }
 
-void MemoryWatch::readSome(const Moment& moment, Changes& changes) {
+void MemoryWatch::readSome(const Moment& moment, ThingChanges& changes) {
     std::vector<std::uintptr_t> near(recent_.begin(), recent_.end());
     const std::vector<std::uintptr_t>& reached = fields_.reached;
     near.insert(near.end(),
@@ -224,8 +224,8 @@ void MemoryWatch::readSome(const Moment& moment, Changes& changes) {
     }
 }
 
-Changes MemoryWatch::at(const TraceEvent& event, const Moment& moment, ObjectNames& names) {
-    Changes changes;
+ThingChanges MemoryWatch::at(const TraceEvent& event, const Moment& moment, ObjectNames& names) {
+    ThingChanges changes;
     FrameWatch& frames = framesOf(moment, changes);
     apply(event, moment, names);
     if (isPartOfLookup(event.kind)) {
@@ -245,8 +245,8 @@ Changes MemoryWatch::at(const TraceEvent& event, const Moment& moment, ObjectNam
     return changes;
 }
 
-Changes MemoryWatch::at(const Moment& moment) {
-    Changes changes;
+ThingChanges MemoryWatch::at(const Moment& moment) {
+    ThingChanges changes;
     framesOf(moment, changes);
     ++now_;
     readRoots(moment, false, changes);
@@ -254,8 +254,8 @@ Changes MemoryWatch::at(const Moment& moment) {
     return changes;
 }
 
-Changes MemoryWatch::atLast(const Moment& moment) {
-    Changes changes;
+ThingChanges MemoryWatch::atLast(const Moment& moment) {
+    ThingChanges changes;
     framesOf(moment, changes);
     now_ = SIZE_MAX / 2;
     readRoots(moment, true, changes);
@@ -266,14 +266,14 @@ Changes MemoryWatch::atLast(const Moment& moment) {
     return changes;
 }
 
-Changes MemoryWatch::callsAt(const Moment& moment) {
-    Changes changes;
+ThingChanges MemoryWatch::callsAt(const Moment& moment) {
+    ThingChanges changes;
     framesOf(moment, changes).read(moment.stack, now_, false, changes);
     return changes;
 }
 
-Changes MemoryWatch::atThreadExit(int thread) {
-    Changes changes;
+ThingChanges MemoryWatch::atThreadExit(int thread) {
+    ThingChanges changes;
     if (auto frames = threads_.extract(thread)) {
         frames.mapped().notice({}, changes);
     }

@@ -26,13 +26,13 @@ class MemoryWatch {
 public:
     explicit MemoryWatch(SourceMap& sources) : sources_(sources) {}
 
-    Changes at(const TraceEvent& event, const Moment& moment, ObjectNames& names);
-    Changes at(const Moment& moment);
+    ThingChanges at(const TraceEvent& event, const Moment& moment, ObjectNames& names);
+    ThingChanges at(const Moment& moment);
     /// Everything, since there will be no next time.
-    Changes atLast(const Moment& moment);
+    ThingChanges atLast(const Moment& moment);
     /// The frames alone, for when memory is not to be trusted.
-    Changes callsAt(const Moment& moment);
-    Changes atThreadExit(int thread);
+    ThingChanges callsAt(const Moment& moment);
+    ThingChanges atThreadExit(int thread);
 
     /// Of a weak variable or a global; empty if it is neither.
     std::string nameOfVariable(const void* address) const;
@@ -42,11 +42,11 @@ private:
                    int thread);
     void noteDeath(const void* address);
     void apply(const TraceEvent& event, const Moment& moment, ObjectNames& names);
-    FrameWatch& framesOf(const Moment& moment, Changes& changes);
-    void readRoots(const Moment& moment, bool isLast, Changes& changes);
+    FrameWatch& framesOf(const Moment& moment, ThingChanges& changes);
+    void readRoots(const Moment& moment, bool isLast, ThingChanges& changes);
     void addNamelessGlobals(Fields& fields);
-    void read(HeapThing& thing, const Moment& moment, Changes& changes);
-    void readSome(const Moment& moment, Changes& changes);
+    void read(HeapThing& thing, const Moment& moment, ThingChanges& changes);
+    void readSome(const Moment& moment, ThingChanges& changes);
 
     SourceMap& sources_;
     Heap heap_;

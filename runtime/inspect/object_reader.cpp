@@ -159,7 +159,7 @@ bool ObjectReader::readCaptures(std::uintptr_t block, Fields& fields) {
     return true;
 }
 
-void ObjectReader::readBlock(std::uintptr_t block, Fields& fields, Change& change) {
+void ObjectReader::readBlock(std::uintptr_t block, Fields& fields, ThingChange& change) {
     id object = reinterpret_cast<id>(block);
     const ListReferences list = heldObjectsOf(object->getIsa());
     if (!readCaptures(block, fields)) {
@@ -186,7 +186,8 @@ void ObjectReader::readBlock(std::uintptr_t block, Fields& fields, Change& chang
     }
 }
 
-bool ObjectReader::read(const HeapThing& thing, Access access, Fields& fields, Change& change) {
+bool ObjectReader::read(const HeapThing& thing, Access access, Fields& fields,
+                        ThingChange& change) {
     const std::uintptr_t address = thing.address();
     reader_.trust({address, address + thing.size});
     if (thing.kind == HeapThing::Box) {

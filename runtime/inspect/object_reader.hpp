@@ -20,7 +20,7 @@ public:
     };
 
     /// False if it cannot be read with that access.
-    bool read(const HeapThing& thing, Access access, Fields& fields, Change& change);
+    bool read(const HeapThing& thing, Access access, Fields& fields, ThingChange& change);
     /// Of a block on the stack or on the heap. False without debug information.
     bool readCaptures(std::uintptr_t block, Fields& fields);
 
@@ -41,7 +41,7 @@ private:
     const Shape* shapeOf(std::string_view name, std::size_t size);
     void addIvars(Class cls, Layout& layout);
     void readList(ListReferences list, id object, Fields& fields);
-    void readBlock(std::uintptr_t block, Fields& fields, Change& change);
+    void readBlock(std::uintptr_t block, Fields& fields, ThingChange& change);
 
     FieldReader& reader_;
     SourceMap& sources_;

@@ -7,7 +7,7 @@
 namespace miniobjc::runtime {
 namespace {
 
-constexpr std::size_t word = sizeof(void*);
+constexpr std::size_t pointerSize = sizeof(void*);
 
 // Apple's extensions, which dwarf.h does not have.
 constexpr unsigned isBlockAttribute = 0x3fe4;
@@ -71,16 +71,24 @@ bool isLibraryHeader(std::string_view path) {
 }
 
 const Shape& shapeOfEncoding(std::string_view encoding) {
-    static const auto& shapes = *new std::map<char, Shape>{
-        {'c', {Shape::Signed, 1}},         {'s', {Shape::Signed, 2}},
-        {'i', {Shape::Signed, 4}},         {'q', {Shape::Signed, 8}},
-        {'C', {Shape::Unsigned, 1}},       {'S', {Shape::Unsigned, 2}},
-        {'I', {Shape::Unsigned, 4}},       {'Q', {Shape::Unsigned, 8}},
-        {'f', {Shape::Real, 4}},           {'d', {Shape::Real, 8}},
-        {'B', {Shape::Boolean, 1}},        {'*', {Shape::CString, word}},
-        {':', {Shape::CString, word}},     {'@', {Shape::ObjectPointer, word}},
-        {'^', {Shape::VoidPointer, word}}, {'#', {Shape::ObjectPointer, word}},
-        {'?', {Shape::Opaque, 0}}};
+    static const auto& shapes =
+        *new std::map<char, Shape>{{'c', {Shape::Signed, 1}},
+                                   {'s', {Shape::Signed, 2}},
+                                   {'i', {Shape::Signed, 4}},
+                                   {'q', {Shape::Signed, 8}},
+                                   {'C', {Shape::Unsigned, 1}},
+                                   {'S', {Shape::Unsigned, 2}},
+                                   {'I', {Shape::Unsigned, 4}},
+                                   {'Q', {Shape::Unsigned, 8}},
+                                   {'f', {Shape::Real, 4}},
+                                   {'d', {Shape::Real, 8}},
+                                   {'B', {Shape::Boolean, 1}},
+                                   {'*', {Shape::CString, pointerSize}},
+                                   {':', {Shape::CString, pointerSize}},
+                                   {'@', {Shape::ObjectPointer, pointerSize}},
+                                   {'^', {Shape::VoidPointer, pointerSize}},
+                                   {'#', {Shape::ObjectPointer, pointerSize}},
+                                   {'?', {Shape::Opaque, 0}}};
     return shapes.at(!encoding.empty() && shapes.contains(encoding[0]) ? encoding[0] : '?');
 }
 
@@ -93,7 +101,7 @@ const Shape& Shapes::of(const Die& type) {
     shape.size = type.number(DW_AT_byte_size);
     switch (type.tag()) {
         case DW_TAG_base_type:
-            shape.kind = shape.size <= word ? kindOfNumber(type) : Shape::Opaque;
+            shape.kind = shape.size <= pointerSize ? kindOfNumber(type) : Shape::Opaque;
             break;
         case DW_TAG_enumeration_type:
             shape.kind = Shape::Signed;
@@ -119,7 +127,7 @@ const Shape& Shapes::of(const Die& type) {
 void Shapes::describePointer(const Die& type, Shape& shape) {
     const Die target = type.type();
     const std::string_view name = target.name();
-    shape.size = word;
+    shape.size = pointerSize;
     if (type.tag() != DW_TAG_pointer_type) {
         shape.kind = Shape::Reference;
         shape.element = &of(target);
@@ -171,7 +179,7 @@ bool Shapes::describeTemplate(const Die& type, Shape& shape) {
         return false;
     }
     shape.kind = found->second;
-    shape.size = std::max(shape.size, word);
+    shape.size = std::max(shape.size, pointerSize);
     if (shape.kind >= Shape::Optional) {
         shape.element =
             &of(shape.kind >= Shape::List ? elementOfContainer(type)
@@ -182,7 +190,7 @@ bool Shapes::describeTemplate(const Die& type, Shape& shape) {
 
 void Shapes::describeStruct(const Die& type, Shape& shape) {
     if (isValueHandle(type)) {
-        shape = {Shape::Ref, word};
+        shape = {Shape::Ref, pointerSize};
         return;
     }
     const std::string_view name = type.name();

@@ -231,8 +231,8 @@ private:
         }
     }
 
-    void put(const Changes& changes) {
-        for (const Change& change : changes) {
+    void put(const ThingChanges& changes) {
+        for (const ThingChange& change : changes) {
             Json record = describeChange(change);
             addLine(change.line, record);
             put(record);

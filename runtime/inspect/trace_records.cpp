@@ -26,7 +26,7 @@ std::string hex(std::uintptr_t word) {
     return fmt::format("{:#018x}", word);
 }
 
-Json describeChange(const Change& change) {
+Json describeChange(const ThingChange& change) {
     constexpr std::array holds{"", "strong", "weak", "unsafe"};
     Json record{{"type", "memory"}, {"thing", change.thing}};
     if (change.call) {

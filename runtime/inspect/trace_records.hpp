@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 std::string hex(std::uintptr_t word);
 
 /// All but its line, whose file the recorder has to number.
-Json describeChange(const Change& change);
+Json describeChange(const ThingChange& change);
 /// Locking: the caller holds Runtime.
 Json describeClass(Class cls, ObjectNames& names, bool withoutNewestMethod);
 /// Locking: the caller holds the object's `table`, and Runtime.

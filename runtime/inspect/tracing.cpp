@@ -29,12 +29,12 @@ constexpr std::size_t defaultLimit = 200'000;
 /// Unless a limit is given. A recursion that is this deep has most likely run away.
 constexpr std::size_t defaultDepth = 20'000;
 
-using Names = std::set<std::string, std::less<>>;
+using NameSet = std::set<std::string, std::less<>>;
 
 struct Tracing {
     std::unique_ptr<TraceSink> sink;
-    Names classes;  // If there are any, only events about these.
-    Names kinds;
+    NameSet classes;  // If there are any, only events about these.
+    NameSet kinds;
     std::size_t limit = defaultLimit;
     std::size_t deepest = defaultDepth;
     std::size_t written = 0;
@@ -237,8 +237,8 @@ void endTracing() {
     }
 }
 
-Names listIn(const char* variable) {
-    Names names;
+NameSet listIn(const char* variable) {
+    NameSet names;
     const char* value = std::getenv(variable);
     std::istringstream text(value != nullptr ? value : "");
     for (std::string name; std::getline(text >> std::ws, name, ',');) {
@@ -251,7 +251,7 @@ Names listIn(const char* variable) {
 bool readOptions(Tracing& state) {
     state.classes = listIn("MINIOBJC_TRACE_CLASSES");
     state.kinds = listIn("MINIOBJC_TRACE_KINDS");
-    Names unknown = state.kinds;
+    NameSet unknown = state.kinds;
     std::string known;
     for (const std::string& name : kindNames()) {
         unknown.erase(name);

@@ -23,7 +23,7 @@ AddressRange rangeOf(const dl_phdr_info& file) noexcept {
     return range;
 }
 
-Image describe(const dl_phdr_info& file) {
+Image imageOf(const dl_phdr_info& file) {
     Image image{file.dlpi_name, rangeOf(file), file.dlpi_addr};
     for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
         if (segment.p_type == PT_DYNAMIC) {
@@ -91,7 +91,7 @@ bool needs(const Image& user, const Image& library) {
 
 std::vector<Image> loadedImages() {
     std::vector<Image> images;
-    forEachLoadedFile([&](const dl_phdr_info& file) { images.push_back(describe(file)); });
+    forEachLoadedFile([&](const dl_phdr_info& file) { images.push_back(imageOf(file)); });
     return images;
 }
 

@@ -17,9 +17,9 @@ namespace miniobjc::runtime {
 namespace {
 
 /// The integer registers of a call, in the order of its arguments.
-class Registers {
+class SetterRegisters {
 public:
-    explicit Registers(std::uintptr_t* saved) : saved_(saved), first_(saved) {
+    explicit SetterRegisters(std::uintptr_t* saved) : saved_(saved), first_(saved) {
 #ifdef __x86_64__
         // The address of a result in memory comes before self. Only the registers can tell whether
         // there is one: by which of them has the selector.
@@ -55,7 +55,7 @@ private:
     std::uintptr_t* first_;
 };
 
-std::optional<Edit> editOf(const Override& entry, const Registers& registers) {
+std::optional<Edit> editOf(const Override& entry, const SetterRegisters& registers) {
     return entry.mutator != nullptr && entry.operandRegister
                ? entry.mutator->editOf(entry.operandCode,
                                        registers.argument(*entry.operandRegister))
@@ -65,7 +65,7 @@ std::optional<Edit> editOf(const Override& entry, const Registers& registers) {
 }  // namespace
 
 struct SetterCall {
-    explicit SetterCall(const Registers& registers)
+    explicit SetterCall(const SetterRegisters& registers)
         : setter(findObservedSetter(registers.at<id>(0), registers.at<SEL>(1))),
           result(registers.result()) {}
 
@@ -91,7 +91,7 @@ extern "C" {
 [[gnu::visibility("hidden")]] void miniobjc_abandonSetterCall();
 
 [[gnu::used]] BegunSetter miniobjc_willSet(std::uintptr_t* savedRegisters) {
-    const Registers registers(savedRegisters);
+    const SetterRegisters registers(savedRegisters);
     auto call = std::make_unique<SetterCall>(registers);
     if (!call->setter) {
         registers.clearSelf();  // A message to nil gives an empty result of any type.

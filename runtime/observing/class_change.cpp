@@ -40,7 +40,7 @@ bool rebase(Class own, Class cls) {
 }
 
 void changeClass(id object, Class wanted) {
-    Class cls = wanted != Nil ? visibleClass(wanted) : Nil;
+    Class cls = wanted != Nil ? unobservedClass(wanted) : Nil;
     checkChange(object, cls);
     initializeIfNeeded(cls);
     const Ref<Object> alive = retained(object);

@@ -16,7 +16,7 @@ bool NestedCall::check(id object, const Key& path) {
                 fmt::format("observers keep setting each other: this change of the key '{}' of {} "
                             "is inside {} others. An observer that sets a property should first "
                             "check that the value differs",
-                            nameOf(path), visibleClass(realClass(object))->name(), depth - 1)});
+                            nameOf(path), unobservedClass(realClass(object))->name(), depth - 1)});
         checkedFrom = 0;
     }
     return checkedFrom != 0;

@@ -9,7 +9,7 @@ namespace miniobjc::runtime {
 namespace {
 
 /// The members of `set` that are in `other` too, or those that are not.
-Ref<Object> membersThat(bool areInOther, id set, id other) {
+Ref<Object> boxedMembersThat(bool areInOther, id set, id other) {
     Elements members = elementsOf(set);
     std::erase_if(members, [&](const Ref<Object>& member) {
         return sendMessage<bool>(other, "containsObject:"_sel, toId(member)) != areInOther;
@@ -18,13 +18,14 @@ Ref<Object> membersThat(bool areInOther, id set, id other) {
 }
 
 Ref<Object> membersAdded(id set, const Edit& edit) {
-    return edit.kind != ChangeKind::Removal ? membersThat(false, toId(edit.objects), set) : nullptr;
+    return edit.kind != ChangeKind::Removal ? boxedMembersThat(false, toId(edit.objects), set)
+                                            : nullptr;
 }
 
 Ref<Object> membersRemoved(id set, const Edit& edit) {
     return edit.mutation == SetMutation::Union   ? nullptr
-           : edit.mutation == SetMutation::Minus ? membersThat(true, toId(edit.objects), set)
-                                                 : membersThat(false, set, toId(edit.objects));
+           : edit.mutation == SetMutation::Minus ? boxedMembersThat(true, toId(edit.objects), set)
+                                                 : boxedMembersThat(false, set, toId(edit.objects));
 }
 
 /// Which sides a change has: an insertion, for one, has no "old".
@@ -121,7 +122,7 @@ void Notification::begin(const Watcher& watcher, id changed, const Edit& edit) {
     }
     const Sides sides = sidesOf(registration, *edit_);
     if (sides.before || (edit_->objects && sides.after)) {
-        read(registration, root, edit_->indexes, before_);
+        readObserved(registration, root, edit_->indexes, before_);
         if (edit_->objects && before_.object && !Set::from(before_.object)) {
             edit_ = &wholeValue;  // Its mutator is named like a set's, but it is none.
         } else if (edit_->objects) {
@@ -157,7 +158,7 @@ void Notification::finish(id changed) {
     if (edit_->objects) {
         after.object = added_;
     } else if (sides.after) {
-        read(registration, root, edit_->indexes, after);
+        readObserved(registration, root, edit_->indexes, after);
     }
     call(registration, root, *edit_, false, sides.before ? &before_ : nullptr,
          sides.after ? &after : nullptr);
@@ -171,7 +172,7 @@ void notifyInitially(Registration& registration, id object) {
     Reading present;
     Reading* after = registration.wants(Observe::New) ? &present : nullptr;
     if (after != nullptr) {
-        read(registration, object, {}, present);
+        readObserved(registration, object, {}, present);
     }
     call(registration, object, {}, false, isTyped(registration) ? after : nullptr, after);
 }

@@ -66,7 +66,7 @@ inline Class originalClass(Class cls) noexcept {
 }
 
 /// The same past all of the runtime's hidden subclasses.
-inline Class visibleClass(Class cls) noexcept {
+inline Class unobservedClass(Class cls) noexcept {
     while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
         cls = cls->superclass;
     }

@@ -129,7 +129,8 @@ Ref<Object> readObject(const Registration& registration, id root) {
 
 }  // namespace
 
-void read(const Registration& registration, id root, const IndexSet& indexes, Reading& reading) {
+void readObserved(const Registration& registration, id root, const IndexSet& indexes,
+                  Reading& reading) {
     reading.hasFailed = !reportingErrors([&] {
         if (isTyped(registration) && registration.listener->valueType != nullptr) {
             readValue(registration, root, reading);

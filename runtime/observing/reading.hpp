@@ -23,7 +23,8 @@ inline bool isTyped(const Registration& registration) noexcept {
 }
 
 /// With `indexes`, only those elements of the value. The caller holds a Registration::Use.
-void read(const Registration& registration, id root, const IndexSet& indexes, Reading& reading);
+void readObserved(const Registration& registration, id root, const IndexSet& indexes,
+                  Reading& reading);
 
 /// The object or box that `key` leads to, in which `nextKey` is to be read. It looks into optionals
 /// and variants. Nil where the path is broken.

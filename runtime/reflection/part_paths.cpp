@@ -50,9 +50,9 @@ Ref<Object> keyOfMap(const Whole& map, std::string_view text) {
 }
 
 /// Picks out the part of a sequence, a tuple or a map that a key names.
-class Place {
+class PartPlace {
 public:
-    Place(const Whole& whole, std::string_view key) {
+    PartPlace(const Whole& whole, std::string_view key) {
         if (whole.kind == TypeKind::Map) {
             key_ = keyOfMap(whole, key);
             return;
@@ -76,7 +76,7 @@ private:
 };
 
 /// The other parts are copied as they are, since not every value survives being boxed.
-void buildWithPart(const Whole& whole, const Place& place, id value, void* memory,
+void buildWithPart(const Whole& whole, const PartPlace& place, id value, void* memory,
                    Conversion conversion) {
     PartList list;
     bool isPresent = false;
@@ -107,7 +107,7 @@ Ref<Object> withPart(const Whole& whole, std::string_view key, id value, Convers
         } else if (key == "@count") {
             refuse(ErrorKind::UndefinedKey, "the @count of a {} is read-only", whole.type.name());
         } else {
-            buildWithPart(whole, Place(whole, key), value, memory, conversion);
+            buildWithPart(whole, PartPlace(whole, key), value, memory, conversion);
         }
     });
 }
@@ -147,7 +147,7 @@ Ref<Object> valueOfPart(id boxed, std::string_view key) {
     } else if (key == "@count") {
         found = Number(whole.count()).ref();
     } else {
-        const Place place(whole, key);
+        const PartPlace place(whole, key);
         forEachPart(whole.type, whole.value, [&](const PartView& part) {
             if (!found && place.isOf(part)) {
                 found = boxPart(part.type, part.value);

@@ -69,7 +69,7 @@ bool isEqualToArray(id self, id other) {
                               [](auto& one, auto& two) { return areEqual(toId(one), toId(two)); });
 }
 
-void addQueries(BuiltinClass& array) {
+void addArrayQueries(BuiltinClass& array) {
     const auto isEqual = [](id self, SEL, id other) { return isEqualToArray(self, other); };
     array.method("objectAtIndex:", abstractMethod<id, NSUInteger>)
         .method("objectAtIndexedSubscript:",
@@ -332,7 +332,7 @@ void installArrays() {
     array.instancesAre(detail::describeClass<foundation::NSArray, Object>())
         .classMethod("allocWithZone:", allocateArray);
     addElementMethods(array, "array");
-    addQueries(array);
+    addArrayQueries(array);
     addDerivedArrays(array);
 
     BuiltinClass changing(NSMutableArrayClass, NSMutableArrayMetaclass, "NSMutableArray",

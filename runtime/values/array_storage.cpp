@@ -8,11 +8,11 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit ClassPair placeholder;
-constinit ClassPair empty;
-constinit ClassPair single;
-constinit ClassPair fixed;
-constinit ClassPair growing;
+constinit ClassPair arrayPlaceholderClass;
+constinit ClassPair emptyArrayClass;
+constinit ClassPair singleArrayClass;
+constinit ClassPair fixedArrayClass;
+constinit ClassPair growingArrayClass;
 
 struct ArrayStorage : Object {
     Snapshot elements;
@@ -21,9 +21,9 @@ struct ArrayStorage : Object {
 struct SingleArrayStorage : ArrayStorage {};
 struct MutableArrayStorage : ArrayStorage {};
 
-constinit Immortal<> fixedPlaceholder{&placeholder.cls};
-constinit Immortal<> growingPlaceholder{&placeholder.cls};
-constinit Immortal<ArrayStorage> theEmptyArray{&empty.cls};
+constinit Immortal<> fixedArrayPlaceholder{&arrayPlaceholderClass.cls};
+constinit Immortal<> growingArrayPlaceholder{&arrayPlaceholderClass.cls};
+constinit Immortal<ArrayStorage> theEmptyArray{&emptyArrayClass.cls};
 
 ArrayStorage& storageOf(id array) {
     return detail::selfAs<ArrayStorage>(array);
@@ -35,7 +35,8 @@ Snapshot& elementsToChange(id array) {
 }
 
 bool isFixedClass(Class cls) noexcept {
-    return cls == &fixed.cls || cls == &single.cls || cls == &empty.cls;
+    return cls == &fixedArrayClass.cls || cls == &singleArrayClass.cls ||
+           cls == &emptyArrayClass.cls;
 }
 
 template <class Storage>
@@ -45,11 +46,11 @@ template <class Storage>
     return handedOver(std::move(array));
 }
 
-id initPlaceholder(id self, Ids objects) {
-    return self == growingPlaceholder ? newArray<MutableArrayStorage>(objects)
-           : objects.size() > 1       ? newArray<ArrayStorage>(objects)
-           : objects.size() == 1      ? newArray<SingleArrayStorage>(objects)
-                                      : emptyArray();
+id initArrayPlaceholder(id self, Ids objects) {
+    return self == growingArrayPlaceholder ? newArray<MutableArrayStorage>(objects)
+           : objects.size() > 1            ? newArray<ArrayStorage>(objects)
+           : objects.size() == 1           ? newArray<SingleArrayStorage>(objects)
+                                           : emptyArray();
 }
 
 void listElements(id array, StrongReferences& found) {
@@ -69,7 +70,7 @@ NSUInteger enumerate(ArrayStorage& storage, NSFastEnumerationState* state) {
     return count - given;
 }
 
-BuiltinClass& addReadingPrimitives(BuiltinClass& array) {
+BuiltinClass& addArrayPrimitives(BuiltinClass& array) {
     declareHeldObjects(array.get(), listElements);
     const auto objectAt = [](id self, SEL cmd, NSUInteger index) {
         MethodCall{self, cmd}.requireIndex(index, storageOf(self).elements.size());
@@ -138,29 +139,29 @@ void addChangingPrimitives(BuiltinClass& array) {
 }  // namespace
 
 void installArrayStorage() {
-    placeholder.define("__NSPlaceholderArray", NSMutableArrayClass, immortal)
-        .method("init", [](id self, SEL) { return initPlaceholder(self, {}); })
+    arrayPlaceholderClass.define("__NSPlaceholderArray", NSMutableArrayClass, immortal)
+        .method("init", [](id self, SEL) { return initArrayPlaceholder(self, {}); })
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                    return initPlaceholder(self, checkedIds({self, cmd}, objects, count));
+                    return initArrayPlaceholder(self, checkedIds({self, cmd}, objects, count));
                 });
 
     BuiltinClass immutables[] = {
-        empty.define("__NSArray0", NSArrayClass, immortal),
-        single.defineAs<SingleArrayStorage>("__NSSingleObjectArrayI", NSArrayClass),
-        fixed.defineAs<ArrayStorage>("__NSArrayI", NSArrayClass)};
+        emptyArrayClass.define("__NSArray0", NSArrayClass, immortal),
+        singleArrayClass.defineAs<SingleArrayStorage>("__NSSingleObjectArrayI", NSArrayClass),
+        fixedArrayClass.defineAs<ArrayStorage>("__NSArrayI", NSArrayClass)};
     for (BuiltinClass& each : immutables) {
-        addReadingPrimitives(each).method("copyWithZone:", copyByRetaining);
+        addArrayPrimitives(each).method("copyWithZone:", copyByRetaining);
     }
     BuiltinClass changing =
-        growing.defineAs<MutableArrayStorage>("__NSArrayM", NSMutableArrayClass);
-    addChangingPrimitives(addReadingPrimitives(changing));
+        growingArrayClass.defineAs<MutableArrayStorage>("__NSArrayM", NSMutableArrayClass);
+    addChangingPrimitives(addArrayPrimitives(changing));
 }
 
 id allocateArray(Class self, SEL /*cmd*/, void* zone) {
-    return self == &NSArrayClass || isFixedClass(self) ? fixedPlaceholder
-           : self == &NSMutableArrayClass || self == &growing.cls
-               ? growingPlaceholder
+    return self == &NSArrayClass || isFixedClass(self) ? fixedArrayPlaceholder
+           : self == &NSMutableArrayClass || self == &growingArrayClass.cls
+               ? growingArrayPlaceholder
                : _objc_rootAllocWithZone(self, zone);
 }
 
@@ -170,13 +171,14 @@ id emptyArray() noexcept {
 
 const Snapshot* storedElements(id array) noexcept {
     Class cls = realClass(array);
-    return cls == &growing.cls || isFixedClass(cls) ? &storageOf(array).elements : nullptr;
+    return cls == &growingArrayClass.cls || isFixedClass(cls) ? &storageOf(array).elements
+                                                              : nullptr;
 }
 
 // In each of these, what is removed dies only when the array is as it should be.
 
 bool replaceStored(id array, NSRange range, Ids added) {
-    if (realClass(array) != &growing.cls) {
+    if (realClass(array) != &growingArrayClass.cls) {
         return false;
     }
     Elements others(added.size());
@@ -191,7 +193,7 @@ bool replaceStored(id array, NSRange range, Ids added) {
 }
 
 bool insertStored(id array, const std::vector<NSUInteger>& indexes, Ids added) {
-    if (realClass(array) != &growing.cls || indexes.empty()) {
+    if (realClass(array) != &growingArrayClass.cls || indexes.empty()) {
         return indexes.empty();
     }
     Snapshot& elements = elementsToChange(array);
@@ -205,7 +207,7 @@ bool insertStored(id array, const std::vector<NSUInteger>& indexes, Ids added) {
 }
 
 bool removeStored(id array, const std::vector<NSUInteger>& indexes) {
-    if (realClass(array) != &growing.cls || indexes.empty()) {
+    if (realClass(array) != &growingArrayClass.cls || indexes.empty()) {
         return indexes.empty();
     }
     Elements removed(indexes.size());

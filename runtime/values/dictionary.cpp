@@ -11,7 +11,7 @@ MINIOBJC_BUILTIN_CLASS(NSMutableDictionary);
 namespace miniobjc::runtime {
 namespace {
 
-struct Entries {
+struct KeysAndValues {
     Elements keys;
     Elements values;
 };
@@ -20,13 +20,13 @@ id objectFor(id dictionary, id key) {
     return sendMessage<id>(dictionary, "objectForKey:"_sel, key);
 }
 
-Entries entriesOf(id dictionary) {
-    Entries entries{elementsOf(dictionary), {}};
+KeysAndValues entriesOf(id dictionary) {
+    KeysAndValues entries{elementsOf(dictionary), {}};
     entries.values = valuesOf(dictionary, entries.keys);
     return entries;
 }
 
-Entries entriesOf(MethodCall call, id argument) {
+KeysAndValues entriesOf(MethodCall call, id argument) {
     if (argument != nil) {
         call.requireInstance(argument, NSDictionaryClass);
     }
@@ -41,7 +41,7 @@ void checkEntries(MethodCall call, const id* values, const id* keys, NSUInteger 
 /// `read` gives the Entries, and may refuse.
 template <class Read>
 id initWithEntries(id self, Read read) {
-    const Entries entries = orRelease(self, read);
+    const KeysAndValues entries = orRelease(self, read);
     return sendMessage<id>(self, "initWithObjects:forKeys:count:"_sel, idsOf(entries.values).data(),
                            idsOf(entries.keys).data(), entries.keys.size());
 }
@@ -51,7 +51,7 @@ id initWithAlternating(MethodCall call, const Elements& list) {
         if (list.size() % 2 != 0) {
             call.fail(ErrorKind::InvalidArgument, "second object of each pair must be non-nil");
         }
-        Entries entries;
+        KeysAndValues entries;
         for (std::size_t index = 0; index < list.size(); ++index) {
             (index % 2 == 0 ? entries.values : entries.keys).push_back(list[index]);
         }
@@ -77,8 +77,9 @@ id dictionaryWithObjectsAndKeys(Class self, SEL /*cmd*/, id first, ...) {
         initWithAlternating({objc_alloc(self), "initWithObjectsAndKeys:"_sel}, list));
 }
 
-Entries zipArrays(MethodCall call, id values, id keys) {
-    Entries entries{elementsOf(call, keys, NSArrayClass), elementsOf(call, values, NSArrayClass)};
+KeysAndValues zipArrays(MethodCall call, id values, id keys) {
+    KeysAndValues entries{elementsOf(call, keys, NSArrayClass),
+                          elementsOf(call, values, NSArrayClass)};
     if (entries.keys.size() != entries.values.size()) {
         call.fail(ErrorKind::InvalidArgument,
                   fmt::format("count of objects ({}) differs from count of keys ({})",
@@ -88,12 +89,12 @@ Entries zipArrays(MethodCall call, id values, id keys) {
 }
 
 template <objc_class& Copy>
-id copyAs(id self, SEL /*cmd*/, void* /*zone*/) {
-    const Entries entries = entriesOf(self);
+id copyDictionaryAs(id self, SEL /*cmd*/, void* /*zone*/) {
+    const KeysAndValues entries = entriesOf(self);
     return handedOver(makeDictionary(Copy, entries.keys, entries.values));
 }
 
-void addCreation(BuiltinClass& dictionary) {
+void addDictionaryCreation(BuiltinClass& dictionary) {
     dictionary.classMethod("dictionary", factory<"init">)
         .classMethod(
             "dictionaryWithObject:forKey:",
@@ -120,8 +121,8 @@ void addCreation(BuiltinClass& dictionary) {
                 [](id self, SEL cmd, id other) {
                     return initWithEntries(self, [&] { return entriesOf({self, cmd}, other); });
                 })
-        .method("copyWithZone:", copyAs<NSDictionaryClass>)
-        .method("mutableCopyWithZone:", copyAs<NSMutableDictionaryClass>);
+        .method("copyWithZone:", copyDictionaryAs<NSDictionaryClass>)
+        .method("mutableCopyWithZone:", copyDictionaryAs<NSMutableDictionaryClass>);
 }
 
 bool isEqualToDictionary(id self, id other) {
@@ -135,7 +136,7 @@ bool isEqualToDictionary(id self, id other) {
            });
 }
 
-void addQueries(BuiltinClass& dictionary) {
+void addDictionaryQueries(BuiltinClass& dictionary) {
     const auto isEqual = [](id self, SEL, id other) { return isEqualToDictionary(self, other); };
     dictionary.method("count", abstractMethod<NSUInteger>)
         .method("objectForKey:", abstractMethod<id, id>)
@@ -161,14 +162,14 @@ void addQueries(BuiltinClass& dictionary) {
         .method("hash", [](id self, SEL) { return countOf(self); });
 }
 
-void setAll(id dictionary, const Entries& entries) {
+void setAll(id dictionary, const KeysAndValues& entries) {
     for (std::size_t index = 0; index < entries.keys.size(); ++index) {
         sendMessage(dictionary, "setObject:forKey:"_sel, toId(entries.values[index]),
                     toId(entries.keys[index]));
     }
 }
 
-void removeAll(id dictionary, const Elements& keys) {
+void removeAllEntries(id dictionary, const Elements& keys) {
     for (const Ref<Object>& key : keys) {
         sendMessage(dictionary, "removeObjectForKey:"_sel, toId(key));
     }
@@ -180,7 +181,7 @@ constexpr auto setBySubscript = [](id self, SEL cmd, id value, id key) {
                  : sendMessage(self, "removeObjectForKey:"_sel, key);
 };
 
-void addMutation(BuiltinClass& dictionary) {
+void addDictionaryMutation(BuiltinClass& dictionary) {
     dictionary.classMethod("dictionary", emptyMutable)
         .classMethod("dictionaryWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
         .method("initWithCapacity:", initIgnoringCapacity)
@@ -203,40 +204,40 @@ void addMutation(BuiltinClass& dictionary) {
                 })
         .method("setDictionary:",
                 [](id self, SEL cmd, id other) {
-                    const Entries entries = entriesOf({self, cmd}, other);
+                    const KeysAndValues entries = entriesOf({self, cmd}, other);
                     sendMessage(self, "removeAllObjects"_sel);
                     setAll(self, entries);
                 })
         .method("removeObjectsForKeys:",
                 [](id self, SEL cmd, id keys) {
-                    removeAll(self, elementsOf({self, cmd}, keys, NSArrayClass));
+                    removeAllEntries(self, elementsOf({self, cmd}, keys, NSArrayClass));
                 })
-        .method("removeAllObjects", [](id self, SEL) { removeAll(self, elementsOf(self)); });
+        .method("removeAllObjects", [](id self, SEL) { removeAllEntries(self, elementsOf(self)); });
 }
 
 // The private subclasses, which have the storage. They are like those of array_storage.cpp.
 
-constinit ClassPair placeholder;
-constinit ClassPair empty;
-constinit ClassPair single;
-constinit ClassPair fixed;
-constinit ClassPair growing;
+constinit ClassPair dictionaryPlaceholderClass;
+constinit ClassPair emptyDictionaryClass;
+constinit ClassPair singleDictionaryClass;
+constinit ClassPair fixedDictionaryClass;
+constinit ClassPair growingDictionaryClass;
 
 struct DictionaryStorage : TableStorage {};
 struct SingleDictionaryStorage : TableStorage {};
 struct MutableDictionaryStorage : TableStorage {};
 
-constinit Immortal<> fixedPlaceholder{&placeholder.cls};
-constinit Immortal<> growingPlaceholder{&placeholder.cls};
-constinit Immortal<TableStorage> theEmptyDictionary{&empty.cls};
+constinit Immortal<> fixedDictionaryPlaceholder{&dictionaryPlaceholderClass.cls};
+constinit Immortal<> growingDictionaryPlaceholder{&dictionaryPlaceholderClass.cls};
+constinit Immortal<TableStorage> theEmptyDictionary{&emptyDictionaryClass.cls};
 
-id allocate(Class self, SEL /*cmd*/, void* zone) {
-    if (self == &NSDictionaryClass || self == &fixed.cls || self == &single.cls ||
-        self == &empty.cls) {
-        return fixedPlaceholder;
+id allocateDictionary(Class self, SEL /*cmd*/, void* zone) {
+    if (self == &NSDictionaryClass || self == &fixedDictionaryClass.cls ||
+        self == &singleDictionaryClass.cls || self == &emptyDictionaryClass.cls) {
+        return fixedDictionaryPlaceholder;
     }
-    return self == &NSMutableDictionaryClass || self == &growing.cls
-               ? growingPlaceholder
+    return self == &NSMutableDictionaryClass || self == &growingDictionaryClass.cls
+               ? growingDictionaryPlaceholder
                : _objc_rootAllocWithZone(self, zone);
 }
 
@@ -254,9 +255,9 @@ Ref<Object> copyOfKey(MethodCall call, id key) {
     return copy;
 }
 
-id initPlaceholder(MethodCall call, const id* values, const id* keys, NSUInteger count) {
+id initDictionaryPlaceholder(MethodCall call, const id* values, const id* keys, NSUInteger count) {
     checkEntries(call, values, keys, count);
-    const bool isMutable = call.self == growingPlaceholder;
+    const bool isMutable = call.self == growingDictionaryPlaceholder;
     if (count == 0 && !isMutable) {
         return emptyDictionary();
     }
@@ -270,7 +271,7 @@ id initPlaceholder(MethodCall call, const id* values, const id* keys, NSUInteger
     return handedOver(std::move(made));
 }
 
-BuiltinClass& addReadingPrimitives(BuiltinClass& dictionary) {
+BuiltinClass& addDictionaryPrimitives(BuiltinClass& dictionary) {
     addTablePrimitives(dictionary, "keyEnumerator");
     const auto objectFor = [](id self, SEL, id key) {
         const ObjectTable::Entry* entry = tableOf(self).find(key);
@@ -282,28 +283,30 @@ BuiltinClass& addReadingPrimitives(BuiltinClass& dictionary) {
                 enumeratorMethod<enumeratorOfTable<&ObjectTable::Entry::value>>);
 }
 
-void installStorage() {
-    placeholder.define("__NSPlaceholderDictionary", NSMutableDictionaryClass, immortal)
+void installDictionaryStorage() {
+    dictionaryPlaceholderClass
+        .define("__NSPlaceholderDictionary", NSMutableDictionaryClass, immortal)
         .method("init",
                 [](id self, SEL cmd) {
-                    return initPlaceholder({self, cmd}, nullptr, nullptr, 0);
+                    return initDictionaryPlaceholder({self, cmd}, nullptr, nullptr, 0);
                 })
         .method("initWithObjects:forKeys:count:",
                 [](id self, SEL cmd, const id* values, const id* keys, NSUInteger count) {
-                    return initPlaceholder({self, cmd}, values, keys, count);
+                    return initDictionaryPlaceholder({self, cmd}, values, keys, count);
                 });
 
     BuiltinClass immutables[] = {
-        empty.define("__NSDictionary0", NSDictionaryClass, immortal),
-        single.defineAs<SingleDictionaryStorage>("__NSSingleEntryDictionaryI", NSDictionaryClass),
-        fixed.defineAs<DictionaryStorage>("__NSDictionaryI", NSDictionaryClass)};
+        emptyDictionaryClass.define("__NSDictionary0", NSDictionaryClass, immortal),
+        singleDictionaryClass.defineAs<SingleDictionaryStorage>("__NSSingleEntryDictionaryI",
+                                                                NSDictionaryClass),
+        fixedDictionaryClass.defineAs<DictionaryStorage>("__NSDictionaryI", NSDictionaryClass)};
     for (BuiltinClass& each : immutables) {
-        addReadingPrimitives(each).method("copyWithZone:", copyByRetaining);
+        addDictionaryPrimitives(each).method("copyWithZone:", copyByRetaining);
     }
 
-    BuiltinClass changing =
-        growing.defineAs<MutableDictionaryStorage>("__NSDictionaryM", NSMutableDictionaryClass);
-    addReadingPrimitives(changing)
+    BuiltinClass changing = growingDictionaryClass.defineAs<MutableDictionaryStorage>(
+        "__NSDictionaryM", NSMutableDictionaryClass);
+    addDictionaryPrimitives(changing)
         .method("setObject:forKey:",
                 [](id self, SEL cmd, id value, id key) {
                     const MethodCall call{self, cmd};
@@ -330,16 +333,16 @@ void installDictionaries() {
     BuiltinClass dictionary(NSDictionaryClass, NSDictionaryMetaclass, "NSDictionary",
                             &NSObjectClass);
     dictionary.instancesAre(detail::describeClass<foundation::NSDictionary, Object>())
-        .classMethod("allocWithZone:", allocate);
-    addCreation(dictionary);
-    addQueries(dictionary);
+        .classMethod("allocWithZone:", allocateDictionary);
+    addDictionaryCreation(dictionary);
+    addDictionaryQueries(dictionary);
 
     BuiltinClass changing(NSMutableDictionaryClass, NSMutableDictionaryMetaclass,
                           "NSMutableDictionary", &NSDictionaryClass);
     changing.instancesAre(detail::describeClass<foundation::NSMutableDictionary, Object>());
-    addMutation(changing);
+    addDictionaryMutation(changing);
 
-    installStorage();
+    installDictionaryStorage();
 }
 
 id emptyDictionary() noexcept {

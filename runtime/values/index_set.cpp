@@ -121,7 +121,7 @@ id copyAs(id self, SEL /*cmd*/, void* /*zone*/) {
     return sendMessage<id>(objc_alloc(&Copy), "initWithIndexSet:"_sel, self);
 }
 
-void addCreation(BuiltinClass& indexSet) {
+void addIndexSetCreation(BuiltinClass& indexSet) {
     indexSet.classMethod("indexSet", factory<"init">)
         .classMethod("indexSetWithIndex:", factory<"initWithIndex:", NSUInteger>)
         .classMethod("indexSetWithIndexesInRange:", factory<"initWithIndexesInRange:", NSRange>)
@@ -143,7 +143,7 @@ void addCreation(BuiltinClass& indexSet) {
         .method("mutableCopyWithZone:", copyAs<NSMutableIndexSetClass>);
 }
 
-void addQueries(BuiltinClass& indexSet) {
+void addIndexSetQueries(BuiltinClass& indexSet) {
     const auto isEqual = [](id self, SEL, id other) {
         return isInstance(other, NSIndexSetClass) &&
                std::ranges::equal(rangesOf(self), rangesOf(other), NSEqualRanges);
@@ -193,8 +193,8 @@ void installIndexSets() {
     detail::ClassInfo storage = detail::describeClass<IndexSetStorage, Object>();
     storage.type = &detail::typeName<foundation::NSIndexSet>;  // The name that users know it by.
     indexSet.instancesAre(storage);
-    addCreation(indexSet);
-    addQueries(indexSet);
+    addIndexSetCreation(indexSet);
+    addIndexSetQueries(indexSet);
 
     BuiltinClass changing(NSMutableIndexSetClass, NSMutableIndexSetMetaclass, "NSMutableIndexSet",
                           &NSIndexSetClass);

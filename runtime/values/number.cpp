@@ -15,11 +15,11 @@ MINIOBJC_BUILTIN_CLASS(NSNumber);
 namespace miniobjc::runtime {
 namespace {
 
-constinit ClassPair placeholder;
+constinit ClassPair numberPlaceholderClass;
 constinit ClassPair boolean;
 constinit ClassPair concrete;
 
-constinit Immortal<> thePlaceholder{&placeholder.cls};
+constinit Immortal<> numberPlaceholder{&numberPlaceholderClass.cls};
 constinit Immortal<> yes{&boolean.cls};
 constinit Immortal<> no{&boolean.cls};
 
@@ -175,7 +175,7 @@ void addType(BuiltinClass& cls, std::string name) {
 }
 
 template <class T>
-T read(const Number& number) {
+T readNumber(const Number& number) {
     if (const std::optional<std::int64_t> whole = taggedInteger(toId(number))) {
         return static_cast<T>(*whole);
     }
@@ -193,7 +193,7 @@ BuiltinClass& addPrimitives(BuiltinClass& cls) {
         });
 }
 
-[[gnu::noinline]] NumberValue readSubclass(id number) {
+[[gnu::noinline]] NumberValue readNumberSubclass(id number) {
     const char* type = sendMessage<const char*>(number, "objCType"_sel);
     std::uint64_t bytes = 0;
     if (type == nullptr || !numberAt(&bytes, type)) {
@@ -233,7 +233,7 @@ void installNumber() {
                      [](Class self, SEL, void* zone) -> id {
                          return self == &NSNumberClass || self == &concrete.cls ||
                                         self == &boolean.cls
-                                    ? thePlaceholder
+                                    ? numberPlaceholder
                                     : _objc_rootAllocWithZone(self, zone);
                      })
         .method("getValue:size:",
@@ -253,7 +253,7 @@ void installNumber() {
         .method("stringValue", describe)
         .method("description", describe);
 
-    placeholder.define("NSPlaceholderNumber", NSNumberClass, immortal)
+    numberPlaceholderClass.define("NSPlaceholderNumber", NSNumberClass, immortal)
         .method("init", [](id, SEL) -> id { return nil; });
     BuiltinClass truth = boolean.define("__NSCFBoolean", NSNumberClass, immortal);
     addPrimitives(truth);
@@ -286,7 +286,7 @@ NumberValue valueOfNumber(id number) {
         return detail::selfAs<HeapNumber>(number).number;
     }
     return number == yes || number == no ? NumberValue{'B', number == yes ? 1.0L : 0.0L}
-                                         : readSubclass(number);
+                                         : readNumberSubclass(number);
 }
 
 std::optional<NumberValue> numberAt(const void* bytes, std::string_view type) {
@@ -331,15 +331,15 @@ Ref<Object> Number::ofReal(char type, double value) {
 }
 
 long long Number::asSigned() const {
-    return runtime::read<long long>(*this);
+    return runtime::readNumber<long long>(*this);
 }
 
 unsigned long long Number::asUnsigned() const {
-    return runtime::read<unsigned long long>(*this);
+    return runtime::readNumber<unsigned long long>(*this);
 }
 
 double Number::asDouble() const {
-    return runtime::read<double>(*this);
+    return runtime::readNumber<double>(*this);
 }
 
 }  // namespace miniobjc

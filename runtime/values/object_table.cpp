@@ -6,7 +6,7 @@
 namespace miniobjc::runtime {
 namespace {
 
-constexpr std::uint32_t none = UINT32_MAX;
+constexpr std::uint32_t noEntry = UINT32_MAX;
 constexpr std::size_t mostWithoutBuckets = 8;
 
 [[noreturn, gnu::noinline]] void refuseAsMutated() {
@@ -46,7 +46,7 @@ inline std::size_t ObjectTable::locate(id key, std::uint32_t hash) const {
             return at;
         }
     }
-    return none;
+    return noEntry;
 }
 
 inline void ObjectTable::link(std::size_t at) {
@@ -58,12 +58,12 @@ inline void ObjectTable::link(std::size_t at) {
 
 /// Closes the gaps, and makes enough buckets for `room` entries.
 [[gnu::noinline]] void ObjectTable::rebuild(std::size_t room) {
-    if (room > none / 2) {
+    if (room > noEntry / 2) {
         throw std::bad_alloc();  // The entries are numbered in 32 bits.
     }
     Entry* entries = entries_.edit();
     buckets_ =
-        std::vector<std::uint32_t>(room > mostWithoutBuckets ? std::bit_ceil(room) : 0, none);
+        std::vector<std::uint32_t>(room > mostWithoutBuckets ? std::bit_ceil(room) : 0, noEntry);
     if (size_ < entries_.size()) {
         std::ignore = std::remove_if(entries, entries + entries_.size(),
                                      [](const Entry& entry) { return !entry.key; });
@@ -77,21 +77,21 @@ inline void ObjectTable::link(std::size_t at) {
 
 [[gnu::flatten]] const ObjectTable::Entry* ObjectTable::find(id key) const {
     const std::size_t at = locate(key, hashOf(key));
-    return at != none ? &entries_[at] : nullptr;
+    return at != noEntry ? &entries_[at] : nullptr;
 }
 
 [[gnu::flatten]] void ObjectTable::set(Ref<Object> key, Ref<Object> value) {
     const std::uint32_t hash = hashOf(toId(key));
     const std::size_t at = locate(toId(key), hash);
     ++mutations_;
-    if (at != none) {
+    if (at != noEntry) {
         entries_.edit()[at].value = std::move(value);
         return;
     }
     if (entries_.size() >= std::max(buckets_.size(), mostWithoutBuckets)) {
         rebuild(size_ * 3);
     }
-    entries_.append({std::move(key), std::move(value), hash, none});
+    entries_.append({std::move(key), std::move(value), hash, noEntry});
     link(entries_.size() - 1);
     ++size_;
 }
@@ -99,7 +99,7 @@ inline void ObjectTable::link(std::size_t at) {
 void ObjectTable::remove(id key) {
     const std::uint32_t hash = hashOf(key);
     const std::size_t at = locate(key, hash);
-    if (at == none) {
+    if (at == noEntry) {
         return;
     }
     Entry* entries = entries_.edit();

@@ -56,7 +56,7 @@ id adding(id set, const Elements& added) {
     return autoreleased(makeCollection(NSSetClass, members));
 }
 
-void addCreation(BuiltinClass& set) {
+void addSetCreation(BuiltinClass& set) {
     addElementMethods(set, "set");
     set.classMethod("setWithSet:", factory<"initWithSet:", id>)
         .method("initWithSet:",
@@ -119,7 +119,7 @@ void removeAll(id set, const Elements& members) {
     }
 }
 
-void addMutation(BuiltinClass& set) {
+void addSetMutation(BuiltinClass& set) {
     addGrowthMethods(set, "set");
     set.method("removeObject:", abstractMethod<void, id>)
         .method("removeAllObjects", [](id self, SEL) { removeAll(self, elementsOf(self)); })
@@ -146,28 +146,29 @@ void addMutation(BuiltinClass& set) {
 
 // The private subclasses, which have the storage. They are like those of array_storage.cpp.
 
-constinit ClassPair placeholder;
-constinit ClassPair single;
-constinit ClassPair fixed;
-constinit ClassPair growing;
+constinit ClassPair setPlaceholderClass;
+constinit ClassPair singleSetClass;
+constinit ClassPair fixedSetClass;
+constinit ClassPair growingSetClass;
 
 struct SetStorage : TableStorage {};
 struct SingleSetStorage : TableStorage {};
 struct MutableSetStorage : TableStorage {};
 
-constinit Immortal<> fixedPlaceholder{&placeholder.cls};
-constinit Immortal<> growingPlaceholder{&placeholder.cls};
+constinit Immortal<> fixedSetPlaceholder{&setPlaceholderClass.cls};
+constinit Immortal<> growingSetPlaceholder{&setPlaceholderClass.cls};
 
 id allocate(Class self, SEL /*cmd*/, void* zone) {
-    if (self == &NSSetClass || self == &fixed.cls || self == &single.cls) {
-        return fixedPlaceholder;
+    if (self == &NSSetClass || self == &fixedSetClass.cls || self == &singleSetClass.cls) {
+        return fixedSetPlaceholder;
     }
-    return self == &NSMutableSetClass || self == &growing.cls ? growingPlaceholder
-                                                              : _objc_rootAllocWithZone(self, zone);
+    return self == &NSMutableSetClass || self == &growingSetClass.cls
+               ? growingSetPlaceholder
+               : _objc_rootAllocWithZone(self, zone);
 }
 
-id initPlaceholder(id self, Ids members) {
-    Ref<TableStorage> made = self == growingPlaceholder
+id initSetPlaceholder(id self, Ids members) {
+    Ref<TableStorage> made = self == growingSetPlaceholder
                                  ? Ref<TableStorage>(make<MutableSetStorage>())
                              : members.size() == 1 ? Ref<TableStorage>(make<SingleSetStorage>())
                                                    : Ref<TableStorage>(make<SetStorage>());
@@ -178,7 +179,7 @@ id initPlaceholder(id self, Ids members) {
     return handedOver(std::move(made));
 }
 
-BuiltinClass& addReadingPrimitives(BuiltinClass& set) {
+BuiltinClass& addSetPrimitives(BuiltinClass& set) {
     addTablePrimitives(set, "objectEnumerator");
     return set.method("anyObject", [](id self, SEL) { return tableOf(self).newestKey(); })
         .method("member:", [](id self, SEL, id object) {
@@ -188,22 +189,23 @@ BuiltinClass& addReadingPrimitives(BuiltinClass& set) {
 }
 
 void installStorage() {
-    placeholder.define("__NSPlaceholderSet", NSMutableSetClass, immortal)
-        .method("init", [](id self, SEL) { return initPlaceholder(self, {}); })
+    setPlaceholderClass.define("__NSPlaceholderSet", NSMutableSetClass, immortal)
+        .method("init", [](id self, SEL) { return initSetPlaceholder(self, {}); })
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                    return initPlaceholder(self, checkedIds({self, cmd}, objects, count));
+                    return initSetPlaceholder(self, checkedIds({self, cmd}, objects, count));
                 });
 
     BuiltinClass immutables[] = {
-        single.defineAs<SingleSetStorage>("__NSSingleObjectSetI", NSSetClass),
-        fixed.defineAs<SetStorage>("__NSSetI", NSSetClass)};
+        singleSetClass.defineAs<SingleSetStorage>("__NSSingleObjectSetI", NSSetClass),
+        fixedSetClass.defineAs<SetStorage>("__NSSetI", NSSetClass)};
     for (BuiltinClass& each : immutables) {
-        addReadingPrimitives(each).method("copyWithZone:", copyByRetaining);
+        addSetPrimitives(each).method("copyWithZone:", copyByRetaining);
     }
 
-    BuiltinClass changing = growing.defineAs<MutableSetStorage>("__NSSetM", NSMutableSetClass);
-    addReadingPrimitives(changing)
+    BuiltinClass changing =
+        growingSetClass.defineAs<MutableSetStorage>("__NSSetM", NSMutableSetClass);
+    addSetPrimitives(changing)
         .method("addObject:",
                 [](id self, SEL cmd, id object) {
                     MethodCall{self, cmd}.requireObject(object);
@@ -223,12 +225,12 @@ void installSets() {
     BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
     set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
         .classMethod("allocWithZone:", allocate);
-    addCreation(set);
+    addSetCreation(set);
     addQueries(set);
 
     BuiltinClass changing(NSMutableSetClass, NSMutableSetMetaclass, "NSMutableSet", &NSSetClass);
     changing.instancesAre(detail::describeClass<foundation::NSMutableSet, Object>());
-    addMutation(changing);
+    addSetMutation(changing);
 
     installStorage();
 }

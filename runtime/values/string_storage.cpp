@@ -16,9 +16,9 @@ MINIOBJC_BUILTIN_CLASS(NSTaggedPointerString);
 namespace miniobjc::runtime {
 namespace {
 
-constinit ClassPair placeholder;
+constinit ClassPair stringPlaceholderClass;
 constinit ClassPair mutablePlaceholder;
-constinit Immortal<> thePlaceholder{&placeholder.cls};
+constinit Immortal<> stringPlaceholder{&stringPlaceholderClass.cls};
 constinit Immortal<> theMutablePlaceholder{&mutablePlaceholder.cls};
 
 // On the heap.
@@ -94,7 +94,7 @@ inline Units unitsOfLiteral(id literal) {
 // Any of them.
 
 /// A subclass of the user's is read through Apple's two primitives.
-[[gnu::noinline]] std::unique_ptr<std::u16string> readSubclass(id string) {
+[[gnu::noinline]] std::unique_ptr<std::u16string> readStringSubclass(id string) {
     auto units = std::make_unique<std::u16string>(sendMessage<NSUInteger>(string, "length"_sel), 0);
     for (NSUInteger index = 0; index < units->size(); ++index) {
         (*units)[index] = sendMessage<unsigned short>(string, "characterAtIndex:"_sel, index);
@@ -176,7 +176,7 @@ const char* utf8String(id self) {
 
 id allocate(Class self, void* zone) {
     if (self == &NSStringClass || self == &heap.cls) {
-        return thePlaceholder;
+        return stringPlaceholder;
     }
     if (self == &NSConstantStringClass || self == &NSTaggedPointerStringClass) {
         refuse(ErrorKind::CannotConstruct, "an {} cannot be allocated: use NSString", self->name());
@@ -215,7 +215,8 @@ void installPublicClasses() {
 void installStringStorage() {
     installPublicClasses();
     const auto init = [](id self, SEL cmd) { return initString({self, cmd}, {}); };
-    placeholder.define("NSPlaceholderString", NSStringClass, immortal).method("init", init);
+    stringPlaceholderClass.define("NSPlaceholderString", NSStringClass, immortal)
+        .method("init", init);
     mutablePlaceholder.define("NSPlaceholderMutableString", NSMutableStringClass, immortal)
         .method("init", init);
 
@@ -280,7 +281,7 @@ void installStringStorage() {
 
 Characters::Characters(id string) {
     if (!lookInside(string)) [[unlikely]] {
-        read_ = readSubclass(string);
+        read_ = readStringSubclass(string);
         Units::operator=(Units(*read_));
     }
 }
@@ -288,7 +289,7 @@ Characters::Characters(id string) {
 Characters::Characters(MethodCall call, id argument) {
     if (!lookInside(argument)) [[unlikely]] {
         call.requireInstance(argument, NSStringClass);
-        read_ = readSubclass(argument);
+        read_ = readStringSubclass(argument);
         Units::operator=(Units(*read_));
     }
 }
@@ -371,9 +372,9 @@ Ref<Object> makeMutableString(std::string_view text) {
 }
 
 id initString(MethodCall call, Units units) {
-    if (call.self == thePlaceholder || call.self == theMutablePlaceholder) {
-        return handedOver(call.self == thePlaceholder ? makeStringOfUnits(units)
-                                                      : makeHeapString(units, true));
+    if (call.self == stringPlaceholder || call.self == theMutablePlaceholder) {
+        return handedOver(call.self == stringPlaceholder ? makeStringOfUnits(units)
+                                                         : makeHeapString(units, true));
     }
     if (!isMutableString(call.self)) {
         const Ref<Object> allocated = detail::adoptId(call.self);
@@ -386,7 +387,7 @@ id initString(MethodCall call, Units units) {
 }
 
 bool isFixedPlaceholder(id string) noexcept {
-    return string == thePlaceholder;
+    return string == stringPlaceholder;
 }
 
 bool isMutableString(id string) {

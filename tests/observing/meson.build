@@ -1,6 +1,5 @@
 test_sources += files(
   'any_setter_test.cpp',
-  'coding_test.cpp',
   'cxx_observing_test.cpp',
   'key_path_test.cpp',
   'notification_test.cpp',

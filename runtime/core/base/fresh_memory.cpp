@@ -23,7 +23,7 @@ struct alignas(std::max_align_t) Run {
     std::size_t users;  // Its live blocks, and one more while blocks are still being cut from it.
 };
 
-struct alignas(std::max_align_t) BlockHead {
+struct alignas(std::max_align_t) FreshHead {
     Run* run;
     std::size_t size;
 };
@@ -63,19 +63,19 @@ void startRun(std::size_t bytes) {
 }  // namespace
 
 void* allocateFresh(std::size_t size) {
-    const std::size_t bytes = sizeof(BlockHead) + roundUp(size, alignof(std::max_align_t));
+    const std::size_t bytes = sizeof(FreshHead) + roundUp(size, alignof(std::max_align_t));
     const std::lock_guard guard(lock);
     if (current == nullptr || usedOfCurrent + bytes > current->size) {
         startRun(bytes);
     }
     ++current->users;
-    auto* head = new (reinterpret_cast<char*>(current) + usedOfCurrent) BlockHead{current, size};
+    auto* head = new (reinterpret_cast<char*>(current) + usedOfCurrent) FreshHead{current, size};
     usedOfCurrent += bytes;
     return head + 1;
 }
 
 void freeFresh(void* memory) noexcept {
-    const BlockHead& head = static_cast<BlockHead*>(memory)[-1];
+    const FreshHead& head = static_cast<FreshHead*>(memory)[-1];
     std::memset(memory, 0, head.size);
     const std::lock_guard guard(lock);
     leave(head.run);

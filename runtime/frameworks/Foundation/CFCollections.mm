@@ -23,7 +23,7 @@ struct KeyRules {
     }
 };
 
-using Entries = std::unordered_map<const void*, const void*, KeyRules, KeyRules>;
+using CFEntries = std::unordered_map<const void*, const void*, KeyRules, KeyRules>;
 
 const void* retainWith(const auto& calls, const void* pointer) {
     return calls.retain != nullptr ? calls.retain(nullptr, pointer) : pointer;
@@ -58,7 +58,7 @@ const CFDictionaryValueCallBacks kCFTypeDictionaryValueCallBacks = {0, retainObj
 /// the table before it is released, since a dealloc may come back to the table.
 @interface CFCallBackDictionary : NSObject {
 @package
-    Entries _entries;
+    CFEntries _entries;
     CFDictionaryKeyCallBacks _keys;
     CFDictionaryValueCallBacks _values;
 }
@@ -97,7 +97,7 @@ const CFDictionaryValueCallBacks kCFTypeDictionaryValueCallBacks = {0, retainObj
 }
 
 - (void)removeAllObjects {
-    Entries removed(0, KeyRules{_keys}, KeyRules{_keys});
+    CFEntries removed(0, KeyRules{_keys}, KeyRules{_keys});
     removed.swap(_entries);
     for (const auto& [key, value] : removed) {
         releaseWith(_keys, key);
@@ -140,7 +140,7 @@ CFMutableDictionaryRef CFDictionaryCreateMutable(CFAllocatorRef allocator, CFInd
     CFCallBackDictionary* made = [CFCallBackDictionary new];
     made->_keys = keys != nullptr ? *keys : CFDictionaryKeyCallBacks{};
     made->_values = values != nullptr ? *values : CFDictionaryValueCallBacks{};
-    made->_entries = Entries(0, KeyRules{made->_keys}, KeyRules{made->_keys});
+    made->_entries = CFEntries(0, KeyRules{made->_keys}, KeyRules{made->_keys});
     return static_cast<CFMutableDictionaryRef>(static_cast<void*>(made));
 }
 

@@ -15,10 +15,10 @@ using fmt::format;
 
 /// The strong field by which each thing was first reached.
 using Ways = std::unordered_map<const Thing*, const Slot*>;
-using Path = std::deque<const Slot*>;
+using OwnerChain = std::deque<const Slot*>;
 
-Path pathTo(const Thing* thing, const Thing* start, const Ways& ways) {
-    Path path;
+OwnerChain pathTo(const Thing* thing, const Thing* start, const Ways& ways) {
+    OwnerChain path;
     do {
         path.push_front(ways.at(thing));
         thing = path.front()->thing;
@@ -26,7 +26,7 @@ Path pathTo(const Thing* thing, const Thing* start, const Ways& ways) {
     return path;
 }
 
-std::string describe(const Path& path) {
+std::string describe(const OwnerChain& path) {
     constexpr std::size_t longest = 8;
     std::string text;
     for (std::size_t index = 0; index < std::min(path.size(), longest); ++index) {
@@ -167,7 +167,7 @@ private:
         return format("{} {}:{}", object.cls, steps_[step].blame.file, steps_[step].blame.number);
     }
 
-    static void mark(const Path& path, Finding& finding) {
+    static void mark(const OwnerChain& path, Finding& finding) {
         for (const Slot* slot : path) {
             finding.things.push_back(slot->target->name);
         }
@@ -199,7 +199,7 @@ private:
             {holder.name}};
         std::size_t step = claim != holder.loose.end() ? claim->step : holder.birth;
         if (&object != &holder) {
-            const Path path = pathTo(&object, &holder, ways);
+            const OwnerChain path = pathTo(&object, &holder, ways);
             mark(path, finding);
             step = path.back()->since;
             finding.remarks.push_back(
@@ -261,7 +261,7 @@ private:
         const Thing* member = cycleAbove(&object);
         Ways ways;
         const std::size_t held = explainFrom(*member, ways).size();
-        Path cycle = pathTo(member, member, ways);
+        OwnerChain cycle = pathTo(member, member, ways);
         const auto rank = [](const Slot* slot) {
             return std::pair(!slot->thing->isOwnClass || slot->thing->kind == Thing::Box,
                              slot->thing->birth);

@@ -1,0 +1,4 @@
+test_sources += files(
+  'reflection_test.cpp',
+  'values_test.cpp',
+)
