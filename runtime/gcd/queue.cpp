@@ -6,6 +6,7 @@
 
 #include <miniobjc/scopes.hpp>
 
+#include "core/base/cleanup.hpp"
 #include "gcd/workers.hpp"
 
 namespace miniobjc::runtime {
@@ -19,16 +20,6 @@ struct Waiter : Task {
     Semaphore isOver;
     bool hasRunOnMainThread = false;
 };
-
-/// Unlike withCleanup it catches nothing, so an uncaught exception is reported from where it arose.
-template <class Step>
-struct AtScopeEnd {
-    ~AtScopeEnd() { step(); }
-
-    Step step;
-};
-template <class Step>
-AtScopeEnd(Step) -> AtScopeEnd<Step>;
 
 // The main queue is serial, so the main thread is given one task at a time.
 constinit std::atomic<Task*> mainTask{nullptr};

@@ -5,6 +5,17 @@
 
 namespace miniobjc::runtime {
 
+/// Runs `step` however its scope is left. It catches nothing, so an exception that nobody catches
+/// is reported from where it arose. `step` must not throw while another exception passes through.
+template <class Step>
+struct AtScopeEnd {
+    ~AtScopeEnd() noexcept(false) { step(); }
+
+    Step step;
+};
+template <class Step>
+AtScopeEnd(Step) -> AtScopeEnd<Step>;
+
 /// Runs `step`, then `cleanup`, even if `step` throws. Unlike a destructor, `cleanup` may throw
 /// too, which matters because it often runs a user's code.
 template <class Step, class Cleanup>
