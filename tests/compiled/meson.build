@@ -49,42 +49,30 @@ foreach word : program_links
   program_args += '--link=' + word
 endforeach
 
-if clangs.length() > 0
-  # To run some: meson test -C build 'compiled Objective-C' -v --test-args '--quick NAME...'
-  test('compiled Objective-C', find_program('python3'),
-    args: [files('run_programs.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
-    protocol: 'tap',
-    suite: 'unit',
-    timeout: 1200,
-  )
-  test('dispatch, modelled and raced', find_program('python3'),
-    args: [files('run_programs.py'), program_args, '--quick', 'dispatch_soak'],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
-    protocol: 'tap',
-    suite: 'soak',
-    is_parallel: false,  # It builds in the same folder as the test above.
-    timeout: 600,
-  )
-  test('linkers and libraries lose nothing', find_program('python3'),
-    args: [files('check_linking.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
-    protocol: 'tap',
-    suite: 'unit',
-    timeout: 300,
-  )
-  test('calls with generated signatures', find_program('python3'),
-    args: [files('generated_signatures.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered],
-    protocol: 'tap',
-    suite: 'unit',
-    timeout: 600,
-  )
-  test('Foundation implements what it declares', find_program('python3'),
-    args: [files('declared_api.py'), program_args],
-    depends: [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
-    protocol: 'tap',
-    suite: 'unit',
-    timeout: 300,
-  )
+if clangs.length() == 0
+  subdir_done()
 endif
+program_options = {
+  'depends': [miniobjc_clang_lib, miniobjc_start_lib, line_buffered, uikit_lib],
+  'protocol': 'tap',
+  'timeout': 1200,
+}
+# To run some programs: meson test -C build 'compiled Objective-C' -v --test-args '--quick NAME...'
+foreach name, script : {
+  'compiled Objective-C': 'run_programs.py',
+  'linkers and libraries lose nothing': 'check_linking.py',
+  'calls with generated signatures': 'generated_signatures.py',
+  'Foundation implements what it declares': '../frameworks/declared_api.py',
+}
+  test(name, find_program('python3'),
+    args: ['-B', files(script), program_args],
+    suite: 'unit',
+    kwargs: program_options,
+  )
+endforeach
+test('dispatch, modelled and raced', find_program('python3'),
+  args: ['-B', files('run_programs.py'), program_args, '--quick', 'dispatch_soak'],
+  suite: 'soak',
+  is_parallel: false,  # It builds in the same folder as the first test above.
+  kwargs: program_options,
+)

@@ -1,4 +1,4 @@
-"""Compiles and runs the Objective-C programs in programs/ and docs/examples/objc/; reports in TAP.
+"""Compiles and runs the Objective-C programs in tests/*/programs/ and docs/examples/objc/, in TAP.
 
 A program is NAME.m or NAME.mm, or a folder NAME/ of .m, .mm, .c and .cpp files, which are linked
 in the order of their names. Each is built with every clang given, at -O0 and at -O2. It must
@@ -142,8 +142,8 @@ def report(builds: list[Build]) -> None:
 
 def main() -> None:
     options = parse_options()
-    here = Path(__file__).resolve().parent
-    folders = [here / "programs", here.parent.parent / "docs" / "examples" / "objc"]
+    root = Path(__file__).resolve().parents[2]
+    folders = [*root.glob("tests/*/programs"), root / "docs" / "examples" / "objc"]
     builds = [
         Build(program, clang, optimization, options)
         for program in sorted(path for folder in folders for path in folder.iterdir())

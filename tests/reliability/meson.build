@@ -32,7 +32,7 @@ if with_objc and has_plugins and clangs.length() > 0
   )
 
   # The unit suite runs this among the compiled programs. A soak must not compile it for each round.
-  dispatch_soak = custom_target(input: '../compiled/programs/dispatch_soak.m', output: 'dispatch_soak',
+  dispatch_soak = custom_target(input: '../gcd/programs/dispatch_soak.m', output: 'dispatch_soak',
     command: [compile_objc, '-pthread'],
     depends: linked_to,
   )

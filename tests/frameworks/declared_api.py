@@ -7,11 +7,13 @@ which declared_api.m includes and checks against the running runtime.
 import json
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from run_programs import Build, parse_options, report
+sys.path.insert(0, str(Path(__file__).parent.parent / "compiled"))
+from run_programs import Build, parse_options, report  # noqa: E402
 
 Node = dict[str, Any]
 
