@@ -1,16 +1,13 @@
 // Trace files: whatever the reader accepts, every view must be able to show.
 #include <algorithm>
 
-#include "trace/analysis.hpp"
-#include "trace/page_text.hpp"
-#include "trace/views.hpp"
 #include "fuzz.hpp"
+#include "trace/analysis.hpp"
+#include "trace/views.hpp"
 
 using namespace miniobjc::command;
 
-std::string_view miniobjc::command::viewerText() {
-    return R"(>"ISA"<>"LESSON"<>"TRACE"<)";
-}
+extern "C" const char viewerPage[] = R"(>"ISA"<>"LESSON"<>"TRACE"<)";
 
 void fuzz(std::string_view input) {
     Records records;

@@ -60,12 +60,12 @@ if with_inspect
     'trace/file.cpp',
     'trace/leaks.cpp',
     'trace/ledger.cpp',
-    'trace/page_text.cpp',
     'trace/steps.cpp',
     'trace/verdict.cpp',
     'trace/views.cpp',
-    viewer_page,
-    include_directories: [include_directories('.', '../viewer'), public_includes, runtime_includes],
+    # Apart, since it changes with each function of the runtime that it quotes.
+    link_with: static_library('viewer_page', viewer_page),
+    include_directories: [public_includes, runtime_includes],
     dependencies: [fmt_dep, json_dep],
   )
 else

@@ -2,7 +2,7 @@
 
 The page quotes each function of the runtime that has a trace point, or that a lesson links to.
 
-Usage: embed.py HEADER DEPFILE ROOT PAGE STYLE SCRIPT...
+Usage: embed.py SOURCE DEPFILE ROOT PAGE STYLE SCRIPT...
 """
 
 import json
@@ -73,22 +73,21 @@ def check_kinds(kinds: str, script: str, quotations: list[Quotation]) -> None:
 
 
 def main() -> None:
-    header, depfile, root, *parts = map(Path, sys.argv[1:])
+    source, depfile, root, *parts = map(Path, sys.argv[1:])
     page, style, *scripts = (part.read_text(encoding="utf-8") for part in parts)
     kinds = root / "runtime/core/base/trace_kinds.def"
     quotations = quote_runtime(root)
     check_kinds(kinds.read_text(encoding="utf-8"), "\n".join(scripts), quotations)
     page = page.replace("/* STYLE */", style).replace("/* SCRIPT */", "\n".join(scripts))
     page = page.replace('>"RUNTIME"<', ">" + json.dumps(quotations).replace("<", "\\u003c") + "<")
-    header.write_text(
-        "#pragma once\n"
+    source.write_text(
         '#pragma GCC diagnostic ignored "-Woverlength-strings"\n'
-        f'inline constexpr char viewerPage[] = R"page({page})page";\n',
+        f'extern "C" const char viewerPage[] = R"page({page})page";\n',
         encoding="utf-8",
     )
     read = {kinds, *(root / "docs/lessons").glob("*.md"), *(root / q["path"] for q in quotations)}
     escaped = [re.sub(r"[ #]", r"\\\g<0>", str(path)).replace("$", "$$") for path in sorted(read)]
-    depfile.write_text(f"{header}: {' '.join(escaped)}\n", encoding="utf-8")
+    depfile.write_text(f"{source}: {' '.join(escaped)}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ viewer_page = custom_target('viewer page',
     'viewer.js',
     'main.js',
   ],
-  output: 'viewer_page.hpp',
+  output: 'viewer_page.cpp',
   depfile: 'viewer_page.d',
   command: [
     find_program('python3'),

@@ -8,7 +8,6 @@
 
 #include "inspect/kind_names.hpp"
 #include "trace/own_isa.hpp"
-#include "trace/page_text.hpp"
 
 namespace miniobjc::command {
 namespace {
@@ -263,7 +262,7 @@ std::string asDot(const Records& records) {
 }
 
 std::string asPage(Records records, const Record& lesson) {
-    std::string page(viewerText());
+    std::string page(viewerPage);
     fillIn(page, "ISA", isaLayouts());
     fillIn(page, "LESSON", lesson);
     fillIn(page, "TRACE", std::move(records));

@@ -5,6 +5,9 @@
 
 #include "trace/file.hpp"
 
+/// The page of tools/viewer, with nothing in the places that it keeps for a trace.
+extern "C" const char viewerPage[];
+
 namespace miniobjc::command {
 
 struct StoryStyle {
