@@ -1,4 +1,8 @@
-catch2_dep = dependency('catch2', include_type: 'system')
+catch2_dep = dependency('catch2', include_type: 'system', required: false)
+if not catch2_dep.found()
+  message('There is no Catch2, so the tests are left out. tools/test installs what they need.')
+  subdir_done()
+endif
 test_args = catch2_dep.version().version_compare('>=3') ? ['-DMINIOBJC_CATCH2_V3'] : []
 test_includes = include_directories('.')
 
