@@ -240,6 +240,17 @@ def test_a_lesson_is_traced_into_a_page(desk: Desk) -> None:
     desk.refuses("NAME", "lesson", "-o", "page.html", status=2)
 
 
+@needs_inspect
+def test_every_lesson_is_traced_to_its_end(desk: Desk) -> None:
+    for line in desk.call("lesson")[0].partition("\n\n")[0].splitlines():
+        name = line.split()[0]
+        process = desk.start("lesson", name, "-o", f"{name}.jsonl")
+        errors = process.communicate(timeout=TIMEOUT_SECONDS)[1]
+        assert process.returncode == 0, errors
+        story = desk.call("trace", f"{name}.jsonl")[0]
+        assert "Verdict: " in story and "The program " not in story, (name, story[-2000:])
+
+
 def test_an_unknown_lesson_gets_the_nearest_name(desk: Desk) -> None:
     for typed, meant in {"teardwn": "teardown", "KVO": "kvo", "../lessons/weak": ""}.items():
         desk.refuses(f"no lesson '{typed}'. The nearest is '{meant}", "lesson", typed)

@@ -11,7 +11,8 @@ In a page:
       <!-- environment: MINIOBJC_TRACE=stderr -->   run with these variables set
       <!-- output: miniobjc lesson cache -->        all that this command prints
 - A link such as [`rootDealloc`](../runtime/core/lifetime/teardown.cpp), from a name in backticks to a
-  .cpp file, promises that the file defines that function.
+  .cpp file, promises that the file defines that function. Any other link must lead to a file, and
+  to a heading in it if it names one.
 
 docs/examples/NAME.cpp must print NAME.out, if there is one. A first line such as
 `$ MINIOBJC_TRACE=stderr ./NAME` in any expected output also sets variables.
@@ -47,6 +48,7 @@ USES_INSPECT = re.compile(
     r"reports\.hpp|MINIOBJC_(TRACE|LEAKS|ZOMBIES)=|miniobjc trace|--leaks|--zombies"
 )
 FUNCTION_LINK = re.compile(r"\[`(?P<function>[\w:]+)`\]\((?P<file>[^)\s]+\.cpp)\)")
+LINK = re.compile(r"\]\((?!https?:)([^)\s#]*)#?([^)\s]*)\)")
 
 
 class Failure(Exception):
@@ -84,7 +86,13 @@ class FunctionLink:
     file: Path
 
 
-Example = Program | Excerpt | CommandOutput | FunctionLink
+@dataclass
+class Links:
+    name: str
+    page: Path
+
+
+Example = Program | Excerpt | CommandOutput | FunctionLink | Links
 
 
 def read(path: Path) -> str:
@@ -125,6 +133,7 @@ def examples_in_page(page: Path, root: Path, languages: list[str]) -> Iterator[E
 def find_examples(root: Path, languages: list[str]) -> Iterator[Example]:
     for page in sorted([*root.glob("README.md"), *root.glob("docs/**/*.md")]):
         yield from examples_in_page(page, root, languages)
+        yield Links(f"{page.relative_to(root)}: links", page)
     for output in sorted(root.glob("docs/examples/*.out")):
         source = output.with_suffix(".cpp")
         name = str(source.relative_to(root))
@@ -166,6 +175,20 @@ def check_link(link: FunctionLink) -> None:
     definition = rf"^[^/\n=(]*\w[*&>]* (?:\w+::)*{link.function}\([^;{{]*\)[\w ]*\{{"
     if not re.search(definition, read(link.file), re.MULTILINE):
         raise Failure(f"{link.file} does not define {link.function}")
+
+
+def check_links(page: Path) -> None:
+    for file, anchor in LINK.findall(BLOCK.sub("", read(page))):
+        target = page.parent / file if file else page
+        if not target.exists():
+            raise Failure(f"there is no {file}")
+        if anchor and anchor not in anchors_in(target):
+            raise Failure(f"{target.name} has no heading #{anchor}")
+
+
+def anchors_in(page: Path) -> list[str]:
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", read(page)))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def run(command: list[str], directory: Path, variables: dict[str, str] | None = None) -> str:
@@ -238,6 +261,8 @@ def problem_with(example: Example, toolchain: Toolchain) -> str | None:
             check_excerpt(example)
         elif isinstance(example, FunctionLink):
             check_link(example)
+        elif isinstance(example, Links):
+            check_links(example.page)
         elif isinstance(example, CommandOutput):
             check_command(example, toolchain)
         else:

@@ -5,4 +5,6 @@
 #include <thread>
 #include <vector>
 
+#include <miniobjc/miniobjc.hpp>
+
 #include "catch.hpp"
