@@ -1,7 +1,7 @@
 // Arrays. They retain their elements, and hold no nil.
 #pragma once
 
-#include <Foundation/NSObject.h>
+#include <Foundation/NSEnumerator.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -78,11 +78,6 @@ NS_ASSUME_NONNULL_BEGIN
 - (void)sortUsingFunction:(NSInteger (*)(ObjectType, ObjectType, void* _Nullable))compare
                   context:(nullable void*)context;
 
-@end
-
-@interface NSEnumerator <ObjectType>(NSArray)
-/// Those that are left.
-@property (readonly, copy) NSArray<ObjectType>* allObjects;
 @end
 
 @interface NSArray <ObjectType>(NSExtendedArray)

@@ -37,24 +37,6 @@ NS_INLINE NSZone* _Nullable NSDefaultMallocZone(void) {
     return NULL;
 }
 
-/// The state of a for-in loop.
-typedef struct {
-    unsigned long state;
-    id __unsafe_unretained _Nullable* _Nullable itemsPtr;
-    unsigned long* _Nullable mutationsPtr;
-    unsigned long extra[5];
-} NSFastEnumerationState;
-
-@protocol NSFastEnumeration
-- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
-                                  objects:(id __unsafe_unretained _Nullable[_Nonnull])buffer
-                                    count:(NSUInteger)room;
-@end
-
-@interface NSEnumerator<ObjectType> : NSObject <NSFastEnumeration>
-- (nullable ObjectType)nextObject;
-@end
-
 /// The caller owns the result, until CFRelease or CFBridgingRelease.
 NS_INLINE CFTypeRef _Nullable CFBridgingRetain(id _Nullable object) {
 #if __has_feature(objc_arc)
@@ -73,3 +55,5 @@ NS_INLINE id _Nullable CFBridgingRelease(CFTypeRef _Nullable __attribute__((cf_c
 }
 
 NS_ASSUME_NONNULL_END
+
+#include <Foundation/NSEnumerator.h>

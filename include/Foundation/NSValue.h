@@ -1,7 +1,7 @@
-// Boxes for what is not an object: structs, numbers and nil.
+// Boxes for what is not an object: structs and numbers.
 #pragma once
 
-#include <Foundation/NSObject.h>
+#include <Foundation/NSNull.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -91,11 +91,6 @@ NS_ASSUME_NONNULL_BEGIN
 - (NSComparisonResult)compare:(NSNumber*)number;
 - (BOOL)isEqualToNumber:(NSNumber*)number;
 
-@end
-
-/// Stands for nil in a collection.
-@interface NSNull : NSObject <NSCopying>
-+ (NSNull*)null;
 @end
 
 NS_ASSUME_NONNULL_END

@@ -1,7 +1,7 @@
-// The two classes that a library of bindings asks its user to subclass.
+// For a library of bindings, whose users subclass it.
 #pragma once
 
-#include <Foundation/NSString.h>
+#include <Foundation/NSFormatter.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -11,11 +11,6 @@ NS_ASSUME_NONNULL_BEGIN
 - (nullable id)transformedValue:(nullable id)value;
 /// The same as transformedValue:, and refused unless the class allows it.
 - (nullable id)reverseTransformedValue:(nullable id)value;
-@end
-
-/// Abstract. Its subclasses for numbers and dates need locales, and are not here.
-@interface NSFormatter : NSObject
-- (nullable NSString*)stringForObjectValue:(nullable id)value;
 @end
 
 NS_ASSUME_NONNULL_END

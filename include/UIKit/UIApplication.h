@@ -1,9 +1,10 @@
-// The application, and its one scene.
+// The application, which has one scene.
 #pragma once
 
+#include <UIKit/UIScene.h>
 #include <UIKit/UIViewController.h>
 
-@class UIApplication, UIScene;
+@class UIApplication;
 
 /// Starts the application, shows its first controller, taps it MINIOBJC_TAPS times (1), and exits
 /// with 0 when nothing is left to do or after MINIOBJC_SECONDS (5).
@@ -19,42 +20,6 @@ UIKIT_EXTERN NSNotificationName const UIApplicationDidEnterBackgroundNotificatio
 UIKIT_EXTERN NSNotificationName const UIApplicationDidReceiveMemoryWarningNotification;
 
 typedef NSString* UIApplicationLaunchOptionsKey;
-typedef NSString* UISceneSessionRole;
-
-@interface UISceneSession : NSObject
-@property (nonatomic, readonly) UISceneSessionRole role;
-@end
-
-@interface UISceneConnectionOptions : NSObject
-@end
-
-@interface UISceneConfiguration : NSObject
-- (instancetype)initWithName:(NSString*)name sessionRole:(UISceneSessionRole)role;
-@property (nonatomic, readonly) NSString* name;
-@property (nonatomic, readonly) UISceneSessionRole role;
-@property (nonatomic, strong) Class delegateClass;
-@end
-
-@protocol UISceneDelegate <NSObject>
-@optional
-- (void)scene:(UIScene*)scene
-    willConnectToSession:(UISceneSession*)session
-                 options:(UISceneConnectionOptions*)options;
-- (void)sceneWillEnterForeground:(UIScene*)scene;
-- (void)sceneDidBecomeActive:(UIScene*)scene;
-@end
-
-@protocol UIWindowSceneDelegate <UISceneDelegate>
-@optional
-@property (nonatomic, strong) UIWindow* window;
-@end
-
-@interface UIScene : UIResponder
-@property (nonatomic, strong) id<UISceneDelegate> delegate;
-@end
-
-@interface UIWindowScene : UIScene
-@end
 
 @protocol UIApplicationDelegate <NSObject>
 @optional

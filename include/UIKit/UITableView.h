@@ -1,14 +1,10 @@
 // A table, as demos use one for a menu. It shows its first 50 rows, and never reuses a cell.
 #pragma once
 
+#include <UIKit/NSIndexPath.h>
 #include <UIKit/UIViewController.h>
 
 @class UITableView;
-
-@interface NSIndexPath : NSObject <NSCopying>
-+ (instancetype)indexPathForRow:(NSInteger)row inSection:(NSInteger)section;
-@property (nonatomic, readonly) NSInteger section, row;
-@end
 
 typedef NS_ENUM(NSInteger, UITableViewStyle) { UITableViewStylePlain, UITableViewStyleGrouped };
 typedef NS_ENUM(NSInteger, UITableViewCellStyle) {

@@ -1,15 +1,10 @@
-// Responders and views. A view owns its subviews and its gesture recognizers.
+// A view owns its subviews and its gesture recognizers.
 #pragma once
 
 #include <UIKit/UIColor.h>
+#include <UIKit/UIResponder.h>
 
-@class UIView, UIWindow, UIWindowScene, UIViewController, UIGestureRecognizer;
-
-typedef NS_ENUM(NSInteger, NSTextAlignment) {
-    NSTextAlignmentLeft,
-    NSTextAlignmentCenter,
-    NSTextAlignmentRight
-};
+@class UIWindow, UIViewController, UIGestureRecognizer;
 
 typedef NS_ENUM(NSInteger, UIViewContentMode) {
     UIViewContentModeScaleToFill,
@@ -27,32 +22,8 @@ typedef NS_OPTIONS(NSUInteger, UIViewAutoresizing) {
     UIViewAutoresizingFlexibleBottomMargin = 1 << 5,
 };
 
-@interface UITouch : NSObject
-@property (nonatomic, readonly) UIView* view;
-@property (nonatomic, readonly) NSUInteger tapCount;
-/// A tap is in the middle of its view.
-- (CGPoint)locationInView:(UIView*)view;
-@end
-
-@interface UIEvent : NSObject
-@property (nonatomic, readonly) NSSet<UITouch*>* allTouches;
-@property (nonatomic, readonly) NSTimeInterval timestamp;
-@end
-
 @interface NSObject (UINibLoading)
 - (void)awakeFromNib;
-@end
-
-@interface UIResponder : NSObject
-@property (nonatomic, readonly) UIResponder* nextResponder;
-@property (nonatomic, readonly) BOOL canBecomeFirstResponder, isFirstResponder;
-- (BOOL)becomeFirstResponder;
-- (BOOL)resignFirstResponder;
-// Each of these passes the touches to the next responder.
-- (void)touchesBegan:(NSSet<UITouch*>*)touches withEvent:(UIEvent*)event;
-- (void)touchesMoved:(NSSet<UITouch*>*)touches withEvent:(UIEvent*)event;
-- (void)touchesEnded:(NSSet<UITouch*>*)touches withEvent:(UIEvent*)event;
-- (void)touchesCancelled:(NSSet<UITouch*>*)touches withEvent:(UIEvent*)event;
 @end
 
 @interface UIView : UIResponder
@@ -108,42 +79,8 @@ typedef NS_OPTIONS(NSUInteger, UIViewAutoresizing) {
 + (void)animateWithDuration:(NSTimeInterval)duration animations:(void (^)(void))animations;
 @end
 
-@interface UIWindow : UIView
-- (instancetype)initWithWindowScene:(UIWindowScene*)scene;
-@property (nonatomic, weak) UIWindowScene* windowScene;
-@property (nonatomic, strong) UIViewController* rootViewController;
-@property (nonatomic, readonly, getter=isKeyWindow) BOOL keyWindow;
-- (void)makeKeyAndVisible;
-@end
-
-@interface UILabel : UIView
-@property (nonatomic, copy) NSString* text;
-@property (nonatomic, strong) UIFont* font;
-@property (nonatomic, strong) UIColor* textColor;
-@property (nonatomic) NSTextAlignment textAlignment;
-@property (nonatomic) NSInteger numberOfLines;
-@property (nonatomic) BOOL adjustsFontSizeToFitWidth;
-@end
-
-@interface UIImageView : UIView
-- (instancetype)initWithImage:(UIImage*)image;
-@property (nonatomic, strong) UIImage* image;
-@end
-
-@protocol UIScrollViewDelegate <NSObject>
-@end
-
-@interface UIScrollView : UIView
-@property (nonatomic, weak) id<UIScrollViewDelegate> delegate;
-@property (nonatomic) CGSize contentSize;
-@property (nonatomic) CGPoint contentOffset;
-@property (nonatomic) UIEdgeInsets contentInset;
-@property (nonatomic, getter=isPagingEnabled) BOOL pagingEnabled;
-@end
-
-@interface UITextView : UIScrollView
-@property (nonatomic, getter=isEditable) BOOL editable;
-@property (nonatomic, copy) NSString* text;
-@property (nonatomic, strong) UIFont* font;
-@property (nonatomic, strong) UIColor* textColor;
-@end
+// For a program that imports this header alone.
+#include <UIKit/UIImageView.h>
+#include <UIKit/UILabel.h>
+#include <UIKit/UIScrollView.h>
+#include <UIKit/UIWindow.h>

@@ -3,30 +3,9 @@
 #pragma once
 
 #include <UIKit/UIControl.h>
+#include <UIKit/UIStoryboard.h>
 
-@class UINavigationController, UITabBarController;
-
-@interface UINavigationItem : NSObject
-@property (nonatomic, copy) NSString* title;
-@property (nonatomic, strong) UIBarButtonItem *leftBarButtonItem, *rightBarButtonItem;
-@end
-
-@interface UITabBarItem : NSObject
-@property (nonatomic, copy) NSString *title, *badgeValue;
-@property (nonatomic, strong) UIImage *image, *selectedImage;
-@end
-
-@interface UIStoryboard : NSObject
-+ (UIStoryboard*)storyboardWithName:(NSString*)name bundle:(NSBundle*)bundle;
-- (__kindof UIViewController*)instantiateInitialViewController;
-- (__kindof UIViewController*)instantiateViewControllerWithIdentifier:(NSString*)identifier;
-@end
-
-@interface UIStoryboardSegue : NSObject
-@property (nonatomic, readonly) NSString* identifier;
-@property (nonatomic, readonly) __kindof UIViewController* sourceViewController;
-@property (nonatomic, readonly) __kindof UIViewController* destinationViewController;
-@end
+@class UINavigationController, UINavigationItem, UITabBarController, UITabBarItem;
 
 /// Only with FullScreen does the presenting controller disappear.
 typedef NS_ENUM(NSInteger, UIModalPresentationStyle) {
@@ -92,72 +71,7 @@ typedef NS_OPTIONS(NSUInteger, UIRectEdge) {
 @property (nonatomic, readonly) UITabBarItem* tabBarItem;
 @end
 
-@interface UINavigationBar : UIView
-@property (nonatomic, getter=isTranslucent) BOOL translucent;
-@property (nonatomic, strong) UIColor* barTintColor;
-@end
-
-@interface UINavigationController : UIViewController
-- (instancetype)initWithRootViewController:(UIViewController*)root;
-@property (nonatomic, copy) NSArray<__kindof UIViewController*>* viewControllers;
-@property (nonatomic, readonly) UIViewController* topViewController;
-@property (nonatomic, readonly) UINavigationBar* navigationBar;
-- (void)pushViewController:(UIViewController*)controller animated:(BOOL)animated;
-- (UIViewController*)popViewControllerAnimated:(BOOL)animated;
-- (NSArray<__kindof UIViewController*>*)popToViewController:(UIViewController*)controller
-                                                   animated:(BOOL)animated;
-- (NSArray<__kindof UIViewController*>*)popToRootViewControllerAnimated:(BOOL)animated;
-@end
-
-@interface UITabBarController : UIViewController
-@property (nonatomic, copy) NSArray<__kindof UIViewController*>* viewControllers;
-@property (nonatomic) NSUInteger selectedIndex;
-@property (nonatomic, readonly) __kindof UIViewController* selectedViewController;
-@end
-
-typedef NS_ENUM(NSInteger, UIAlertActionStyle) {
-    UIAlertActionStyleDefault,
-    UIAlertActionStyleCancel,
-    UIAlertActionStyleDestructive
-};
-typedef NS_ENUM(NSInteger, UIAlertControllerStyle) {
-    UIAlertControllerStyleActionSheet,
-    UIAlertControllerStyleAlert
-};
-
-@interface UIAlertAction : NSObject
-+ (instancetype)actionWithTitle:(NSString*)title
-                          style:(UIAlertActionStyle)style
-                        handler:(void (^)(UIAlertAction* action))handler;
-@property (nonatomic, readonly) NSString* title;
-@property (nonatomic, readonly) UIAlertActionStyle style;
-@end
-
-/// A tap chooses its first action that does not cancel, or else the one that does.
-@interface UIAlertController : UIViewController
-+ (instancetype)alertControllerWithTitle:(NSString*)title
-                                 message:(NSString*)message
-                          preferredStyle:(UIAlertControllerStyle)style;
-@property (nonatomic, copy) NSString* message;
-@property (nonatomic, readonly) NSArray<UIAlertAction*>* actions;
-- (void)addAction:(UIAlertAction*)action;
-@end
-
-@class UIAlertView;
-
-@protocol UIAlertViewDelegate <NSObject>
-@optional
-- (void)alertView:(UIAlertView*)alert clickedButtonAtIndex:(NSInteger)index;
-@end
-
-/// The older form of the same.
-@interface UIAlertView : UIView
-- (instancetype)initWithTitle:(NSString*)title
-                      message:(NSString*)message
-                     delegate:(id)delegate
-            cancelButtonTitle:(NSString*)cancel
-            otherButtonTitles:(NSString*)first, ... NS_REQUIRES_NIL_TERMINATION;
-@property (nonatomic, weak) id delegate;
-@property (nonatomic, copy) NSString *title, *message;
-- (void)show;
-@end
+// For a program that imports this header alone.
+#include <UIKit/UIAlertController.h>
+#include <UIKit/UINavigationController.h>
+#include <UIKit/UITabBarController.h>

@@ -1,9 +1,41 @@
-# Objective-C++, which clang compiles whatever compiles the rest.
-arc_sources = []
-manual_sources = []  # Each of these says why, with the words "without ARC" in its first line.
-foreach folder : ['Foundation', 'Foundation/threads', 'XCTest']
-  subdir(folder)
-endforeach
+# Objective-C++, which clang compiles whatever compiles the rest. A file has the folder and the name
+# of its header in include/. The files with snake_case names are what those share.
+arc_sources = files(
+  'CoreFoundation/CFRunLoop.mm', 'CoreFoundation/run_loop.mm', 'dispatch/dispatch_block.mm',
+  'Foundation/NSArray.mm', 'Foundation/NSBundle.mm', 'Foundation/NSCharacterSet.mm',
+  'Foundation/NSCoder.mm', 'Foundation/NSData.mm', 'Foundation/NSDate.mm',
+  'Foundation/NSDictionary.mm', 'Foundation/NSError.mm', 'Foundation/NSException.mm',
+  'Foundation/NSFormatter.mm', 'Foundation/NSIndexSet.mm', 'Foundation/NSJSONSerialization.mm',
+  'Foundation/NSKeyValueCoding.mm', 'Foundation/NSKeyValueObserving.mm', 'Foundation/NSLock.mm',
+  'Foundation/NSNotification.mm', 'Foundation/NSNotificationQueue.mm',
+  'Foundation/NSObjCRuntime.mm', 'Foundation/NSObject.mm', 'Foundation/NSOperation.mm',
+  'Foundation/NSPort.mm', 'Foundation/NSProcessInfo.mm', 'Foundation/NSRunLoop.mm',
+  'Foundation/NSScanner.mm', 'Foundation/NSSet.mm', 'Foundation/NSSortDescriptor.mm',
+  'Foundation/NSString.mm', 'Foundation/NSThread.mm', 'Foundation/NSTimer.mm',
+  'Foundation/NSURL.mm', 'Foundation/NSUUID.mm', 'Foundation/NSUserDefaults.mm',
+  'Foundation/NSValueTransformer.mm', 'Foundation/format.cpp', 'Foundation/support.mm',
+  'QuartzCore/CABase.mm', 'QuartzCore/CADisplayLink.mm', 'QuartzCore/CALayer.mm',
+  'XCTest/XCTIssue.mm', 'XCTest/XCTest.mm', 'XCTest/XCTestAssertions.mm', 'XCTest/XCTestCase.mm',
+  'XCTest/XCTestExpectation.mm',
+)
+manual_sources = files(  # Each says why, with the words "without ARC" in its first line.
+  'CoreFoundation/CFBase.mm', 'CoreFoundation/CFCollections.mm', 'Foundation/NSAutoreleasePool.mm',
+  'Foundation/NSCache.mm', 'Foundation/NSHashTable.mm', 'Foundation/NSMapTable.mm',
+  'Foundation/NSOrderedSet.mm', 'Foundation/NSPointerArray.mm', 'Foundation/held_timers.mm',
+  'Foundation/pointer_table.mm',
+)
+uikit_sources = files(
+  'UIKit/NSIndexPath.mm', 'UIKit/UIAlertController.mm', 'UIKit/UIApplication.mm',
+  'UIKit/UIBarButtonItem.mm', 'UIKit/UIButton.mm', 'UIKit/UIColor.mm', 'UIKit/UIControl.mm',
+  'UIKit/UIDevice.mm', 'UIKit/UIEvent.mm', 'UIKit/UIFont.mm', 'UIKit/UIGestureRecognizer.mm',
+  'UIKit/UIImage.mm', 'UIKit/UIImageView.mm', 'UIKit/UILabel.mm', 'UIKit/UINavigationController.mm',
+  'UIKit/UIResponder.mm', 'UIKit/UIScene.mm', 'UIKit/UIScreen.mm', 'UIKit/UIScrollView.mm',
+  'UIKit/UIStoryboard.mm', 'UIKit/UISwitch.mm', 'UIKit/UITabBarController.mm',
+  'UIKit/UITableView.mm', 'UIKit/UITextField.mm', 'UIKit/UITextView.mm', 'UIKit/UITouch.mm',
+  'UIKit/UIView.mm', 'UIKit/UIViewController.mm', 'UIKit/UIWidgets.mm', 'UIKit/UIWindow.mm',
+  'UIKit/screen.mm',
+)
+cpp.has_header('nlohmann/json.hpp', required: true)
 
 # Meson would build Objective-C++ only with a compiler that the user names in OBJCXX, or in a cross
 # file. So the commands are written out.
@@ -49,30 +81,51 @@ if get_option('b_pch')
   )]
 endif
 
-objects = []
-foreach source : arc_sources + manual_sources
-  objects += custom_target(
-    input: source,
-    output: source.underscorify() + '.o',
-    depfile: source.underscorify() + '.d',
-    command: [
-      compiler_cache, clang, compile_args, source in arc_sources ? arc_args : ['-fobjc-weak'],
-      '-x', 'objective-c++', '-c', '@INPUT@',
-    ],
-  )
-endforeach
+is_unity = get_option('unity') == 'on' or (get_option('unity') == 'subprojects' and meson.is_subproject())
+group_size = is_unity ? get_option('unity_size') : 1
 
-# compiled/frameworks_image.cpp is the other half of both of these options.
-joined = custom_target(
-  input: objects,
-  output: 'joined.o',
-  command: [prelink, '-T', files('sections.ld'), '-Wl,--wrap=objc_autoreleaseReturnValue'],
-)
-frameworks_object = custom_target(
-  input: joined,
-  output: 'frameworks.o',
-  command: [find_program('own_names.sh'), '@INPUT@', '@OUTPUT@', cpp.cmd_array()],
-)
+# Each library's files become one object. Its image's .cpp is the other half of the linker's options.
+libraries = {
+  'frameworks': {'arc': arc_sources, 'manual': manual_sources, 'link': ['-T', files('sections.ld')]},
+  'uikit': {'arc': uikit_sources, 'manual': [], 'link': []},
+}
+library_objects = {}
+foreach name, library : libraries
+  objects = []
+  foreach mode, mode_args : {'arc': arc_args, 'manual': ['-fobjc-weak']}
+    # The last file of a group is compiled, with the others included before it.
+    included = []
+    count = 0
+    foreach source : library[mode]
+      count += 1
+      if count % group_size != 0 and count != library[mode].length()
+        included += ['-include', source]
+        continue
+      endif
+      stem = '@0@_@1@'.format(name, import('fs').stem(source))
+      objects += custom_target(
+        input: source,
+        output: stem + '.o',
+        depfile: stem + '.d',
+        command: [
+          compiler_cache, clang, compile_args, mode_args, included, '-x', 'objective-c++', '-c', '@INPUT@',
+        ],
+      )
+      included = []
+    endforeach
+  endforeach
+  joined = custom_target(
+    input: objects,
+    output: name + '_joined.o',
+    command: [prelink, library['link'], '-Wl,--wrap=objc_autoreleaseReturnValue'],
+  )
+  library_objects += {name: custom_target(
+    input: joined,
+    output: name + '.o',
+    command: [find_program('own_names.sh'), '@INPUT@', '@OUTPUT@', cpp.cmd_array()],
+  )}
+endforeach
+frameworks_object = library_objects['frameworks']
 
 # For clang-tidy, as compile_commands.json leaves these files out. Add -fobjc-arc where it applies.
 configure_file(

@@ -111,7 +111,7 @@ NSUInteger hashOfWhole(NSUInteger bits) {
     return bits * 2654435761U;
 }
 
-std::string textOf(NumberValue number) {
+std::string numberText(NumberValue number) {
     if (number.type == 'f' || number.type == 'd') {
         return fmt::format("{:.{}g}", convert<double>(number), number.type == 'f' ? 7 : 16);
     }
@@ -226,7 +226,7 @@ void installNumber() {
     addType<double>(number, "Double");
 
     const auto describe = [](id self, SEL) {
-        return autoreleased(makeString(textOf(valueOfNumber(self))));
+        return autoreleased(makeString(numberText(valueOfNumber(self))));
     };
     number
         .classMethod("allocWithZone:",

@@ -10,8 +10,8 @@ using Test = BOOL (^)(id, NSUInteger, BOOL*);
 
 /// Calls `visit(element, index, &stop)`, on a snapshot, so that it may change the array.
 template <class Visitor>
-[[gnu::always_inline]] static void enumerate(NSArray* array, NSEnumerationOptions options,
-                                             Visitor visit) {
+[[gnu::always_inline]] static void forEachElement(NSArray* array, NSEnumerationOptions options,
+                                                  Visitor visit) {
     const auto elements = miniobjc::runtime::snapshotOfArray(cxxObject(array));
     const auto* first = elements.begin();
     const NSUInteger count = elements.size();
@@ -34,14 +34,14 @@ static NSInteger callComparator(__unsafe_unretained id one, __unsafe_unretained 
 
 - (void)enumerateObjectsUsingBlock:(void(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))block {
     if (checkBlock(self, _cmd, block)) {
-        enumerate(self, 0, block);
+        forEachElement(self, 0, block);
     }
 }
 
 - (void)enumerateObjectsWithOptions:(NSEnumerationOptions)options
                          usingBlock:(void(NS_NOESCAPE ^)(id, NSUInteger, BOOL*))block {
     if (checkBlock(self, _cmd, block)) {
-        enumerate(self, options, block);
+        forEachElement(self, options, block);
     }
 }
 
@@ -54,12 +54,13 @@ static NSInteger callComparator(__unsafe_unretained id one, __unsafe_unretained 
                            passingTest:(NS_NOESCAPE Test)test {
     NSUInteger found = NSNotFound;
     if (checkBlock(self, _cmd, test)) {
-        enumerate(self, options, [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
-            if (test(object, index, stop)) {
-                found = index;
-                *stop = YES;
-            }
-        });
+        forEachElement(self, options,
+                       [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
+                           if (test(object, index, stop)) {
+                               found = index;
+                               *stop = YES;
+                           }
+                       });
     }
     return found;
 }
@@ -69,7 +70,7 @@ static NSInteger callComparator(__unsafe_unretained id one, __unsafe_unretained 
         return nil;
     }
     NSMutableIndexSet* passed = [NSMutableIndexSet new];
-    enumerate(self, 0, [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
+    forEachElement(self, 0, [&](__unsafe_unretained id object, NSUInteger index, BOOL* stop) {
         if (test(object, index, stop)) {
             [passed addIndex:index];
         }

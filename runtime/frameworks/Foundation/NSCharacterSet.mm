@@ -15,7 +15,7 @@ namespace {
 using Edges = std::vector<NSUInteger>;
 constexpr NSUInteger codePointCount = 0x110000;
 
-bool has(const Edges& edges, NSUInteger point) {
+bool covers(const Edges& edges, NSUInteger point) {
     return (std::upper_bound(edges.begin(), edges.end(), point) - edges.begin()) % 2 == 1;
 }
 
@@ -37,7 +37,7 @@ Edges combined(const Edges& one, const Edges& other, bool (*keeps)(bool, bool)) 
                    std::back_inserter(candidates));
     Edges edges;
     for (const NSUInteger point : candidates) {
-        if (keeps(has(one, point), has(other, point)) != (edges.size() % 2 == 1)) {
+        if (keeps(covers(one, point), covers(other, point)) != (edges.size() % 2 == 1)) {
             edges.push_back(point);
         }
     }
@@ -153,11 +153,11 @@ PREDEFINED(whitespaceCharacterSet, uR"([\x09[:Zs:]])")
 }
 
 - (BOOL)characterIsMember:(unichar)character {
-    return has(_edges, character);
+    return covers(_edges, character);
 }
 
 - (BOOL)longCharacterIsMember:(UTF32Char)character {
-    return has(_edges, character);
+    return covers(_edges, character);
 }
 
 - (BOOL)isSupersetOfSet:(NSCharacterSet*)set {

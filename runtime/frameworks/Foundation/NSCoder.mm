@@ -1,6 +1,4 @@
-// The classes that are there to be subclassed: coders, formatters and value transformers.
 #import <Foundation/NSCoder.h>
-#import <Foundation/NSValueTransformer.h>
 
 #include "frameworks/Foundation/support.hpp"
 
@@ -31,49 +29,19 @@ static void refuseAsAbstract(id self, SEL selector) {
     return [object isKindOfClass:cls] ? object : nil;
 }
 
-#define CODED_AS_NUMBER(Name, Type, getter)                     \
-    -(void)encode##Name : (Type)value forKey : (NSString*)key { \
-        [self encodeObject:@(value) forKey:key];                \
-    }                                                           \
-    -(Type)decode##Name##ForKey : (NSString*)key {              \
-        return [[self decodeObjectForKey:key] getter];          \
+#define CODED_AS_NUMBER(encode, decode, Type, getter)     \
+    -(void)encode : (Type)value forKey : (NSString*)key { \
+        [self encodeObject:@(value) forKey:key];          \
+    }                                                     \
+    -(Type)decode : (NSString*)key {                      \
+        return [[self decodeObjectForKey:key] getter];    \
     }
 
-CODED_AS_NUMBER(Bool, BOOL, boolValue)
-CODED_AS_NUMBER(Int, int, intValue)
-CODED_AS_NUMBER(Int64, int64_t, longLongValue)
-CODED_AS_NUMBER(Integer, NSInteger, integerValue)
-CODED_AS_NUMBER(Float, float, floatValue)
-CODED_AS_NUMBER(Double, double, doubleValue)
-
-@end
-
-@implementation NSFormatter
-
-- (NSString*)stringForObjectValue:(id)value {
-    refuseAsAbstract(self, _cmd);
-    return nil;
-}
-
-@end
-
-@implementation NSValueTransformer
-
-+ (BOOL)allowsReverseTransformation {
-    return YES;
-}
-
-- (id)transformedValue:(id)value {
-    return value;
-}
-
-- (id)reverseTransformedValue:(id)value {
-    if (![self.class allowsReverseTransformation]) {
-        refuse(self, _cmd, miniobjc::ErrorKind::Inconsistency,
-               "this transformer is not reversible");
-        return nil;
-    }
-    return [self transformedValue:value];
-}
+CODED_AS_NUMBER(encodeBool, decodeBoolForKey, BOOL, boolValue)
+CODED_AS_NUMBER(encodeInt, decodeIntForKey, int, intValue)
+CODED_AS_NUMBER(encodeInt64, decodeInt64ForKey, int64_t, longLongValue)
+CODED_AS_NUMBER(encodeInteger, decodeIntegerForKey, NSInteger, integerValue)
+CODED_AS_NUMBER(encodeFloat, decodeFloatForKey, float, floatValue)
+CODED_AS_NUMBER(encodeDouble, decodeDoubleForKey, double, doubleValue)
 
 @end

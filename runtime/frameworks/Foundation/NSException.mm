@@ -17,9 +17,9 @@ NSExceptionName const NSRangeException = @"NSRangeException";
 NSExceptionName const NSInvalidArgumentException = @"NSInvalidArgumentException";
 NSExceptionName const NSInternalInconsistencyException = @"NSInternalInconsistencyException";
 
-static constinit std::atomic<NSUncaughtExceptionHandler*> uncaughtHandler{nullptr};
+static constinit std::atomic<NSUncaughtExceptionHandler*> handlerOfUncaught{nullptr};
 
-static NSExceptionName nameFor(ErrorKind kind) NS_RETURNS_RETAINED {
+static NSExceptionName exceptionNameFor(ErrorKind kind) NS_RETURNS_RETAINED {
     switch (kind) {
         case ErrorKind::UndefinedKey:
             return NSUndefinedKeyException;
@@ -56,7 +56,7 @@ static NSExceptionName nameFor(ErrorKind kind) NS_RETURNS_RETAINED {
 // The unwinder is looking for a handler, so this sends no message that a user could have replaced.
 void* miniobjc::runtime::newExceptionFor(const Error& error, void* exceptionClass) {
     NSException* exception = class_createInstance((__bridge Class)exceptionClass, 0);
-    exception->_name = nameFor(error.kind());
+    exception->_name = exceptionNameFor(error.kind());
     exception->_reason = stringOf(error.what());
     exception->_userInfo = (__bridge NSDictionary*)static_cast<void*>(error.userInfo());
     return (__bridge_retained void*)exception;
@@ -92,13 +92,13 @@ void* miniobjc::runtime::newExceptionFor(const Error& error, void* exceptionClas
 @end
 
 void NSSetUncaughtExceptionHandler(NSUncaughtExceptionHandler* handler) {
-    uncaughtHandler = handler;
+    handlerOfUncaught = handler;
     objc_setUncaughtExceptionHandler(
         reinterpret_cast<objc_uncaught_exception_handler>(reinterpret_cast<void*>(handler)));
 }
 
 NSUncaughtExceptionHandler* NSGetUncaughtExceptionHandler() {
-    return uncaughtHandler;
+    return handlerOfUncaught;
 }
 
 void miniobjc_failAssertion(const char* function, const char* file, int line, NSString* format,

@@ -9,14 +9,14 @@
 #include "frameworks/Foundation/support.hpp"
 
 using namespace miniobjc::frameworks;
-using Json = nlohmann::json;
+using JsonValue = nlohmann::json;
 
 namespace {
 
 constexpr std::size_t deepest = 512;
 
 /// Builds the objects as the parser finds them.
-class Reader final : public nlohmann::json_sax<Json> {
+class Reader final : public nlohmann::json_sax<JsonValue> {
 public:
     explicit Reader(NSJSONReadingOptions options) : options_(options) {}
 
@@ -27,7 +27,7 @@ public:
         return add(value <= LONG_MAX ? @(static_cast<long>(value)) : @(value));
     }
     bool number_float(double value, const std::string& /*text*/) override { return add(@(value)); }
-    bool binary(Json::binary_t& /*value*/) override { return false; }
+    bool binary(JsonValue::binary_t& /*value*/) override { return false; }
     bool string(std::string& text) override {
         NSString* string = stringOf(text);
         return add((options_ & NSJSONReadingMutableLeaves) != 0 ? [string mutableCopy] : string);
@@ -54,7 +54,7 @@ public:
     }
 
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                     const Json::exception& error) override {
+                     const JsonValue::exception& error) override {
         const std::string_view text = error.what();
         return fail(text.substr(text.find(' ') + 1));  // After the name of the exception.
     }
@@ -140,7 +140,7 @@ private:
     void writeString(NSString* string) {
         const bool escapesSlashes = (options_ & NSJSONWritingWithoutEscapingSlashes) == 0;
         for (const char byte :
-             Json(textOf(string)).dump(-1, ' ', false, Json::error_handler_t::replace)) {
+             JsonValue(textOf(string)).dump(-1, ' ', false, JsonValue::error_handler_t::replace)) {
             text.append(byte == '/' && escapesSlashes ? 1 : 0, '\\') += byte;
         }
     }
@@ -213,7 +213,7 @@ private:
     }
     Reader reader(options);
     const char* bytes = static_cast<const char*>(data.bytes);
-    if (Json::sax_parse(bytes, bytes + data.length, &reader)) {
+    if (JsonValue::sax_parse(bytes, bytes + data.length, &reader)) {
         return reader.result;
     }
     if (error != nullptr) {

@@ -45,7 +45,7 @@ void NSLog(NSString* format, ...) {
 }
 
 /// False for nil, which is no error.
-static bool isString(const char* function, id argument) {
+static bool checkName(const char* function, id argument) {
     const bool isString = isInstance(argument, NSString.class);
     if (!isString && argument != nil) {
         refuse(miniobjc::ErrorKind::InvalidArgument,
@@ -72,15 +72,15 @@ NSString* NSStringFromProtocol(Protocol* protocol) {
 }
 
 SEL NSSelectorFromString(NSString* name) {
-    return isString(__func__, name) ? sel_registerName(textOf(name).c_str()) : nullptr;
+    return checkName(__func__, name) ? sel_registerName(textOf(name).c_str()) : nullptr;
 }
 
 Class NSClassFromString(NSString* name) {
-    return isString(__func__, name) ? objc_getClass(textOf(name).c_str()) : Nil;
+    return checkName(__func__, name) ? objc_getClass(textOf(name).c_str()) : Nil;
 }
 
 Protocol* NSProtocolFromString(NSString* name) {
-    return isString(__func__, name) ? objc_getProtocol(textOf(name).c_str()) : nil;
+    return checkName(__func__, name) ? objc_getProtocol(textOf(name).c_str()) : nil;
 }
 
 const char* NSGetSizeAndAlignment(const char* types, NSUInteger* size, NSUInteger* alignment) {
@@ -130,7 +130,7 @@ NSString* NSStringFromRect(NSRect rect) {
 }
 
 NSRange NSRangeFromString(NSString* text) {
-    const std::string bytes = isString(__func__, text) ? textOf(text) : "";
+    const std::string bytes = checkName(__func__, text) ? textOf(text) : "";
     const char* at = bytes.data();
     const char* end = at + bytes.size();
     NSRange range{};

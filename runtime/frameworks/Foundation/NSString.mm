@@ -12,16 +12,16 @@ static std::u16string unitsOf(NSString* string, NSRange range) {
     return units;
 }
 
-struct Piece {
+struct Substring {
     NSRange range;
     NSUInteger end;  // Past what separates it from the next.
 };
 
 /// In the range's own indexes.
-static std::vector<Piece> piecesOf(NSString* string, NSRange range,
-                                   NSStringEnumerationOptions kind) {
+static std::vector<Substring> piecesOf(NSString* string, NSRange range,
+                                       NSStringEnumerationOptions kind) {
     const std::u16string text = unitsOf(string, range);
-    std::vector<Piece> pieces;
+    std::vector<Substring> pieces;
     if (kind == NSStringEnumerationByWords) {
         for (const NSRange word : miniobjc::runtime::wordsIn(text)) {
             if (!pieces.empty()) {
@@ -155,7 +155,7 @@ static std::vector<Piece> piecesOf(NSString* string, NSRange range,
         return;
     }
     NSString* snapshot = [self copy];
-    const std::vector<Piece> pieces = piecesOf(snapshot, range, options & 0xff);
+    const std::vector<Substring> pieces = piecesOf(snapshot, range, options & 0xff);
     untilStopped(pieces.size(), [&](NSUInteger step, BOOL* stop) {
         const NSUInteger at =
             (options & NSStringEnumerationReverse) != 0 ? pieces.size() - 1 - step : step;

@@ -26,7 +26,7 @@ constexpr int largestNumber = 1'000'000;  // Of a width, a precision or a positi
 
 using Argument = std::variant<std::monostate, int, long, double, long double, void*>;
 
-struct Conversion {
+struct Specifier {
     std::string_view flags;
     int width = 0;
     int precision = -1;
@@ -39,15 +39,15 @@ bool isAmong(char letter, std::string_view letters) {
     return std::ranges::any_of(letters, [=](char each) { return each == letter; });
 }
 
-/// A zero of the type that the conversion takes, or nothing if it takes no argument.
-Argument typeFor(const Conversion& conversion) {
-    switch (conversion.letter) {
+/// A zero of the type that the specifier takes, or nothing if it takes no argument.
+Argument typeFor(const Specifier& specifier) {
+    switch (specifier.letter) {
         // clang-format off
         case 'd': case 'i': case 'o': case 'u': case 'x': case 'X': case 'D': case 'O': case 'U':
-            return conversion.length.empty() || conversion.length[0] == 'h' ? Argument(0)
+            return specifier.length.empty() || specifier.length[0] == 'h' ? Argument(0)
                                                                             : Argument(0L);
         case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
-            return conversion.length == "L" ? Argument(0.0L) : Argument(0.0);
+            return specifier.length == "L" ? Argument(0.0L) : Argument(0.0);
         case '@': case 'p': case 's': case 'S':
             return static_cast<void*>(nullptr);
         case 'c': case 'C':
@@ -87,8 +87,8 @@ public:
         runtime::StringBuffer text;
         text.reserve(whole_.size() > 8 ? whole_.size() + 16 : 0);
         for (text.appendUtf8(takeText()); takeIf('%'); text.appendUtf8(takeText())) {
-            if (const Conversion conversion = parseConversion(); !appendIfPlain(text, conversion)) {
-                text.append(std::u16string_view(convert(conversion)));
+            if (const Specifier specifier = parseSpecifier(); !appendIfPlain(text, specifier)) {
+                text.append(std::u16string_view(convert(specifier)));
             }
         }
         return text;
@@ -101,7 +101,7 @@ private:
     [[gnu::noinline]] void survey() {
         pass_ = Pass::Survey;
         for (takeText(); takeIf('%'); takeText()) {
-            parseConversion();
+            parseSpecifier();
         }
         std::ranges::for_each(arguments_, [&](Argument& argument) { read(argument); });
         pass_ = Pass::AfterSurvey;
@@ -192,39 +192,38 @@ private:
     }
 
     /// What follows a %: [position$][flags][width][.precision][length]letter.
-    Conversion parseConversion() {
-        Conversion conversion;
+    Specifier parseSpecifier() {
+        Specifier specifier;
         const std::optional<std::size_t> position = parsePosition();
-        conversion.flags = takeAll("-+ #0'");
-        conversion.width = parseAmount();
+        specifier.flags = takeAll("-+ #0'");
+        specifier.width = parseAmount();
         if (takeIf('.')) {
-            conversion.precision = parseAmount();
+            specifier.precision = parseAmount();
         }
-        conversion.length = takeAll("hlqLztj");
-        conversion.letter = rest_.empty() ? '\0' : rest_[0];
-        if (conversion.letter == 'n') {
+        specifier.length = takeAll("hlqLztj");
+        specifier.letter = rest_.empty() ? '\0' : rest_[0];
+        if (specifier.letter == 'n') {
             fail("has %n, which writes to memory");
         }
-        if (const Argument type = typeFor(conversion); type.index() != 0) {
-            conversion.argument = claim(position, type);
+        if (const Argument type = typeFor(specifier); type.index() != 0) {
+            specifier.argument = claim(position, type);
             take(1);
         } else {
             takeIf('%');  // Any other letter is left to be text.
         }
-        return conversion;
+        return specifier;
     }
 
-    /// The commonest conversions, with no flag or width, are spared the C library.
-    static bool appendIfPlain(runtime::StringBuffer& text, const Conversion& conversion) {
-        const Argument& argument = conversion.argument;
-        const char letter = conversion.letter;
+    /// The commonest specifiers, with no flag or width, are spared the C library.
+    static bool appendIfPlain(runtime::StringBuffer& text, const Specifier& specifier) {
+        const Argument& argument = specifier.argument;
+        const char letter = specifier.letter;
         if (letter == '@') {
             runtime::appendDescription(text, static_cast<Object*>(std::get<void*>(argument)));
             return true;
         }
-        const int precision = conversion.precision;
-        if (!conversion.flags.empty() || conversion.width != 0 ||
-            conversion.length.starts_with('h')) {
+        const int precision = specifier.precision;
+        if (!specifier.flags.empty() || specifier.width != 0 || specifier.length.starts_with('h')) {
             return false;
         }
         const auto appendNumber = [&](auto... number) {
@@ -241,7 +240,7 @@ private:
         if (precision >= 0) {
             return false;
         }
-        if (letter == 's' && conversion.length.empty() && std::get<void*>(argument) != nullptr) {
+        if (letter == 's' && specifier.length.empty() && std::get<void*>(argument) != nullptr) {
             text.appendUtf8(static_cast<const char*>(std::get<void*>(argument)));
             return true;
         }
@@ -255,26 +254,26 @@ private:
                appendNumber(narrow != nullptr ? *narrow : std::get<long>(argument));
     }
 
-    [[gnu::noinline]] static std::u16string convert(const Conversion& conversion) {
-        const Argument& argument = conversion.argument;
+    [[gnu::noinline]] static std::u16string convert(const Specifier& specifier) {
+        const Argument& argument = specifier.argument;
         if (argument == Argument()) {
-            return conversion.letter == '%' ? u"%" : u"";
+            return specifier.letter == '%' ? u"%" : u"";
         }
-        const int width = conversion.width;
-        const int precision = conversion.precision;
+        const int width = specifier.width;
+        const int precision = specifier.precision;
         const auto print = [&](const std::string& ending, auto value) {
-            return toUtf16(printed("%" + std::string(conversion.flags) + "*.*" + ending, width,
+            return toUtf16(printed("%" + std::string(specifier.flags) + "*.*" + ending, width,
                                    precision, value));
         };
         const auto pad = [&](std::u16string text) {
             const std::size_t room =
                 std::max<std::size_t>(std::abs(width), text.size()) - text.size();
-            return text.insert(width < 0 || isAmong('-', conversion.flags) ? text.size() : 0, room,
+            return text.insert(width < 0 || isAmong('-', specifier.flags) ? text.size() : 0, room,
                                u' ');
         };
-        const bool isWide = conversion.length == "l";
+        const bool isWide = specifier.length == "l";
 
-        switch (const char letter = conversion.letter) {
+        switch (const char letter = specifier.letter) {
             case 'p':  // The C library would print "(nil)" for 0x0.
                 return pad(toUtf16(formatted(
                     "0x%lx", reinterpret_cast<unsigned long>(std::get<void*>(argument)))));
@@ -291,7 +290,7 @@ private:
             case 'C':
                 return pad({static_cast<char16_t>(std::get<int>(argument))});
             default:
-                return convertNumber(letter, conversion.length, argument, print);
+                return convertNumber(letter, specifier.length, argument, print);
         }
     }
 

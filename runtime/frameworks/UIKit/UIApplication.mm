@@ -6,7 +6,7 @@
 #include <cstring>
 #include <thread>
 
-#include "frameworks/Foundation/threads/run_loop.hpp"
+#include "frameworks/CoreFoundation/run_loop.hpp"
 #include "frameworks/UIKit/interface_table.hpp"
 #include "frameworks/UIKit/private.hpp"
 
@@ -24,33 +24,6 @@ NSNotificationName const UIApplicationDidReceiveMemoryWarningNotification =
 
 static UIApplication* application;
 static id<UIApplicationDelegate> delegate;  // The application itself does not own it.
-
-@implementation UISceneSession
-- (UISceneSessionRole)role {
-    return @"UIWindowSceneSessionRoleApplication";
-}
-@end
-
-@implementation UISceneConnectionOptions
-@end
-
-@implementation UISceneConfiguration
-
-- (instancetype)initWithName:(NSString*)name sessionRole:(UISceneSessionRole)role {
-    if ((self = [super init])) {
-        _name = [name copy];
-        _role = [role copy];
-    }
-    return self;
-}
-
-@end
-
-@implementation UIScene
-@end
-
-@implementation UIWindowScene
-@end
 
 @implementation UIApplication
 
@@ -228,7 +201,7 @@ void scheduleTap(int number, int count) {
     const int64_t delay = (number == 0 ? 100 : 10) * NSEC_PER_MSEC;
     dispatch_after(dispatch_time(DISPATCH_TIME_NOW, delay), dispatch_get_main_queue(), ^{
         inNextTurn(^{
-            const bool isReady = isSettled();
+            const bool isReady = isScreenSettled();
             if (isReady) {
                 tap(number > 0);
             }

@@ -52,9 +52,9 @@ const Step* findStep(NSString* file, const char* part, const char* verb, const c
 UIViewController* makeController(NSString* file, const char* identifier);
 
 /// Carries out the steps of one part.
-class Loader {
+class PartLoader {
 public:
-    Loader(NSString* file, UIViewController* owner, NSString* ownerName)
+    PartLoader(NSString* file, UIViewController* owner, NSString* ownerName)
         : file_(file), owner_(owner) {
         if (owner != nil) {
             objects_[ownerName] = owner;
@@ -201,7 +201,7 @@ private:
             const char* cell = step.target;
             [object
                 _registerMaker:^{
-                    return (UITableViewCell*)Loader(file, owner, owner._sceneIdentifier)
+                    return (UITableViewCell*)PartLoader(file, owner, owner._sceneIdentifier)
                         .load(cell)
                         .firstObject;
                 }
@@ -217,7 +217,7 @@ private:
 };
 
 UIViewController* makeController(NSString* file, const char* identifier) {
-    return *identifier != '\0' ? Loader(file, nil, nil).load(identifier).firstObject : nil;
+    return *identifier != '\0' ? PartLoader(file, nil, nil).load(identifier).firstObject : nil;
 }
 
 }  // namespace
@@ -233,10 +233,11 @@ bool miniobjc::uikit::hasInterfaceFile(NSString* name) {
 
 void miniobjc::uikit::loadInterface(UIViewController* controller, NSString* xib) {
     if (NSString* scene = controller._sceneIdentifier) {
-        controller._topLevelObjects = Loader(controller.storyboard.name, controller, scene)
+        controller._topLevelObjects = PartLoader(controller.storyboard.name, controller, scene)
                                           .load(std::string(scene.UTF8String) + ".view");
     } else {
-        controller._topLevelObjects = Loader(xib, controller, @"-1").load("xib");  // File's Owner.
+        controller._topLevelObjects =
+            PartLoader(xib, controller, @"-1").load("xib");  // File's Owner.
     }
 }
 
@@ -308,4 +309,10 @@ void miniobjc::uikit::performSegue(UIViewController* source, NSString* identifie
     }
 }
 
+@end
+
+@implementation NSBundle (UIKit)
++ (NSString*)_projectFolder {
+    return setting("resources");
+}
 @end

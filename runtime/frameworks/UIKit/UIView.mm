@@ -5,83 +5,9 @@
 
 using namespace miniobjc::uikit;
 
-@implementation UITouch
-
-- (NSUInteger)tapCount {
-    return 1;
-}
-
-- (CGPoint)locationInView:(UIView*)view {
-    return [_view convertPoint:CGPointMake(CGRectGetMidX(_view.bounds), CGRectGetMidY(_view.bounds))
-                        toView:view];
-}
-
-@end
-
-@implementation UIEvent
-
-- (instancetype)initWithTapOn:(UIView*)view {
-    if ((self = [super init])) {
-        UITouch* touch = [UITouch new];
-        touch.view = view;
-        _allTouches = [NSSet setWithObject:touch];
-        _timestamp = CACurrentMediaTime();
-    }
-    return self;
-}
-
-- (void)_deliver {
-    [UIApplication.sharedApplication sendEvent:self];
-    __hasEnded = YES;
-    [UIApplication.sharedApplication sendEvent:self];
-}
-
-@end
-
 @implementation NSObject (UINibLoading)
 - (void)awakeFromNib {
 }
-@end
-
-@implementation UIResponder
-
-- (UIResponder*)nextResponder {
-    return nil;
-}
-- (BOOL)canBecomeFirstResponder {
-    return NO;
-}
-- (BOOL)isFirstResponder {
-    return UIApplication.sharedApplication._firstResponder == self;
-}
-
-- (BOOL)becomeFirstResponder {
-    if (self.canBecomeFirstResponder) {
-        UIApplication.sharedApplication._firstResponder = self;
-    }
-    return self.isFirstResponder;
-}
-
-- (BOOL)resignFirstResponder {
-    if (self.isFirstResponder) {
-        UIApplication.sharedApplication._firstResponder = nil;
-    }
-    return YES;
-}
-
-- (void)touchesBegan:(NSSet*)touches withEvent:(UIEvent*)event {
-    [self.nextResponder touchesBegan:touches withEvent:event];
-}
-- (void)touchesMoved:(NSSet*)touches withEvent:(UIEvent*)event {
-    [self.nextResponder touchesMoved:touches withEvent:event];
-}
-- (void)touchesEnded:(NSSet*)touches withEvent:(UIEvent*)event {
-    [self.nextResponder touchesEnded:touches withEvent:event];
-}
-- (void)touchesCancelled:(NSSet*)touches withEvent:(UIEvent*)event {
-    [self.nextResponder touchesCancelled:touches withEvent:event];
-}
-
 @end
 
 @implementation UIView {
@@ -158,7 +84,7 @@ using namespace miniobjc::uikit;
 }
 
 /// Where its own (0, 0) is in the outermost view. For nil, that is (0, 0).
-static CGPoint originOf(UIView* view) {
+static CGPoint outermostOrigin(UIView* view) {
     CGPoint origin{};
     for (; view != nil; view = view->_superview) {
         origin.x += view->_frame.origin.x - view->_boundsOrigin.x;
@@ -168,8 +94,8 @@ static CGPoint originOf(UIView* view) {
 }
 
 static CGPoint converted(CGPoint point, UIView* from, UIView* to) {
-    return CGPointMake(point.x + originOf(from).x - originOf(to).x,
-                       point.y + originOf(from).y - originOf(to).y);
+    return CGPointMake(point.x + outermostOrigin(from).x - outermostOrigin(to).x,
+                       point.y + outermostOrigin(from).y - outermostOrigin(to).y);
 }
 
 - (CGPoint)convertPoint:(CGPoint)point toView:(UIView*)view {
@@ -343,76 +269,6 @@ static CGPoint converted(CGPoint point, UIView* from, UIView* to) {
             completion(YES);
         });
     }
-}
-
-@end
-
-@implementation UIWindow
-
-- (instancetype)init {
-    return [self initWithFrame:UIScreen.mainScreen.bounds];
-}
-
-- (instancetype)initWithWindowScene:(UIWindowScene*)scene {
-    if ((self = [self init])) {
-        _windowScene = scene;
-    }
-    return self;
-}
-
-- (UIResponder*)nextResponder {
-    return UIApplication.sharedApplication;
-}
-
-- (void)setRootViewController:(UIViewController*)controller {
-    _rootViewController = controller;
-    setNeedsUpdate();
-}
-
-- (BOOL)isKeyWindow {
-    return UIApplication.sharedApplication.keyWindow == self;
-}
-
-- (void)makeKeyAndVisible {
-    UIApplication.sharedApplication.keyWindow = self;
-    [_rootViewController loadViewIfNeeded];
-    setNeedsUpdate();
-}
-
-@end
-
-@implementation UILabel
-
-- (void)_setDefaults {
-    self.userInteractionEnabled = NO;
-    _textColor = UIColor.labelColor;
-    _numberOfLines = 1;
-}
-
-@end
-
-@implementation UIImageView
-
-- (void)_setDefaults {
-    self.userInteractionEnabled = NO;
-}
-
-- (instancetype)initWithImage:(UIImage*)image {
-    if ((self = [self initWithFrame:CGRectZero])) {
-        _image = image;
-    }
-    return self;
-}
-
-@end
-
-@implementation UIScrollView
-@end
-
-@implementation UITextView
-
-- (void)_setDefaults {
-    _editable = YES;
 }
 
 @end

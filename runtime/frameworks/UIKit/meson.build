@@ -5,28 +5,7 @@ if not with_shared
   subdir_done()
 endif
 
-objects = []
-foreach name : ['UIAlertController', 'UIApplication', 'UIColor', 'UIControl', 'UIStoryboard',
-                'UITableView', 'UIView', 'UIViewController', 'screen']
-  objects += custom_target(
-    input: name + '.mm',
-    output: name + '.o',
-    depfile: name + '.d',
-    command: [compiler_cache, clang, compile_args, arc_args, '-x', 'objective-c++', '-c', '@INPUT@'],
-  )
-endforeach
-joined = custom_target(
-  input: objects,
-  output: 'joined.o',
-  command: [prelink, '-Wl,--wrap=objc_autoreleaseReturnValue'],
-)
-
-uikit_lib = shared_library('miniobjc-uikit', 'uikit_image.cpp',
-  custom_target(
-    input: joined,
-    output: 'uikit.o',
-    command: [find_program('../own_names.sh'), '@INPUT@', '@OUTPUT@', cpp.cmd_array()],
-  ),
+uikit_lib = shared_library('miniobjc-uikit', 'uikit_image.cpp', library_objects['uikit'],
   include_directories: [public_includes, runtime_includes],
   link_with: [clang_shared, miniobjc_shared, core_shared],
   dependencies: threads_dep,

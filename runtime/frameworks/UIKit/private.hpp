@@ -4,6 +4,12 @@
 
 #import <UIKit/UIKit.h>
 
+@interface UIControlTargetAction : NSObject
+@property (nonatomic, weak) id target;
+@property (nonatomic) SEL action;
+@property (nonatomic) UIControlEvents events;
+@end
+
 namespace miniobjc::uikit {
 
 /// Writes a line to stderr.
@@ -17,13 +23,19 @@ void inNextTurn(dispatch_block_t work);
 void setNeedsUpdate(dispatch_block_t completion = nil);
 /// Begins that at once, if it is due.
 void update();
-bool isSettled();
+bool isScreenSettled();
 
 /// Taps whatever is in front. `mayGoBack` allows the navigation bar's Back button.
 void tap(bool mayGoBack);
 
 /// Sends an action, which may take the sender, the event as well, or neither.
 void sendAction(SEL action, id target, id sender, UIEvent* event);
+
+using Actions = NSArray<UIControlTargetAction*>;
+/// A new array, so that an action may change the list that is being sent.
+Actions* addingAction(Actions* actions, id target, SEL action, UIControlEvents events);
+/// No target, or no action, matches any.
+void removeAction(Actions* actions, id target, SEL action, UIControlEvents events);
 
 }  // namespace miniobjc::uikit
 

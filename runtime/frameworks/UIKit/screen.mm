@@ -163,7 +163,7 @@ void update() {
     });
 }
 
-bool isSettled() {
+bool isScreenSettled() {
     return !isUpdateDue && !isInTransition;
 }
 

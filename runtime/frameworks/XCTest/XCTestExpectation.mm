@@ -1,5 +1,4 @@
-// Expectations, and waiting for them.
-#import <XCTest/XCTestCase.h>
+#import <XCTest/XCTestExpectation.h>
 
 #import <CoreFoundation/CFRunLoop.h>
 
@@ -71,7 +70,7 @@ Expectations* those(Expectations* all, bool areInverted, bool areFulfilled) {
     return found;
 }
 
-NSString* quoted(Expectations* expectations) {
+NSString* quotedList(Expectations* expectations) {
     return [NSString stringWithFormat:@"\"%@\"", [expectations componentsJoinedByString:@"\", \""]];
 }
 
@@ -89,12 +88,13 @@ NSString* waitFor(Expectations* all, NSTimeInterval seconds, bool isOrdered) {
         }
     }
     if (Expectations* unwanted = those(all, true, true); unwanted.count != 0) {
-        return [NSString stringWithFormat:@"Fulfilled inverted expectation %@.", quoted(unwanted)];
+        return
+            [NSString stringWithFormat:@"Fulfilled inverted expectation %@.", quotedList(unwanted)];
     }
     if (Expectations* missing = those(all, false, false); missing.count != 0) {
         return [NSString stringWithFormat:@"Asynchronous wait failed: Exceeded timeout of %g "
                                           @"seconds, with unfulfilled expectations: %@.",
-                                          seconds, quoted(missing)];
+                                          seconds, quotedList(missing)];
     }
     XCTestExpectation* earlier = nil;
     for (XCTestExpectation* each in those(all, false, true)) {

@@ -1,0 +1,12 @@
+// Abstract. Its subclasses for numbers and dates need locales, and are not here.
+#pragma once
+
+#include <Foundation/NSString.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@interface NSFormatter : NSObject
+- (nullable NSString*)stringForObjectValue:(nullable id)value;
+@end
+
+NS_ASSUME_NONNULL_END

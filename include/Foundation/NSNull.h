@@ -1,0 +1,12 @@
+// Stands for nil in a collection.
+#pragma once
+
+#include <Foundation/NSObject.h>
+
+NS_ASSUME_NONNULL_BEGIN
+
+@interface NSNull : NSObject <NSCopying>
++ (NSNull*)null;
+@end
+
+NS_ASSUME_NONNULL_END

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <UIKit/UIView.h>
+
+typedef NS_ENUM(NSInteger, UIGestureRecognizerState) {
+    UIGestureRecognizerStatePossible,
+    UIGestureRecognizerStateBegan,
+    UIGestureRecognizerStateChanged,
+    UIGestureRecognizerStateEnded,
+    UIGestureRecognizerStateCancelled,
+    UIGestureRecognizerStateFailed,
+    UIGestureRecognizerStateRecognized = UIGestureRecognizerStateEnded
+};
+
+@protocol UIGestureRecognizerDelegate <NSObject>
+@optional
+- (BOOL)gestureRecognizerShouldBegin:(UIGestureRecognizer*)recognizer;
+@end
+
+@interface UIGestureRecognizer : NSObject
+- (instancetype)initWithTarget:(id)target action:(SEL)action;
+- (void)addTarget:(id)target action:(SEL)action;
+- (void)removeTarget:(id)target action:(SEL)action;
+@property (nonatomic, readonly) UIGestureRecognizerState state;
+@property (nonatomic, readonly, weak) UIView* view;
+@property (nonatomic, weak) id<UIGestureRecognizerDelegate> delegate;
+@property (nonatomic, getter=isEnabled) BOOL enabled;
+- (CGPoint)locationInView:(UIView*)view;
+@end
+
+@interface UITapGestureRecognizer : UIGestureRecognizer
+@property (nonatomic) NSUInteger numberOfTapsRequired, numberOfTouchesRequired;
+@end
+
+// These two act twice: when they begin, and when they end.
+@interface UILongPressGestureRecognizer : UIGestureRecognizer
+@property (nonatomic) NSTimeInterval minimumPressDuration;
+@end
+
+@interface UIPanGestureRecognizer : UIGestureRecognizer
+@end

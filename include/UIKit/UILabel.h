@@ -1,0 +1,18 @@
+#pragma once
+
+#include <UIKit/UIView.h>
+
+typedef NS_ENUM(NSInteger, NSTextAlignment) {
+    NSTextAlignmentLeft,
+    NSTextAlignmentCenter,
+    NSTextAlignmentRight
+};
+
+@interface UILabel : UIView
+@property (nonatomic, copy) NSString* text;
+@property (nonatomic, strong) UIFont* font;
+@property (nonatomic, strong) UIColor* textColor;
+@property (nonatomic) NSTextAlignment textAlignment;
+@property (nonatomic) NSInteger numberOfLines;
+@property (nonatomic) BOOL adjustsFontSizeToFitWidth;
+@end

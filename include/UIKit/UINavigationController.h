@@ -1,0 +1,25 @@
+#pragma once
+
+#include <UIKit/UIViewController.h>
+
+@interface UINavigationItem : NSObject
+@property (nonatomic, copy) NSString* title;
+@property (nonatomic, strong) UIBarButtonItem *leftBarButtonItem, *rightBarButtonItem;
+@end
+
+@interface UINavigationBar : UIView
+@property (nonatomic, getter=isTranslucent) BOOL translucent;
+@property (nonatomic, strong) UIColor* barTintColor;
+@end
+
+@interface UINavigationController : UIViewController
+- (instancetype)initWithRootViewController:(UIViewController*)root;
+@property (nonatomic, copy) NSArray<__kindof UIViewController*>* viewControllers;
+@property (nonatomic, readonly) UIViewController* topViewController;
+@property (nonatomic, readonly) UINavigationBar* navigationBar;
+- (void)pushViewController:(UIViewController*)controller animated:(BOOL)animated;
+- (UIViewController*)popViewControllerAnimated:(BOOL)animated;
+- (NSArray<__kindof UIViewController*>*)popToViewController:(UIViewController*)controller
+                                                   animated:(BOOL)animated;
+- (NSArray<__kindof UIViewController*>*)popToRootViewControllerAnimated:(BOOL)animated;
+@end

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <Foundation/Foundation.h>
+
+@class UIViewController;
+
+@interface UIStoryboard : NSObject
++ (UIStoryboard*)storyboardWithName:(NSString*)name bundle:(NSBundle*)bundle;
+- (__kindof UIViewController*)instantiateInitialViewController;
+- (__kindof UIViewController*)instantiateViewControllerWithIdentifier:(NSString*)identifier;
+@end
+
+@interface UIStoryboardSegue : NSObject
+@property (nonatomic, readonly) NSString* identifier;
+@property (nonatomic, readonly) __kindof UIViewController* sourceViewController;
+@property (nonatomic, readonly) __kindof UIViewController* destinationViewController;
+@end

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <UIKit/UIControl.h>
+
+@interface UISwitch : UIControl
+@property (nonatomic, getter=isOn) BOOL on;
+@end

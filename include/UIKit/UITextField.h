@@ -1,0 +1,22 @@
+#pragma once
+
+#include <UIKit/UIControl.h>
+
+typedef NS_ENUM(NSInteger, UITextBorderStyle) {
+    UITextBorderStyleNone,
+    UITextBorderStyleLine,
+    UITextBorderStyleBezel,
+    UITextBorderStyleRoundedRect
+};
+
+@protocol UITextFieldDelegate <NSObject>
+@end
+
+/// Its placeholder is in the ivar _placeholderLabel, where courses go looking for it.
+@interface UITextField : UIControl
+@property (nonatomic, copy) NSString *text, *placeholder;
+@property (nonatomic, strong) UIFont* font;
+@property (nonatomic, strong) UIColor* textColor;
+@property (nonatomic) UITextBorderStyle borderStyle;
+@property (nonatomic, weak) id<UITextFieldDelegate> delegate;
+@end

@@ -1,0 +1,57 @@
+// Core Foundation's counting. Compiled without ARC, whose own retains would show in the count.
+#import <CoreFoundation/CFBase.h>
+
+#import <objc/objc-arc.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+
+/// Core Foundation's functions, unlike messages, do not take nil.
+static id givenObject(const char* function, CFTypeRef object) {
+    if (object == nullptr) {
+        refuse(miniobjc::ErrorKind::InvalidArgument,
+               formatted("*** %s() called with NULL ***", function));
+    }
+    return static_cast<id>(const_cast<void*>(object));
+}
+
+CFTypeRef CFRetain(CFTypeRef object) {
+    return objc_retain(givenObject(__func__, object));
+}
+
+void CFRelease(CFTypeRef object) {
+    objc_release(givenObject(__func__, object));
+}
+
+CFIndex CFGetRetainCount(CFTypeRef object) {
+    return std::min<NSUInteger>([givenObject(__func__, object) retainCount], LONG_MAX);
+}
+
+CFTypeRef CFAutorelease(CFTypeRef object) {
+    return objc_autorelease(givenObject(__func__, object));
+}
+
+Boolean CFEqual(CFTypeRef one, CFTypeRef other) {
+    return [givenObject(__func__, one) isEqual:givenObject(__func__, other)];
+}
+
+CFHashCode CFHash(CFTypeRef object) {
+    return [givenObject(__func__, object) hash];
+}
+
+void CFShow(CFTypeRef object) {
+    @autoreleasepool {
+        std::fprintf(stderr, "%s\n", [NSString stringWithFormat:@"%@", object].UTF8String);
+    }
+}
+
+CFAbsoluteTime CFAbsoluteTimeGetCurrent() {
+    const std::chrono::duration<double> since1970 =
+        std::chrono::system_clock::now().time_since_epoch();
+    return since1970.count() - kCFAbsoluteTimeIntervalSince1970;
+}

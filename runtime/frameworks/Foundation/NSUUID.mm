@@ -1,0 +1,59 @@
+#import <Foundation/NSUUID.h>
+
+#include <algorithm>
+#include <random>
+
+#include "frameworks/Foundation/support.hpp"
+
+using namespace miniobjc::frameworks;
+
+/// Version 4 of RFC 4122: x is any digit, and y one of 8, 9, A and B.
+constexpr std::string_view uuidForm = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
+
+@implementation NSUUID
+
++ (instancetype)UUID {
+    return [[self alloc] init];
+}
+
+- (instancetype)init {
+    std::random_device random;
+    std::string text(uuidForm);
+    for (char& digit : text) {
+        if (digit == 'x' || digit == 'y') {
+            digit = "0123456789ABCDEF"[digit == 'x' ? random() % 16 : 8 + random() % 4];
+        }
+    }
+    return [self initWithUUIDString:stringOf(text)];
+}
+
+- (instancetype)initWithUUIDString:(NSString*)string {
+    const auto fits = [](unsigned char written, char wanted) {
+        return wanted == '-' ? written == '-' : isxdigit(written) != 0;
+    };
+    if (!checkNilOrInstance(self, _cmd, string, NSString.class)) {
+        return nil;
+    }
+    const std::string text = textOf(string);
+    if (!std::equal(text.begin(), text.end(), uuidForm.begin(), uuidForm.end(), fits) ||
+        !(self = [super init])) {
+        return nil;
+    }
+    _UUIDString = string.uppercaseString;
+    return self;
+}
+
+- (NSString*)description {
+    return _UUIDString;
+}
+- (NSUInteger)hash {
+    return _UUIDString.hash;
+}
+- (BOOL)isEqual:(id)other {
+    return isInstance(other, NSUUID.class) && [_UUIDString isEqual:[other UUIDString]];
+}
+- (id)copyWithZone:(NSZone*)zone {
+    return self;
+}
+
+@end

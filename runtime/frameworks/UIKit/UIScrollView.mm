@@ -1,0 +1,4 @@
+#import <UIKit/UIScrollView.h>
+
+@implementation UIScrollView
+@end

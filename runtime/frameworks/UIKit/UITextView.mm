@@ -1,0 +1,9 @@
+#include "frameworks/UIKit/private.hpp"
+
+@implementation UITextView
+
+- (void)_setDefaults {
+    _editable = YES;
+}
+
+@end

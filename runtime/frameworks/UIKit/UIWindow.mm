@@ -1,0 +1,37 @@
+#include "frameworks/UIKit/private.hpp"
+
+using namespace miniobjc::uikit;
+
+@implementation UIWindow
+
+- (instancetype)init {
+    return [self initWithFrame:UIScreen.mainScreen.bounds];
+}
+
+- (instancetype)initWithWindowScene:(UIWindowScene*)scene {
+    if ((self = [self init])) {
+        _windowScene = scene;
+    }
+    return self;
+}
+
+- (UIResponder*)nextResponder {
+    return UIApplication.sharedApplication;
+}
+
+- (void)setRootViewController:(UIViewController*)controller {
+    _rootViewController = controller;
+    setNeedsUpdate();
+}
+
+- (BOOL)isKeyWindow {
+    return UIApplication.sharedApplication.keyWindow == self;
+}
+
+- (void)makeKeyAndVisible {
+    UIApplication.sharedApplication.keyWindow = self;
+    [_rootViewController loadViewIfNeeded];
+    setNeedsUpdate();
+}
+
+@end

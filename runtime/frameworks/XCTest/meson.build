@@ -1,7 +1,0 @@
-arc_sources += [
-  'XCTest/XCTIssue.mm',
-  'XCTest/XCTest.mm',
-  'XCTest/XCTestAssertions.mm',
-  'XCTest/XCTestCase.mm',
-  'XCTest/XCTestExpectation.mm',
-]
