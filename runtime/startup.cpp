@@ -20,8 +20,8 @@ namespace {
 
     // Values. Each class comes before its subclasses.
     installNull();
-    installValue();
     installNumber();
+    installValue();
     installStringStorage();
     installStringMethods();
     installEnumerator();

@@ -1,4 +1,5 @@
 // The two ways to walk a collection.
+// Written in C++, in runtime/values/enumerator.cpp.
 #pragma once
 
 #include <Foundation/NSObject.h>

@@ -1,4 +1,5 @@
 // A message as an object.
+// Written in C++, in runtime/calls/invocation.cpp.
 #pragma once
 
 #include <Foundation/NSMethodSignature.h>

@@ -1,4 +1,5 @@
 // The types that a message carries.
+// Written in C++, in runtime/calls/method_signature.cpp.
 #pragma once
 
 #include <Foundation/NSObject.h>

@@ -1,4 +1,5 @@
 // Stands for nil in a collection.
+// Written in C++, in runtime/values/null.cpp.
 #pragma once
 
 #include <Foundation/NSObject.h>

@@ -1,4 +1,5 @@
 // The other root class. It has so few methods that nearly every message is forwarded.
+// Written in C++, in runtime/calls/proxy.cpp.
 #pragma once
 
 #include <Foundation/NSInvocation.h>

@@ -1,4 +1,5 @@
 // Boxes for what is not an object: structs and numbers.
+// Written in C++, in runtime/reflection/value.cpp and runtime/values/number.cpp.
 #pragma once
 
 #include <Foundation/NSNull.h>

@@ -1,4 +1,4 @@
-// That of an iPhone 8: 375 by 667 points.
+// The screen of an iPhone 8: 375 by 667 points.
 #pragma once
 
 #include <Foundation/Foundation.h>

@@ -9,8 +9,8 @@
 #include "observing/observed_class.hpp"
 #include "reflection/part_paths.hpp"
 #include "reflection/parts.hpp"
+#include "reflection/value.hpp"
 #include "startup.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

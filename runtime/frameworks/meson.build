@@ -21,8 +21,7 @@ arc_sources = files(
 manual_sources = files(  # Each says why, with the words "without ARC" in its first line.
   'CoreFoundation/CFBase.mm', 'CoreFoundation/CFCollections.mm', 'Foundation/NSAutoreleasePool.mm',
   'Foundation/NSCache.mm', 'Foundation/NSHashTable.mm', 'Foundation/NSMapTable.mm',
-  'Foundation/NSOrderedSet.mm', 'Foundation/NSPointerArray.mm', 'Foundation/held_timers.mm',
-  'Foundation/pointer_table.mm',
+  'Foundation/NSOrderedSet.mm', 'Foundation/NSPointerArray.mm', 'Foundation/pointer_table.mm',
 )
 uikit_sources = files(
   'UIKit/NSIndexPath.mm', 'UIKit/UIAlertController.mm', 'UIKit/UIApplication.mm',
@@ -81,7 +80,7 @@ if get_option('b_pch')
   )]
 endif
 
-is_unity = get_option('unity') == 'on' or (get_option('unity') == 'subprojects' and meson.is_subproject())
+is_unity = get_option('unity') in (meson.is_subproject() ? ['on', 'subprojects'] : ['on'])
 group_size = is_unity ? get_option('unity_size') : 1
 
 # Each library's files become one object. Its image's .cpp is the other half of the linker's options.

@@ -5,7 +5,7 @@
 #include "reflection/boxing.hpp"
 #include "reflection/part_paths.hpp"
 #include "reflection/parts.hpp"
-#include "values/value.hpp"
+#include "reflection/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "observing/observed_class.hpp"
 #include "observing/reading.hpp"
+#include "reflection/value.hpp"
 #include "values/collection.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -7,45 +7,13 @@
 #include <miniobjc/boxing.hpp>
 
 #include "core/messaging/send_errors.hpp"
-#include "reflection/enum_box.hpp"
 #include "reflection/part_building.hpp"
+#include "reflection/value.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {
-
-/// Calls `use` with a zero of the C type of number that `code` encodes.
-template <class Use>
-[[gnu::always_inline]] inline auto withNumberType(char code, const Use& use) {
-    switch (code) {
-        case 'B':
-            return use(false);
-        case 'c':
-            return use(std::int8_t{});
-        case 'C':
-            return use(std::uint8_t{});
-        case 's':
-            return use(std::int16_t{});
-        case 'S':
-            return use(std::uint16_t{});
-        case 'i':
-        case 'l':
-            return use(std::int32_t{});
-        case 'I':
-        case 'L':
-            return use(std::uint32_t{});
-        case 'q':
-            return use(std::int64_t{});
-        case 'Q':
-            return use(std::uint64_t{});
-        case 'f':
-            return use(0.0F);
-        default:
-            return use(0.0);
-    }
-}
 
 bool isString(const ValueType& type) {
     return type.cxxType() != nullptr && type.is(detail::typeInfo<std::string>);

@@ -1,8 +1,8 @@
-#include "reflection/enum_box.hpp"
-
+// The box of a C++ enum.
 #include <cstring>
 
 #include "core/cxx/cxx_type.hpp"
+#include "reflection/boxing.hpp"
 #include "reflection/type_definition.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
@@ -10,8 +10,7 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit objc_class enumClass{};
-constinit objc_class enumMetaclass{};
+constinit ClassPair enumClass;
 
 /// It has copies of all that it needs, and so may outlast the module of its enum.
 struct EnumNumber : foundation::NSNumber {
@@ -23,11 +22,11 @@ struct EnumNumber : foundation::NSNumber {
 };
 
 const EnumNumber* asEnum(id object) noexcept {
-    return isInstance(object, enumClass) ? reinterpret_cast<EnumNumber*>(object) : nullptr;
+    return isInstance(object, enumClass.cls) ? reinterpret_cast<EnumNumber*>(object) : nullptr;
 }
 
 bool installEnumNumber() {
-    BuiltinClass(enumClass, enumMetaclass, "__NSEnumNumber", &NSNumberClass)
+    enumClass.define("__NSEnumNumber", NSNumberClass)
         .instancesAre(detail::describeClass<EnumNumber, foundation::NSNumber>())
         .method("objCType", [](EnumNumber* self, SEL) { return self->encoding.c_str(); })
         .method("getValue:",

@@ -4,10 +4,9 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/cxx_type.hpp"
 #include "reflection/part_building.hpp"
-#include "reflection/type_spelling.hpp"
+#include "reflection/value.hpp"
 #include "values/module_use.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 

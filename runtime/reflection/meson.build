@@ -8,6 +8,7 @@ miniobjc_sources += files(
   'reflection.cpp',
   'type_definition.cpp',
   'type_spelling.cpp',
+  'value.cpp',
   'value_type.cpp',
   'views.cpp',
 )

@@ -4,11 +4,10 @@
 #include <numeric>
 
 #include "core/cxx/cxx_type.hpp"
-#include "reflection/enum_box.hpp"
+#include "reflection/value.hpp"
 #include "values/collection.hpp"
 #include "values/number.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "reflection/part_building.hpp"
+#include "reflection/value.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "core/cxx/signature.hpp"
 #include "reflection/boxing.hpp"
+#include "reflection/value.hpp"
 #include "values/collection.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -13,7 +13,6 @@
 #include "core/classes/selector.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "reflection/kept_type.hpp"
-#include "reflection/type_spelling.hpp"
 
 namespace miniobjc {
 

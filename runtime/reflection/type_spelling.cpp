@@ -1,10 +1,10 @@
-#include "reflection/type_spelling.hpp"
-
+// Types spelt as in a declaration.
 #include <algorithm>
 
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/cxx/cxx_type.hpp"
+#include "reflection/value_type.hpp"
 
 namespace miniobjc::runtime {
 namespace {

@@ -12,7 +12,6 @@
 #include "core/cxx/signature.hpp"
 #include "core/hooks.hpp"
 #include "reflection/type_definition.hpp"
-#include "reflection/type_spelling.hpp"
 #include "startup.hpp"
 
 namespace miniobjc::runtime {

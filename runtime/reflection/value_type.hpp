@@ -90,7 +90,6 @@ public:
         isFilled_ = true;
     }
     void clear() noexcept;
-    bool isFilled() const noexcept { return isFilled_; }
 
     void* data() noexcept { return data_; }
     const ValueType& type() const noexcept { return type_; }
@@ -101,5 +100,15 @@ private:
     void* data_ = small_;
     bool isFilled_ = false;
 };
+
+// Types spelt as in a declaration.
+
+/// "std::vector<int>", without the allocator and its like.
+std::string spell(const detail::TypeInfo& type);
+/// `encoding` is one well-formed type.
+std::string spell(std::string_view encoding);
+
+/// `Dog<Pet>` for `@"Dog<Pet>"`, and nothing for a bare `@`.
+std::string_view quotedPart(std::string_view encoding) noexcept;
 
 }  // namespace miniobjc::runtime

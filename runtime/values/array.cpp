@@ -2,8 +2,9 @@
 // -addObject:, -insertObject:atIndex:, -removeLastObject, -removeObjectAtIndex: and
 // -replaceObjectAtIndex:withObject:. A method checks all its arguments before its first change.
 #include "startup.hpp"
-#include "values/array_storage.hpp"
-#include "values/index_set.hpp"
+#include "values/cluster.hpp"
+#include "values/collection.hpp"
+#include "values/held_objects.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSArray);
@@ -11,6 +12,30 @@ MINIOBJC_BUILTIN_CLASS(NSMutableArray);
 
 namespace miniobjc::runtime {
 namespace {
+
+struct ArrayStorage : Object {
+    Snapshot elements;
+    unsigned long mutations = 0;
+};
+
+constexpr ClusterNames arrayNames{"__NSPlaceholderArray", "__NSArray0", "__NSSingleObjectArrayI",
+                                  "__NSArrayI", "__NSArrayM"};
+using Arrays = Cluster<ArrayStorage, NSArrayClass, NSMutableArrayClass, arrayNames>;
+
+ArrayStorage& storageOf(id array) {
+    return detail::selfAs<ArrayStorage>(array);
+}
+
+Snapshot& elementsToChange(id array) {
+    ++storageOf(array).mutations;
+    return storageOf(array).elements;
+}
+
+/// Null for a subclass of the user's.
+const Snapshot* storedElements(id array) noexcept {
+    Class cls = realClass(array);
+    return Arrays::isGrowing(cls) || Arrays::isFixed(cls) ? &storageOf(array).elements : nullptr;
+}
 
 id objectAt(id array, NSUInteger index) {
     return sendMessage<id>(array, "objectAtIndex:"_sel, index);
@@ -52,7 +77,7 @@ Ref<Object> enumeratorOf(id array) {
 
 /// The members of an index set, all of which must be below `count`.
 std::vector<NSUInteger> indexesBelow(MethodCall call, id indexSet, NSUInteger count) {
-    call.requireInstance(indexSet, NSIndexSetClass);
+    call.requireInstance(indexSet, &NSIndexSetClass);
     if (countOf(indexSet) > 0) {
         call.requireIndex(sendMessage<NSUInteger>(indexSet, "lastIndex"_sel), count);
     }
@@ -168,32 +193,67 @@ void replaceAt(id array, NSUInteger index, id object) {
     sendMessage(array, "replaceObjectAtIndex:withObject:"_sel, index, object);
 }
 
-/// `indexes` ascend, so going backwards leaves each one valid until its turn.
-void removeAt(id array, const std::vector<NSUInteger>& indexes) {
-    if (removeStored(array, indexes)) {
+// These three change an __NSArrayM in one pass, and any other array by its primitives. `indexes`
+// ascend, and have been checked. What is removed dies only when the array is as it should be.
+
+void insertAt(id array, const std::vector<NSUInteger>& indexes, Ids added) {
+    if (!Arrays::isGrowing(realClass(array)) || indexes.empty()) {
+        for (std::size_t each = 0; each < indexes.size(); ++each) {
+            sendMessage(array, "insertObject:atIndex:"_sel, added[each], indexes[each]);
+        }
         return;
     }
-    Elements removed;  // Their deallocs wait until the array is as it should be.
-    for (auto index = indexes.rbegin(); index != indexes.rend(); ++index) {
-        removed.push_back(retained(objectAt(array, *index)));
-        sendMessage(array, "removeObjectAtIndex:"_sel, *index);
+    Snapshot& elements = elementsToChange(array);
+    elements.insert(indexes.front(), indexes.size());
+    Ref<Object>* slots = elements.edit();
+    for (NSUInteger at = indexes.front(), done = 0; done < indexes.size(); ++at) {
+        slots[at] = at == indexes[done] ? retained(added[done++])
+                                        : std::move(slots[at + indexes.size() - done]);
     }
+}
+
+void removeAt(id array, const std::vector<NSUInteger>& indexes) {
+    Elements removed(indexes.size());
+    if (!Arrays::isGrowing(realClass(array)) || indexes.empty()) {
+        // Going backwards leaves each index valid until its turn.
+        for (std::size_t done = 0; done < indexes.size(); ++done) {
+            const NSUInteger index = indexes[indexes.size() - 1 - done];
+            removed[done] = retained(objectAt(array, index));
+            sendMessage(array, "removeObjectAtIndex:"_sel, index);
+        }
+        return;
+    }
+    Snapshot& elements = elementsToChange(array);
+    Ref<Object>* slots = elements.edit();
+    for (NSUInteger at = indexes.front(), done = 0; done < indexes.size(); ++at) {
+        (at == indexes[done] ? removed[done++] : slots[at - done]) = std::move(slots[at]);
+    }
+    elements.erase(indexes.back() + 1 - indexes.size(), indexes.size());
 }
 
 void replaceRange(MethodCall call, NSRange range, Ids added) {
     call.requireRange(range, countOf(call.self));
-    if (replaceStored(call.self, range, added)) {
+    if (!Arrays::isGrowing(realClass(call.self))) {
+        NSUInteger at = range.location;
+        for (id object : added) {
+            at < NSMaxRange(range)
+                ? replaceAt(call.self, at, object)
+                : sendMessage(call.self, "insertObject:atIndex:"_sel, object, at);
+            ++at;
+        }
+        if (at < NSMaxRange(range)) {
+            removeAt(call.self, indexesOf(toId(makeIndexSet(NSRange{at, NSMaxRange(range) - at}))));
+        }
         return;
     }
-    NSUInteger at = range.location;
-    for (id object : added) {
-        at < NSMaxRange(range) ? replaceAt(call.self, at, object)
-                               : sendMessage(call.self, "insertObject:atIndex:"_sel, object, at);
-        ++at;
-    }
-    if (at < NSMaxRange(range)) {
-        removeAt(call.self, indexesOf(toId(makeIndexSet(NSRange{at, NSMaxRange(range) - at}))));
-    }
+    Elements others(added.size());
+    std::ranges::transform(added, others.begin(), retained);
+    others.resize(std::max(added.size(), range.length));
+    Snapshot& elements = elementsToChange(call.self);
+    const NSUInteger extra = others.size() - range.length;
+    std::swap_ranges(others.begin(), others.end(),
+                     elements.insert(NSMaxRange(range), extra) - range.length);
+    elements.erase(range.location + added.size(), others.size() - added.size());
 }
 
 template <class Test>
@@ -221,7 +281,7 @@ void removeEqualToAny(MethodCall call, const Elements& unwanted) {
 /// The elements of `objects`, which must be as many as the indexes.
 Elements oneForEach(MethodCall call, id objects, id indexSet) {
     Elements elements = elementsOf(call, objects, NSArrayClass);
-    call.requireInstance(indexSet, NSIndexSetClass);
+    call.requireInstance(indexSet, &NSIndexSetClass);
     if (elements.size() != countOf(indexSet)) {
         call.fail(ErrorKind::InvalidArgument,
                   fmt::format("count of array ({}) differs from count of index set ({})",
@@ -231,17 +291,14 @@ Elements oneForEach(MethodCall call, id objects, id indexSet) {
 }
 
 void addInsertion(BuiltinClass& array) {
-    addGrowthMethods(array, "array");
-    array.method("insertObject:atIndex:", abstractMethod<void, id, NSUInteger>)
+    addGrowthMethods(array);
+    array.classMethod("array", emptyMutable)
+        .classMethod("arrayWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
+        .method("insertObject:atIndex:", abstractMethod<void, id, NSUInteger>)
         .method("insertObjects:atIndexes:", [](id self, SEL cmd, id objects, id indexSet) {
             const Elements added = oneForEach({self, cmd}, objects, indexSet);
-            const auto indexes = indexesBelow({self, cmd}, indexSet, countOf(self) + added.size());
-            if (insertStored(self, indexes, idsOf(added))) {
-                return;
-            }
-            for (std::size_t each = 0; each < added.size(); ++each) {
-                sendMessage(self, "insertObject:atIndex:"_sel, toId(added[each]), indexes[each]);
-            }
+            insertAt(self, indexesBelow({self, cmd}, indexSet, countOf(self) + added.size()),
+                     idsOf(added));
         });
 }
 
@@ -325,13 +382,106 @@ void addReplacement(BuiltinClass& array) {
         });
 }
 
+// The private subclasses, which have the storage.
+
+id initArrayPlaceholder(MethodCall call, const id* objects, NSUInteger count) {
+    checkedIds(call, objects, count);
+    return Arrays::init(
+        call.self, count, [=](ArrayStorage & made) __attribute__((flatten)) {
+            made.elements = Snapshot(reinterpret_cast<Object* const*>(objects), count);
+        });
+}
+
+void listElements(id array, StrongReferences& found) {
+    std::size_t index = 0;
+    for (const Ref<Object>& element : storageOf(array).elements) {
+        found.push_back({fmt::format("[{}]", index++), toId(element)});
+    }
+}
+
+/// All in one batch, so that the loop looks for a change before every element.
+NSUInteger enumerate(ArrayStorage& storage, NSFastEnumerationState* state) {
+    requireNonNull(state, "fast enumeration: the state");
+    const NSUInteger count = storage.elements.size();
+    const NSUInteger given = std::min(std::exchange(state->state, count), count);
+    state->itemsPtr = const_cast<id*>(idsOf(storage.elements).data()) + given;
+    state->mutationsPtr = &storage.mutations;
+    return count - given;
+}
+
+void addArrayPrimitives(BuiltinClass& array) {
+    declareHeldObjects(array.get(), listElements);
+    const auto objectAt = [](id self, SEL cmd, NSUInteger index) {
+        MethodCall{self, cmd}.requireIndex(index, storageOf(self).elements.size());
+        return toId(storageOf(self).elements[index]);
+    };
+    array.method("count", [](id self, SEL) { return storageOf(self).elements.size(); })
+        .method("objectAtIndex:", objectAt)
+        .method("objectAtIndexedSubscript:", objectAt)
+        .method("countByEnumeratingWithState:objects:count:",
+                [](id self, SEL, NSFastEnumerationState* state, id*, NSUInteger) {
+                    return enumerate(storageOf(self), state);
+                });
+}
+
+[[gnu::flatten]] void insertElement(MethodCall call, id object, NSUInteger index) {
+    call.requireObject(object);
+    Ref<Object> added = retained(object);
+    if (const NSUInteger count = storageOf(call.self).elements.size(); index != count) {
+        call.requireIndex(index, count);
+        *elementsToChange(call.self).insert(index) = std::move(added);
+    } else {
+        elementsToChange(call.self).append(std::move(added));
+    }
+}
+
+void removeElement(MethodCall call, NSUInteger index) {
+    call.requireIndex(index, storageOf(call.self).elements.size());
+    Snapshot& elements = elementsToChange(call.self);
+    const Ref<Object> removed =
+        std::move(elements.edit()[index]);  // Its dealloc may use the array.
+    elements.erase(index);
+}
+
+void addChangingPrimitives(BuiltinClass array) {
+    array
+        .method("addObject:",  // By a message, as on Apple's systems: programs swizzle that one.
+                [](id self, SEL, id object) {
+                    sendMessage(self, "insertObject:atIndex:"_sel, object,
+                                storageOf(self).elements.size());
+                })
+        .method("insertObject:atIndex:", withCall<insertElement>)
+        .method("removeLastObject",
+                [](id self, SEL cmd) {
+                    if (const NSUInteger count = storageOf(self).elements.size()) {
+                        removeElement({self, cmd}, count - 1);
+                    }
+                })
+        .method("removeObjectAtIndex:", withCall<removeElement>)
+        .method("removeAllObjects", [](id self, SEL) { elementsToChange(self) = {}; })
+        .method("replaceObjectAtIndex:withObject:",
+                [](id self, SEL cmd, NSUInteger index, id object) {
+                    const MethodCall call{self, cmd};
+                    call.requireObject(object);
+                    Ref<Object> added = retained(object);
+                    call.requireIndex(index, storageOf(self).elements.size());
+                    elementsToChange(self).edit()[index] = std::move(added);
+                });
+}
+
 }  // namespace
 
 void installArrays() {
     BuiltinClass array(NSArrayClass, NSArrayMetaclass, "NSArray", &NSObjectClass);
     array.instancesAre(detail::describeClass<foundation::NSArray, Object>())
-        .classMethod("allocWithZone:", allocateArray);
-    addElementMethods(array, "array");
+        .classMethod("allocWithZone:", Arrays::allocate)
+        .classMethod("array", factory<"init">)
+        .classMethod("arrayWithObject:", collectionWithObject)
+        .classMethod("arrayWithObjects:", collectionWithObjects)
+        .classMethod("arrayWithObjects:count:",
+                     factory<"initWithObjects:count:", const id*, NSUInteger>)
+        .classMethod("arrayWithArray:", factory<"initWithArray:", id>);
+    addElementMethods(array);
     addArrayQueries(array);
     addDerivedArrays(array);
 
@@ -342,7 +492,24 @@ void installArrays() {
     addRemoval(changing);
     addReplacement(changing);
 
-    installArrayStorage();
+    Arrays::definePlaceholder().method("initWithObjects:count:", withCall<initArrayPlaceholder>);
+    addChangingPrimitives(Arrays::defineStorage(addArrayPrimitives));
+}
+
+id emptyArray() noexcept {
+    return Arrays::empty();
+}
+
+Snapshot snapshotOf(id collection) {
+    if (const Snapshot* stored = collection != nil ? storedElements(collection) : nullptr) {
+        return *stored;
+    }
+    Elements elements = elementsOf(collection);
+    return {std::make_move_iterator(elements.begin()), elements.size()};
+}
+
+Snapshot snapshotOfArray(Object* array) {
+    return snapshotOf(toId(array));
 }
 
 }  // namespace miniobjc::runtime

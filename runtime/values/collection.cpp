@@ -1,21 +1,10 @@
 #include "values/collection.hpp"
 
-#include "startup.hpp"
-#include "values/array_storage.hpp"
-
-MINIOBJC_BUILTIN_CLASS(NSEnumerator);
-
 namespace miniobjc::runtime {
 namespace {
 
 constexpr int deepestNesting = 200;
 constinit thread_local const Visit* innermostVisit = nullptr;
-
-constinit ClassPair snapshotEnumerator;
-
-struct SnapshotEnumerator : Object {
-    std::function<id()> next;
-};
 
 /// A merge sort of our own: the standard library's may run out of bounds if `compare` contradicts
 /// itself, as one that shuffles does.
@@ -61,14 +50,6 @@ id initWithObjects(id self, SEL /*cmd*/, id first, ...) {
     return initWithIds(self, idsOf(elements));
 }
 
-id collectionWithObjects(Class self, SEL /*cmd*/, id first, ...) {
-    std::va_list rest;
-    va_start(rest, first);
-    const Elements elements = elementsOf(first, rest);
-    va_end(rest);
-    return autoreleased(makeCollection(*self, elements));
-}
-
 void performOnEach(id self, SEL selector, id argument) {
     requireNonNull(selector, "makeObjectsPerformSelector: the selector");
     for (const Ref<Object>& element : snapshotOf(self)) {
@@ -77,22 +58,6 @@ void performOnEach(id self, SEL selector, id argument) {
 }
 
 }  // namespace
-
-void installEnumerator() {
-    BuiltinClass(NSEnumeratorClass, NSEnumeratorMetaclass, "NSEnumerator", &NSObjectClass)
-        .method("nextObject", abstractMethod<id>)
-        .method("allObjects",
-                [](id self, SEL) {
-                    return autoreleased(makeCollection(NSArrayClass, elementsOf(self)));
-                })
-        .method("countByEnumeratingWithState:objects:count:",
-                [](id self, SEL, NSFastEnumerationState* state, id* buffer, NSUInteger room) {
-                    return enumerateThrough(self, "self"_sel, state, buffer, room);
-                });
-    snapshotEnumerator.defineAs<SnapshotEnumerator>("__NSSnapshotEnumerator", NSEnumeratorClass)
-        .method("nextObject",
-                [](SnapshotEnumerator* self, SEL) { return self->next ? self->next() : nil; });
-}
 
 Elements elementsOf(id collection) {
     Elements elements;
@@ -108,9 +73,7 @@ Elements elementsOf(id collection) {
 }
 
 Elements elementsOf(MethodCall call, id argument, objc_class& cls) {
-    if (argument != nil) {
-        call.requireInstance(argument, cls);
-    }
+    call.requireNilOrInstance(argument, &cls);
     return elementsOf(argument);
 }
 
@@ -136,18 +99,6 @@ Elements elementsOf(id first, std::va_list rest) {
     return elements;
 }
 
-Snapshot snapshotOf(id collection) {
-    if (const Snapshot* stored = collection != nil ? storedElements(collection) : nullptr) {
-        return *stored;
-    }
-    Elements elements = elementsOf(collection);
-    return {std::make_move_iterator(elements.begin()), elements.size()};
-}
-
-Snapshot snapshotOfArray(Object* array) {
-    return snapshotOf(toId(array));
-}
-
 id initWithIds(id self, Ids objects) {
     return sendMessage<id>(self, "initWithObjects:count:"_sel, objects.data(), objects.size());
 }
@@ -158,18 +109,6 @@ Ref<Object> makeCollectionOfIds(objc_class& cls, Ids objects) {
 
 Ref<Object> makeCollection(objc_class& cls, const Elements& elements) {
     return makeCollectionOfIds(cls, idsOf(elements));
-}
-
-Ref<Object> makeEnumerator(std::function<id()> next) {
-    Ref<SnapshotEnumerator> enumerator = make<SnapshotEnumerator>();
-    enumerator->next = std::move(next);
-    return enumerator;
-}
-
-Ref<Object> makeEnumerator(Elements elements) {
-    return makeEnumerator([elements = std::move(elements), at = std::size_t{0}]() mutable {
-        return at < elements.size() ? toId(elements[at++]) : nil;
-    });
 }
 
 std::vector<id> sortedUsingFunction(Ids objects, CompareFunction compare, void* context) {
@@ -184,32 +123,24 @@ std::vector<id> sortedUsingSelector(Ids objects, SEL selector) {
                   [=](id one, id other) { return sendMessage<NSInteger>(one, selector, other); });
 }
 
-NSUInteger enumerateThrough(id self, SEL source, NSFastEnumerationState* state, id* buffer,
-                            NSUInteger room) {
-    // One at a time, so that a loop that breaks has taken no more than it saw.
-    return fillBatch(state, buffer, std::min<NSUInteger>(room, 1), nullptr, [&] {
-        if (state->state == 0) {
-            state->state = reinterpret_cast<unsigned long>(sendMessage<id>(self, source));
-        }
-        return sendMessage<id>(reinterpret_cast<id>(state->state), "nextObject"_sel);
-    });
+id collectionWithObject(Class self, SEL /*cmd*/, id object) {
+    return autoreleased(makeCollection(*self, {retained(object)}));
 }
 
-void addElementMethods(BuiltinClass& cls, const std::string& noun) {
-    cls.classMethod(noun, factory<"init">)
-        .classMethod(noun + "WithObject:",
-                     [](Class self, SEL, id object) {
-                         return autoreleased(makeCollection(*self, {retained(object)}));
-                     })
-        .classMethod(noun + "WithObjects:", collectionWithObjects)
-        .classMethod(noun + "WithObjects:count:",
-                     factory<"initWithObjects:count:", const id*, NSUInteger>)
-        .classMethod(noun + "WithArray:", factory<"initWithArray:", id>)
-        .method("initWithObjects:count:",
-                [](id self, SEL cmd, const id*, NSUInteger) -> id {
-                    const Ref<Object> allocated = detail::adoptId(self);
-                    MethodCall{self, cmd}.failAsAbstract();
-                })
+id collectionWithObjects(Class self, SEL /*cmd*/, id first, ...) {
+    std::va_list rest;
+    va_start(rest, first);
+    const Elements elements = elementsOf(first, rest);
+    va_end(rest);
+    return autoreleased(makeCollection(*self, elements));
+}
+
+void addElementMethods(BuiltinClass& cls) {
+    cls.method("initWithObjects:count:",
+               [](id self, SEL cmd, const id*, NSUInteger) -> id {
+                   const Ref<Object> allocated = detail::adoptId(self);
+                   MethodCall{self, cmd}.failAsAbstract();
+               })
         .method("initWithObjects:", initWithObjects)
         .method("initWithArray:",
                 [](id self, SEL cmd, id array) {
@@ -226,10 +157,8 @@ void addElementMethods(BuiltinClass& cls, const std::string& noun) {
                 });
 }
 
-void addGrowthMethods(BuiltinClass& cls, const std::string& noun) {
-    cls.classMethod(noun, emptyMutable)
-        .classMethod(noun + "WithCapacity:", factory<"initWithCapacity:", NSUInteger>)
-        .method("initWithCapacity:", initIgnoringCapacity)
+void addGrowthMethods(BuiltinClass& cls) {
+    cls.method("initWithCapacity:", initIgnoringCapacity)
         .method("initWithObjects:count:",
                 [](id self, SEL cmd, const id* objects, NSUInteger count) {
                     const auto read = [&] { return checkedIds({self, cmd}, objects, count); };

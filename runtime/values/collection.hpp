@@ -18,6 +18,7 @@ MINIOBJC_DECLARE_BUILTIN_CLASS(NSDictionary);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSMutableDictionary);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSSet);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSMutableSet);
+MINIOBJC_DECLARE_BUILTIN_CLASS(NSIndexSet);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSEnumerator);
 
 namespace miniobjc::runtime {
@@ -44,9 +45,9 @@ inline bool areEqual(id one, id other) {
 }
 
 /// By fast enumeration, so of a dictionary, the keys. Of nil, none.
-MINIOBJC_EXPORT Elements elementsOf(id collection);
+Elements elementsOf(id collection);
 /// The same for an argument, which must be nil or a `cls`.
-MINIOBJC_EXPORT Elements elementsOf(MethodCall call, id argument, objc_class& cls);
+Elements elementsOf(MethodCall call, id argument, objc_class& cls);
 /// Refuses nil among them.
 Ids checkedIds(MethodCall call, const id* objects, NSUInteger count);
 /// `first` and the arguments after it, up to nil.
@@ -69,15 +70,19 @@ MINIOBJC_EXPORT id emptyArray() noexcept;
 MINIOBJC_EXPORT id emptyDictionary() noexcept;
 
 /// `cls` is an array class or a set class.
-MINIOBJC_EXPORT Ref<Object> makeCollection(objc_class& cls, const Elements& elements);
+Ref<Object> makeCollection(objc_class& cls, const Elements& elements);
 Ref<Object> makeCollectionOfIds(objc_class& cls, Ids objects);
 id initWithIds(id self, Ids objects);
-MINIOBJC_EXPORT Ref<Object> makeDictionary(objc_class& cls, const Elements& keys,
-                                           const Elements& values);
-MINIOBJC_EXPORT Elements valuesOf(id dictionary, const Elements& keys);
-MINIOBJC_EXPORT Ref<Object> makeEnumerator(Elements elements);
+Ref<Object> makeDictionary(objc_class& cls, const Elements& keys, const Elements& values);
+Elements valuesOf(id dictionary, const Elements& keys);
+Ref<Object> makeEnumerator(Elements elements);
 /// `next()` gives an element, or nil at the end.
 Ref<Object> makeEnumerator(std::function<id()> next);
+
+Ref<Object> makeIndexSet(NSRange range);
+Ref<Object> makeIndexSet(const std::vector<NSUInteger>& indexes);
+/// Ascending. `indexSet` is an NSIndexSet.
+std::vector<NSUInteger> indexesOf(id indexSet);
 
 /// A method such as -objectEnumerator. Under ARC its result does not wait in the pool, where its
 /// snapshot would make the collection's next change a copy.
@@ -112,12 +117,13 @@ NSUInteger fillBatch(NSFastEnumerationState* state, id* buffer, NSUInteger room,
 NSUInteger enumerateThrough(id self, SEL source, NSFastEnumerationState* state, id* buffer,
                             NSUInteger room);
 
-/// What arrays and sets share. For "array", that is +array, +arrayWithObject: and so on, the init
-/// methods that end in -initWithObjects:count:, -hash and -makeObjectsPerformSelector:.
-void addElementMethods(BuiltinClass& cls, const std::string& noun);
+// +arrayWithObject: and +arrayWithObjects:, and the same for sets.
+id collectionWithObject(Class self, SEL cmd, id object);
+id collectionWithObjects(Class self, SEL cmd, id first, ...);
 
-/// The same for their mutable forms: +arrayWithCapacity:, and what is written on -addObject:.
-void addGrowthMethods(BuiltinClass& cls, const std::string& noun);
+/// The instance methods that arrays and sets share, and those that their mutable forms do.
+void addElementMethods(BuiltinClass& cls);
+void addGrowthMethods(BuiltinClass& cls);
 void addAll(id collection, const Elements& elements);
 
 template <objc_class& Copy>

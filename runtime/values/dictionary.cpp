@@ -1,6 +1,7 @@
 // NSDictionary is written on -count, -objectForKey: and -keyEnumerator, and NSMutableDictionary on
 // -setObject:forKey: and -removeObjectForKey:.
 #include "startup.hpp"
+#include "values/cluster.hpp"
 #include "values/number.hpp"
 #include "values/object_table.hpp"
 #include "values/string.hpp"
@@ -27,9 +28,7 @@ KeysAndValues entriesOf(id dictionary) {
 }
 
 KeysAndValues entriesOf(MethodCall call, id argument) {
-    if (argument != nil) {
-        call.requireInstance(argument, NSDictionaryClass);
-    }
+    call.requireNilOrInstance(argument, &NSDictionaryClass);
     return entriesOf(argument);
 }
 
@@ -215,31 +214,15 @@ void addDictionaryMutation(BuiltinClass& dictionary) {
         .method("removeAllObjects", [](id self, SEL) { removeAllEntries(self, elementsOf(self)); });
 }
 
-// The private subclasses, which have the storage. They are like those of array_storage.cpp.
-
-constinit ClassPair dictionaryPlaceholderClass;
-constinit ClassPair emptyDictionaryClass;
-constinit ClassPair singleDictionaryClass;
-constinit ClassPair fixedDictionaryClass;
-constinit ClassPair growingDictionaryClass;
+// The private subclasses, which have the storage.
 
 struct DictionaryStorage : TableStorage {};
-struct SingleDictionaryStorage : TableStorage {};
-struct MutableDictionaryStorage : TableStorage {};
 
-constinit Immortal<> fixedDictionaryPlaceholder{&dictionaryPlaceholderClass.cls};
-constinit Immortal<> growingDictionaryPlaceholder{&dictionaryPlaceholderClass.cls};
-constinit Immortal<TableStorage> theEmptyDictionary{&emptyDictionaryClass.cls};
-
-id allocateDictionary(Class self, SEL /*cmd*/, void* zone) {
-    if (self == &NSDictionaryClass || self == &fixedDictionaryClass.cls ||
-        self == &singleDictionaryClass.cls || self == &emptyDictionaryClass.cls) {
-        return fixedDictionaryPlaceholder;
-    }
-    return self == &NSMutableDictionaryClass || self == &growingDictionaryClass.cls
-               ? growingDictionaryPlaceholder
-               : _objc_rootAllocWithZone(self, zone);
-}
+constexpr ClusterNames dictionaryNames{"__NSPlaceholderDictionary", "__NSDictionary0",
+                                       "__NSSingleEntryDictionaryI", "__NSDictionaryI",
+                                       "__NSDictionaryM"};
+using Dictionaries =
+    Cluster<DictionaryStorage, NSDictionaryClass, NSMutableDictionaryClass, dictionaryNames>;
 
 Ref<Object> copyOfKey(MethodCall call, id key) {
     if (taggedInteger(key) || isFixedString(key)) {
@@ -257,56 +240,30 @@ Ref<Object> copyOfKey(MethodCall call, id key) {
 
 id initDictionaryPlaceholder(MethodCall call, const id* values, const id* keys, NSUInteger count) {
     checkEntries(call, values, keys, count);
-    const bool isMutable = call.self == growingDictionaryPlaceholder;
-    if (count == 0 && !isMutable) {
-        return emptyDictionary();
-    }
-    Ref<TableStorage> made = isMutable   ? Ref<TableStorage>(make<MutableDictionaryStorage>())
-                             : count > 1 ? Ref<TableStorage>(make<DictionaryStorage>())
-                                         : Ref<TableStorage>(make<SingleDictionaryStorage>());
-    made->table.reserve(count);
-    for (NSUInteger at = 0; at < count; ++at) {
-        made->table.set(copyOfKey(call, keys[at]), retained(values[at]));
-    }
-    return handedOver(std::move(made));
+    return Dictionaries::init(call.self, count, [&](DictionaryStorage& made) {
+        made.table.reserve(count);
+        for (NSUInteger at = 0; at < count; ++at) {
+            made.table.set(copyOfKey(call, keys[at]), retained(values[at]));
+        }
+    });
 }
 
-BuiltinClass& addDictionaryPrimitives(BuiltinClass& dictionary) {
+void addDictionaryPrimitives(BuiltinClass& dictionary) {
     addTablePrimitives(dictionary, "keyEnumerator");
     const auto objectFor = [](id self, SEL, id key) {
         const ObjectTable::Entry* entry = tableOf(self).find(key);
         return entry != nullptr ? toId(entry->value) : nil;
     };
-    return dictionary.method("objectForKey:", objectFor)
+    dictionary.method("objectForKey:", objectFor)
         .method("objectForKeyedSubscript:", objectFor)
         .method("objectEnumerator",
                 enumeratorMethod<enumeratorOfTable<&ObjectTable::Entry::value>>);
 }
 
 void installDictionaryStorage() {
-    dictionaryPlaceholderClass
-        .define("__NSPlaceholderDictionary", NSMutableDictionaryClass, immortal)
-        .method("init",
-                [](id self, SEL cmd) {
-                    return initDictionaryPlaceholder({self, cmd}, nullptr, nullptr, 0);
-                })
-        .method("initWithObjects:forKeys:count:",
-                [](id self, SEL cmd, const id* values, const id* keys, NSUInteger count) {
-                    return initDictionaryPlaceholder({self, cmd}, values, keys, count);
-                });
-
-    BuiltinClass immutables[] = {
-        emptyDictionaryClass.define("__NSDictionary0", NSDictionaryClass, immortal),
-        singleDictionaryClass.defineAs<SingleDictionaryStorage>("__NSSingleEntryDictionaryI",
-                                                                NSDictionaryClass),
-        fixedDictionaryClass.defineAs<DictionaryStorage>("__NSDictionaryI", NSDictionaryClass)};
-    for (BuiltinClass& each : immutables) {
-        addDictionaryPrimitives(each).method("copyWithZone:", copyByRetaining);
-    }
-
-    BuiltinClass changing = growingDictionaryClass.defineAs<MutableDictionaryStorage>(
-        "__NSDictionaryM", NSMutableDictionaryClass);
-    addDictionaryPrimitives(changing)
+    Dictionaries::definePlaceholder().method("initWithObjects:forKeys:count:",
+                                             withCall<initDictionaryPlaceholder>);
+    Dictionaries::defineStorage(addDictionaryPrimitives)
         .method("setObject:forKey:",
                 [](id self, SEL cmd, id value, id key) {
                     const MethodCall call{self, cmd};
@@ -324,7 +281,7 @@ void installDictionaryStorage() {
                     MethodCall{self, cmd}.requireObject(key, "key");
                     tableOf(self).remove(key);
                 })
-        .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
+        .method("removeAllObjects", [](id self, SEL) { tableOf(self).takeAll(); });
 }
 
 }  // namespace
@@ -333,7 +290,7 @@ void installDictionaries() {
     BuiltinClass dictionary(NSDictionaryClass, NSDictionaryMetaclass, "NSDictionary",
                             &NSObjectClass);
     dictionary.instancesAre(detail::describeClass<foundation::NSDictionary, Object>())
-        .classMethod("allocWithZone:", allocateDictionary);
+        .classMethod("allocWithZone:", Dictionaries::allocate);
     addDictionaryCreation(dictionary);
     addDictionaryQueries(dictionary);
 
@@ -346,7 +303,7 @@ void installDictionaries() {
 }
 
 id emptyDictionary() noexcept {
-    return theEmptyDictionary;
+    return Dictionaries::empty();
 }
 
 Ref<Object> makeDictionary(objc_class& cls, const Elements& keys, const Elements& values) {

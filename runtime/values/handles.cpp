@@ -4,7 +4,6 @@
 #include <miniobjc/scopes.hpp>
 
 #include "values/collection.hpp"
-#include "values/index_set.hpp"
 #include "values/string.hpp"
 
 namespace miniobjc {

@@ -5,14 +5,13 @@
 #include <string>
 #include <vector>
 
-#include <objc/objc.h>
-#include <miniobjc/detail/visibility.hpp>
+#include "values/method_call.hpp"
 
 namespace miniobjc::runtime {
 
 struct StrongReference {
-    std::string label;  // Follows the owner's name in a path: ".child", "[2]".
-    id target;          // May be nil.
+    std::string label;    // Follows the owner's name in a path: ".child", "[2]".
+    UnretainedId target;  // May be nil.
 };
 using StrongReferences = std::vector<StrongReference>;
 

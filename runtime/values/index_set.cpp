@@ -1,8 +1,9 @@
-#include "values/index_set.hpp"
-
+// NSIndexSet: a set of array indexes. It is kept as ascending ranges that neither overlap nor
+// touch, so a range of any size is one entry, and equal sets have equal ranges.
 #include <set>
 
 #include "startup.hpp"
+#include "values/collection.hpp"
 #include "values/string.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSIndexSet);
@@ -35,7 +36,7 @@ Ranges& rangesOf(id indexSet) {
 
 /// A copy, since the argument may be the receiver.
 Ranges rangesOf(MethodCall call, id argument) {
-    call.requireInstance(argument, NSIndexSetClass);
+    call.requireInstance(argument, &NSIndexSetClass);
     return rangesOf(argument);
 }
 
@@ -129,10 +130,7 @@ void addIndexSetCreation(BuiltinClass& indexSet) {
                 [](id self, SEL cmd, NSUInteger index) {
                     return initWithRange({self, cmd}, {index, 1});
                 })
-        .method("initWithIndexesInRange:",
-                [](id self, SEL cmd, NSRange range) {
-                    return initWithRange({self, cmd}, range);
-                })
+        .method("initWithIndexesInRange:", withCall<initWithRange>)
         .method("initWithIndexSet:",
                 [](id self, SEL cmd, id other) {
                     rangesOf(self) = orRelease(self, [&] { return rangesOf({self, cmd}, other); });
@@ -168,18 +166,16 @@ void addIndexSetQueries(BuiltinClass& indexSet) {
                 [](id self, SEL) { return autoreleased(makeString(describe(self))); });
 }
 
-template <void (&Change)(MethodCall, NSRange)>
-void addChange(BuiltinClass& indexSet, const std::string& verb) {
+template <void (*Change)(MethodCall, NSRange)>
+void addChange(BuiltinClass& indexSet, std::string_view ofIndex, std::string_view ofRange,
+               std::string_view ofSet) {
     indexSet
-        .method(verb + "Index:",
+        .method(ofIndex,
                 [](id self, SEL cmd, NSUInteger index) {
                     Change({self, cmd}, {index, 1});
                 })
-        .method(verb + "IndexesInRange:",
-                [](id self, SEL cmd, NSRange range) {
-                    Change({self, cmd}, range);
-                })
-        .method(verb + "Indexes:", [](id self, SEL cmd, id other) {
+        .method(ofRange, withCall<Change>)
+        .method(ofSet, [](id self, SEL cmd, id other) {
             for (const NSRange range : rangesOf({self, cmd}, other)) {
                 Change({self, cmd}, range);
             }
@@ -203,8 +199,8 @@ void installIndexSets() {
             rangesOf(self).clear();
             countIn(self) = 0;
         });
-    addChange<add>(changing, "add");
-    addChange<remove>(changing, "remove");
+    addChange<add>(changing, "addIndex:", "addIndexesInRange:", "addIndexes:");
+    addChange<remove>(changing, "removeIndex:", "removeIndexesInRange:", "removeIndexes:");
 }
 
 Ref<Object> makeIndexSet(NSRange range) {

@@ -8,8 +8,8 @@
 
 #include "startup.hpp"
 #include "values/string.hpp"
-#include "values/value.hpp"
 
+MINIOBJC_BUILTIN_CLASS(NSValue);
 MINIOBJC_BUILTIN_CLASS(NSNumber);
 
 namespace miniobjc::runtime {
@@ -96,7 +96,7 @@ BOOL isEqualToNumber(id self, SEL /*cmd*/, id other) {
 
 [[gnu::noinline]] NSInteger compareSlowly(MethodCall call, id other) {
     return reportingErrors([&] {
-        call.requireInstance(other, NSNumberClass);
+        call.requireInstance(other, &NSNumberClass);
         return compareNumbers(call.self, other);
     });
 }
@@ -123,7 +123,8 @@ std::string numberText(NumberValue number) {
 void getValue(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
     requireNonNull(buffer, "getValue: the buffer");
     const NumberValue number = valueOfNumber(call.self);
-    const auto write = [&](auto value) {
+    withNumberType(number.type, [&]<class T>(T) {
+        const T value = convert<T>(number);
         if (size.value_or(sizeof value) != sizeof value) {
             call.fail(ErrorKind::InvalidArgument,
                       fmt::format("Cannot get value with size {}. The type encoded as {} is "
@@ -131,25 +132,7 @@ void getValue(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
                                   *size, number.type, sizeof value));
         }
         std::memcpy(buffer, &value, sizeof value);
-    };
-    switch (number.type) {
-        case 'f':
-            return write(convert<float>(number));
-        case 'd':
-            return write(convert<double>(number));
-        case 'B':
-        case 'c':
-        case 'C':
-            return write(convert<std::uint8_t>(number));
-        case 's':
-        case 'S':
-            return write(convert<std::uint16_t>(number));
-        case 'i':
-        case 'I':
-            return write(convert<std::uint32_t>(number));
-        default:
-            return write(convert<std::uint64_t>(number));
-    }
+    });
 }
 
 template <class T>
@@ -158,17 +141,15 @@ template <class T>
                                             : convert<T>(valueOfNumber(number));
 }
 
-/// For "Int", adds +numberWithInt:, -initWithInt: and -intValue.
 template <class T>
-void addType(BuiltinClass& cls, std::string name) {
-    cls.classMethod("numberWith" + name + ':',
-                    [](Class, SEL, T value) { return autoreleased(numberOf(value)); });
-    cls.method("initWith" + name + ':', [](id self, SEL, T value) {
+void addType(BuiltinClass& cls, std::string_view factory, std::string_view init,
+             std::string_view getter) {
+    cls.classMethod(factory, [](Class, SEL, T value) { return autoreleased(numberOf(value)); });
+    cls.method(init, [](id self, SEL, T value) {
         objc_release(self);
         return handedOver(numberOf(value));
     });
-    name[0] += 'a' - 'A';
-    cls.method(name + "Value", [](id self, SEL) {
+    cls.method(getter, [](id self, SEL) {
         const std::optional<std::int64_t> whole = taggedInteger(self);
         return whole ? static_cast<T>(*whole) : convertSlowly<T>(self);
     });
@@ -193,37 +174,52 @@ BuiltinClass& addPrimitives(BuiltinClass& cls) {
         });
 }
 
-[[gnu::noinline]] NumberValue readNumberSubclass(id number) {
-    const char* type = sendMessage<const char*>(number, "objCType"_sel);
+/// By the two primitives. Nothing unless the NSValue holds a number.
+std::optional<NumberValue> numberInValue(id value) {
+    const char* type = sendMessage<const char*>(value, "objCType"_sel);
     std::uint64_t bytes = 0;
     if (type == nullptr || !numberAt(&bytes, type)) {
+        return std::nullopt;
+    }
+    sendMessage(value, "getValue:"_sel, static_cast<void*>(&bytes));
+    return numberAt(&bytes, type);
+}
+
+[[gnu::noinline]] NumberValue readNumberSubclass(id number) {
+    const std::optional<NumberValue> value = numberInValue(number);
+    if (!value) {
         refuse(ErrorKind::WrongClass, "-[{} objCType] is not the type of a number",
                realClass(number)->name());
     }
-    sendMessage(number, "getValue:"_sel, static_cast<void*>(&bytes));
-    return *numberAt(&bytes, type);
+    return *value;
 }
 
 }  // namespace
 
 void installNumber() {
+    BuiltinClass(NSValueClass, NSValueMetaclass, "NSValue", &NSObjectClass);
     BuiltinClass number(NSNumberClass, NSNumberMetaclass, "NSNumber", &NSValueClass);
     number.instancesAre(detail::describeClass<foundation::NSNumber, Object>());
-    addType<bool>(number, "Bool");
-    addType<signed char>(number, "Char");
-    addType<unsigned char>(number, "UnsignedChar");
-    addType<short>(number, "Short");
-    addType<unsigned short>(number, "UnsignedShort");
-    addType<int>(number, "Int");
-    addType<unsigned>(number, "UnsignedInt");
-    addType<long>(number, "Long");
-    addType<unsigned long>(number, "UnsignedLong");
-    addType<long>(number, "LongLong");
-    addType<unsigned long>(number, "UnsignedLongLong");
-    addType<NSInteger>(number, "Integer");
-    addType<NSUInteger>(number, "UnsignedInteger");
-    addType<float>(number, "Float");
-    addType<double>(number, "Double");
+    addType<bool>(number, "numberWithBool:", "initWithBool:", "boolValue");
+    addType<signed char>(number, "numberWithChar:", "initWithChar:", "charValue");
+    addType<unsigned char>(number,
+                           "numberWithUnsignedChar:", "initWithUnsignedChar:", "unsignedCharValue");
+    addType<short>(number, "numberWithShort:", "initWithShort:", "shortValue");
+    addType<unsigned short>(
+        number, "numberWithUnsignedShort:", "initWithUnsignedShort:", "unsignedShortValue");
+    addType<int>(number, "numberWithInt:", "initWithInt:", "intValue");
+    addType<unsigned>(number, "numberWithUnsignedInt:", "initWithUnsignedInt:", "unsignedIntValue");
+    addType<long>(number, "numberWithLong:", "initWithLong:", "longValue");
+    addType<unsigned long>(number,
+                           "numberWithUnsignedLong:", "initWithUnsignedLong:", "unsignedLongValue");
+    addType<long>(number, "numberWithLongLong:", "initWithLongLong:", "longLongValue");
+    addType<unsigned long>(number, "numberWithUnsignedLongLong:", "initWithUnsignedLongLong:",
+                           "unsignedLongLongValue");
+    addType<NSInteger>(number, "numberWithInteger:", "initWithInteger:", "integerValue");
+    addType<NSUInteger>(
+        number, "numberWithUnsignedInteger:", "initWithUnsignedInteger:", "unsignedIntegerValue");
+    addType<float>(number, "numberWithFloat:", "initWithFloat:", "floatValue");
+    addType<double>(number, "numberWithDouble:", "initWithDouble:", "doubleValue");
 
     const auto describe = [](id self, SEL) {
         return autoreleased(makeString(numberText(valueOfNumber(self))));
@@ -302,6 +298,13 @@ std::optional<NumberValue> numberAt(const void* bytes, std::string_view type) {
                std::tuple<signed char, unsigned char, short, unsigned short, int, unsigned, long,
                           unsigned long, float, double>());
     return number;
+}
+
+bool isValueOfNumber(id object, id number) {
+    const auto held =
+        isInstance(object, concreteValueClass.cls) ? numberInValue(object) : std::nullopt;
+    return held && held->type == valueOfNumber(number).type &&
+           held->value == valueOfNumber(number).value;
 }
 
 /// Numbers that are equal are both whole, or else both the same double.

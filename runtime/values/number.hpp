@@ -6,6 +6,7 @@
 
 #include "values/value_class.hpp"
 
+MINIOBJC_DECLARE_BUILTIN_CLASS(NSValue);
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSNumber);
 
 namespace miniobjc::runtime {
@@ -15,12 +16,48 @@ struct NumberValue {
     long double value;  // It holds every 64-bit integer and every double exactly.
 };
 
-MINIOBJC_EXPORT Ref<Object> makeNumber(NumberValue number);
+Ref<Object> makeNumber(NumberValue number);
 /// `number` is an NSNumber.
-MINIOBJC_EXPORT NumberValue valueOfNumber(id number);
+NumberValue valueOfNumber(id number);
 /// Nothing unless `type` is the encoding of a number.
 std::optional<NumberValue> numberAt(const void* bytes, std::string_view type);
 NSUInteger hashOf(NumberValue number);
+
+/// The class of an NSValue that is no NSNumber, which reflection/value.cpp defines.
+inline constinit ClassPair concreteValueClass;
+/// Whether `object` is such a value, with the type and the value of `number`.
+bool isValueOfNumber(id object, id number);
+
+/// Calls `use` with a zero of the C type of number that `code` encodes.
+template <class Use>
+[[gnu::always_inline]] inline auto withNumberType(char code, const Use& use) {
+    switch (code) {
+        case 'B':
+            return use(false);
+        case 'c':
+            return use(std::int8_t{});
+        case 'C':
+            return use(std::uint8_t{});
+        case 's':
+            return use(std::int16_t{});
+        case 'S':
+            return use(std::uint16_t{});
+        case 'i':
+        case 'l':
+            return use(std::int32_t{});
+        case 'I':
+        case 'L':
+            return use(std::uint32_t{});
+        case 'q':
+            return use(std::int64_t{});
+        case 'Q':
+            return use(std::uint64_t{});
+        case 'f':
+            return use(0.0F);
+        default:
+            return use(0.0);
+    }
+}
 
 // Tagged numbers are most numbers, and these two spare them the slow way through long double.
 

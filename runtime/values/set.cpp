@@ -3,6 +3,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "startup.hpp"
+#include "values/cluster.hpp"
 #include "values/object_table.hpp"
 
 MINIOBJC_BUILTIN_CLASS(NSSet);
@@ -17,9 +18,7 @@ bool contains(id set, id object) {
 
 /// The count of an argument, which must be nil or a set.
 NSUInteger countOfSet(MethodCall call, id argument) {
-    if (argument != nil) {
-        call.requireInstance(argument, NSSetClass);
-    }
+    call.requireNilOrInstance(argument, &NSSetClass);
     return countOf(argument);
 }
 
@@ -57,8 +56,14 @@ id adding(id set, const Elements& added) {
 }
 
 void addSetCreation(BuiltinClass& set) {
-    addElementMethods(set, "set");
-    set.classMethod("setWithSet:", factory<"initWithSet:", id>)
+    addElementMethods(set);
+    set.classMethod("set", factory<"init">)
+        .classMethod("setWithObject:", collectionWithObject)
+        .classMethod("setWithObjects:", collectionWithObjects)
+        .classMethod("setWithObjects:count:",
+                     factory<"initWithObjects:count:", const id*, NSUInteger>)
+        .classMethod("setWithArray:", factory<"initWithArray:", id>)
+        .classMethod("setWithSet:", factory<"initWithSet:", id>)
         .method("initWithSet:",
                 [](id self, SEL cmd, id other) {
                     const auto read = [&] { return elementsOf({self, cmd}, other, NSSetClass); };
@@ -120,8 +125,10 @@ void removeAll(id set, const Elements& members) {
 }
 
 void addSetMutation(BuiltinClass& set) {
-    addGrowthMethods(set, "set");
-    set.method("removeObject:", abstractMethod<void, id>)
+    addGrowthMethods(set);
+    set.classMethod("set", emptyMutable)
+        .classMethod("setWithCapacity:", factory<"initWithCapacity:", NSUInteger>)
+        .method("removeObject:", abstractMethod<void, id>)
         .method("removeAllObjects", [](id self, SEL) { removeAll(self, elementsOf(self)); })
         .method("unionSet:",
                 [](id self, SEL cmd, id other) {
@@ -144,68 +151,40 @@ void addSetMutation(BuiltinClass& set) {
         });
 }
 
-// The private subclasses, which have the storage. They are like those of array_storage.cpp.
-
-constinit ClassPair setPlaceholderClass;
-constinit ClassPair singleSetClass;
-constinit ClassPair fixedSetClass;
-constinit ClassPair growingSetClass;
+// The private subclasses, which have the storage.
 
 struct SetStorage : TableStorage {};
-struct SingleSetStorage : TableStorage {};
-struct MutableSetStorage : TableStorage {};
 
-constinit Immortal<> fixedSetPlaceholder{&setPlaceholderClass.cls};
-constinit Immortal<> growingSetPlaceholder{&setPlaceholderClass.cls};
+constexpr ClusterNames setNames{"__NSPlaceholderSet", "", "__NSSingleObjectSetI", "__NSSetI",
+                                "__NSSetM"};
+using Sets = Cluster<SetStorage, NSSetClass, NSMutableSetClass, setNames>;
 
-id allocate(Class self, SEL /*cmd*/, void* zone) {
-    if (self == &NSSetClass || self == &fixedSetClass.cls || self == &singleSetClass.cls) {
-        return fixedSetPlaceholder;
-    }
-    return self == &NSMutableSetClass || self == &growingSetClass.cls
-               ? growingSetPlaceholder
-               : _objc_rootAllocWithZone(self, zone);
+id initSetPlaceholder(MethodCall call, const id* objects, NSUInteger count) {
+    const Ids members = checkedIds(call, objects, count);
+    return Sets::init(call.self, count, [&](SetStorage& made) {
+        made.table.reserve(count);
+        for (id member : members) {
+            made.table.set(retained(member), nullptr);
+        }
+    });
 }
 
-id initSetPlaceholder(id self, Ids members) {
-    Ref<TableStorage> made = self == growingSetPlaceholder
-                                 ? Ref<TableStorage>(make<MutableSetStorage>())
-                             : members.size() == 1 ? Ref<TableStorage>(make<SingleSetStorage>())
-                                                   : Ref<TableStorage>(make<SetStorage>());
-    made->table.reserve(members.size());
-    for (id member : members) {
-        made->table.set(retained(member), nullptr);
-    }
-    return handedOver(std::move(made));
-}
-
-BuiltinClass& addSetPrimitives(BuiltinClass& set) {
+void addSetPrimitives(BuiltinClass& set) {
     addTablePrimitives(set, "objectEnumerator");
-    return set.method("anyObject", [](id self, SEL) { return tableOf(self).newestKey(); })
+    set.method("anyObject",
+               [](id self, SEL) {
+                   const ObjectTable::Entry* entry = tableOf(self).newest();
+                   return entry != nullptr ? toId(entry->key) : nil;
+               })
         .method("member:", [](id self, SEL, id object) {
             const ObjectTable::Entry* entry = tableOf(self).find(object);
             return entry != nullptr ? toId(entry->key) : nil;
         });
 }
 
-void installStorage() {
-    setPlaceholderClass.define("__NSPlaceholderSet", NSMutableSetClass, immortal)
-        .method("init", [](id self, SEL) { return initSetPlaceholder(self, {}); })
-        .method("initWithObjects:count:",
-                [](id self, SEL cmd, const id* objects, NSUInteger count) {
-                    return initSetPlaceholder(self, checkedIds({self, cmd}, objects, count));
-                });
-
-    BuiltinClass immutables[] = {
-        singleSetClass.defineAs<SingleSetStorage>("__NSSingleObjectSetI", NSSetClass),
-        fixedSetClass.defineAs<SetStorage>("__NSSetI", NSSetClass)};
-    for (BuiltinClass& each : immutables) {
-        addSetPrimitives(each).method("copyWithZone:", copyByRetaining);
-    }
-
-    BuiltinClass changing =
-        growingSetClass.defineAs<MutableSetStorage>("__NSSetM", NSMutableSetClass);
-    addSetPrimitives(changing)
+void installSetStorage() {
+    Sets::definePlaceholder().method("initWithObjects:count:", withCall<initSetPlaceholder>);
+    Sets::defineStorage(addSetPrimitives)
         .method("addObject:",
                 [](id self, SEL cmd, id object) {
                     MethodCall{self, cmd}.requireObject(object);
@@ -216,7 +195,7 @@ void installStorage() {
                     MethodCall{self, cmd}.requireObject(object);
                     tableOf(self).remove(object);
                 })
-        .method("removeAllObjects", [](id self, SEL) { tableOf(self).clear(); });
+        .method("removeAllObjects", [](id self, SEL) { tableOf(self).takeAll(); });
 }
 
 }  // namespace
@@ -224,7 +203,7 @@ void installStorage() {
 void installSets() {
     BuiltinClass set(NSSetClass, NSSetMetaclass, "NSSet", &NSObjectClass);
     set.instancesAre(detail::describeClass<foundation::NSSet, Object>())
-        .classMethod("allocWithZone:", allocate);
+        .classMethod("allocWithZone:", Sets::allocate);
     addSetCreation(set);
     addQueries(set);
 
@@ -232,7 +211,7 @@ void installSets() {
     changing.instancesAre(detail::describeClass<foundation::NSMutableSet, Object>());
     addSetMutation(changing);
 
-    installStorage();
+    installSetStorage();
 }
 
 }  // namespace miniobjc::runtime

@@ -69,7 +69,7 @@ void addCreation(BuiltinClass& string) {
                         return objc_retain(other);
                     }
                     const MethodCall call{self, cmd};
-                    orRelease(self, [&] { call.requireInstance(other, NSStringClass); });
+                    orRelease(self, [&] { call.requireInstance(other, &NSStringClass); });
                     return initString(call, Characters(other));
                 })
         .method("initWithCharacters:length:",
@@ -111,10 +111,10 @@ NSUInteger checkedOptions(MethodCall call, NSUInteger options) {
     return options;
 }
 
-NSRange find(MethodCall call, id wanted, NSUInteger options, NSRange range) {
+NSRange findInString(MethodCall call, id wanted, NSUInteger options, NSRange range) {
     const Characters text(call.self);
     const Characters part(call, wanted);
-    text.requireRange(call, range);
+    call.requireRange<MethodCall::Whole::String>(range, text.size());
     return Search(part, checkedOptions(call, options)).in(text, range);
 }
 
@@ -151,7 +151,7 @@ NSUInteger replaceAll(StringBuffer& result, MethodCall call, id target, id repla
                       NSUInteger options, NSRange range) {
     const Characters text(call.self);
     const Characters added(call, replacement);
-    text.requireRange(call, range);
+    call.requireRange<MethodCall::Whole::String>(range, text.size());
     const auto matches =
         findAll(text, Characters(call, target), checkedOptions(call, options), range);
     Units before;
@@ -170,7 +170,7 @@ id replacingAll(MethodCall call, id target, id replacement, NSUInteger options, 
 
 bool hasAtEdge(MethodCall call, id part, NSUInteger edge) {
     const NSUInteger options = SearchOption::Literal | SearchOption::Anchored | edge;
-    return find(call, part, options, {0, lengthOf(call.self)}).length > 0;
+    return findInString(call, part, options, {0, lengthOf(call.self)}).length > 0;
 }
 
 void addComparison(BuiltinClass& string) {
@@ -194,16 +194,13 @@ void addComparison(BuiltinClass& string) {
                 [](id self, SEL cmd, id suffix) {
                     return hasAtEdge({self, cmd}, suffix, SearchOption::Backwards);
                 })
-        .method("rangeOfString:options:range:",
-                [](id self, SEL cmd, id part, NSUInteger options, NSRange range) {
-                    return find({self, cmd}, part, options, range);
-                })
+        .method("rangeOfString:options:range:", withCall<findInString>)
         .method("rangeOfString:",
                 [](id self, SEL cmd, id part) {
-                    return find({self, cmd}, part, 0, {0, lengthOf(self)});
+                    return findInString({self, cmd}, part, 0, {0, lengthOf(self)});
                 })
         .method("containsString:", [](id self, SEL cmd, id part) {
-            return find({self, cmd}, part, 0, {0, lengthOf(self)}).length > 0;
+            return findInString({self, cmd}, part, 0, {0, lengthOf(self)}).length > 0;
         });
 }
 
@@ -213,7 +210,7 @@ id substring(MethodCall call, NSRange range) {
 
 NSRange composedAt(MethodCall call, NSUInteger index) {
     const Characters text(call.self);
-    text.requireRange(call, {index, 1});
+    call.requireRange<MethodCall::Whole::String>({index, 1}, text.size());
     if (text.isWide()) {
         return graphemeAt(text.wide(), index);
     }
@@ -232,14 +229,8 @@ void addParts(BuiltinClass& string) {
                         std::ranges::copy(units, buffer);
                     });
                 })
-        .method("rangeOfComposedCharacterSequenceAtIndex:",
-                [](id self, SEL cmd, NSUInteger index) {
-                    return composedAt({self, cmd}, index);
-                })
-        .method("substringWithRange:",
-                [](id self, SEL cmd, NSRange range) {
-                    return substring({self, cmd}, range);
-                })
+        .method("rangeOfComposedCharacterSequenceAtIndex:", withCall<composedAt>)
+        .method("substringWithRange:", withCall<substring>)
         .method("substringToIndex:",
                 [](id self, SEL cmd, NSUInteger end) {
                     return substring({self, cmd}, {0, end});
@@ -273,9 +264,7 @@ void addDerivedStrings(BuiltinClass& string) {
                     return replacingAll({self, cmd}, target, replacement, 0, {0, lengthOf(self)});
                 })
         .method("stringByReplacingOccurrencesOfString:withString:options:range:",
-                [](id self, SEL cmd, id target, id replacement, NSUInteger options, NSRange range) {
-                    return replacingAll({self, cmd}, target, replacement, options, range);
-                })
+                withCall<replacingAll>)
         .method("capitalizedString",
                 [](id self, SEL) { return newString(Units(capitalized(widened(self)))); })
         .method(

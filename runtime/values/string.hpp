@@ -31,7 +31,6 @@ public:
     Characters(const Characters&) = delete;
     Characters& operator=(const Characters&) = delete;
 
-    void requireRange(MethodCall call, NSRange range) const;
     /// Refuses a range that goes beyond them.
     Units slice(MethodCall call, NSRange range) const;
 
@@ -66,7 +65,7 @@ MINIOBJC_EXPORT Ref<Object> lastingNameOf(const void* cls);
 
 /// Tagged if it can be. `text` is UTF-8, and what is malformed becomes U+FFFD.
 MINIOBJC_EXPORT Ref<Object> makeString(std::string_view text);
-MINIOBJC_EXPORT Ref<Object> makeMutableString(std::string_view text);
+Ref<Object> makeMutableString(std::string_view text);
 Ref<Object> makeStringOfUnits(Units units);
 MINIOBJC_EXPORT Ref<Object> makeStringOfBuffer(StringBuffer buffer);
 Ref<Object> makeMutableStringOfUnits(Units units);
@@ -84,11 +83,11 @@ void checkReplacement(MethodCall call, NSRange range, id replacement);
 
 /// What any object answers to -description, or "(null)". These three may autorelease.
 id descriptionString(id object);
-MINIOBJC_EXPORT std::string describeObject(id object);
+std::string describeObject(id object);
 /// For the frameworks, and so it reports its own errors.
 MINIOBJC_EXPORT void appendDescription(StringBuffer& text, Object* object);
 /// "<Dog: 0x5581f0a2c2b0>", by what the object says that its class is.
-MINIOBJC_EXPORT std::string describeByAddress(id object);
+std::string describeByAddress(id object);
 
 /// Decimal points must not depend on what the program has given to setlocale.
 MINIOBJC_EXPORT locale_t neutralLocale();

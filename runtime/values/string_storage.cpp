@@ -107,19 +107,8 @@ inline Units unitsOfLiteral(id literal) {
            nameOf(call.selector));
 }
 
-[[noreturn, gnu::noinline]] void failAsOutside(MethodCall call, NSRange range, NSUInteger length) {
-    call.fail(ErrorKind::OutOfRange, fmt::format("Range {{{}, {}}} out of bounds; string length {}",
-                                                 range.location, range.length, length));
-}
-
-inline void requireInside(MethodCall call, NSRange range, NSUInteger length) {
-    if (range.location > length || range.length > length - range.location) [[unlikely]] {
-        failAsOutside(call, range, length);
-    }
-}
-
 inline unsigned short unitAt(MethodCall call, Units units, NSUInteger index) {
-    requireInside(call, {index, 1}, units.size());
+    call.requireRange<MethodCall::Whole::String>({index, 1}, units.size());
     return units[index];
 }
 
@@ -148,7 +137,7 @@ bool isString(id object) {
     return isString(other) && Characters(self) == Characters(other);
 }
 
-[[gnu::flatten]] NSInteger compare(MethodCall call, id argument) {
+[[gnu::flatten]] NSInteger compareStrings(MethodCall call, id argument) {
     const Characters one(call.self);
     const Characters other(call, argument);
     return one.isWide() || other.isWide() ? compareUnits(one, other, 0)
@@ -169,7 +158,7 @@ const char* utf8String(id self) {
         refuseAsImmutable(call);
     }
     const Characters added(call, replacement);
-    requireInside(call, range, string.buffer.units().size());
+    call.requireRange<MethodCall::Whole::String>(range, string.buffer.units().size());
     range.location == string.buffer.units().size() ? string.buffer.append(added)
                                                    : string.buffer.replace(range, added);
 }
@@ -197,10 +186,7 @@ void installPublicClasses() {
         .method("hash", [](id self, SEL) { return hashOf(Text(self).bytes()); })
         .method("isEqual:", isEqualTo)
         .method("isEqualToString:", isEqualTo)
-        .method("compare:",
-                [](id self, SEL cmd, id argument) {
-                    return compare({self, cmd}, argument);
-                })
+        .method("compare:", withCall<compareStrings>)
         .method("copyWithZone:", [](id self, SEL, void*) {
             return handedOver(isFixedString(self) ? retained(self)
                                                   : makeStringOfUnits(Characters(self)));
@@ -232,10 +218,7 @@ void installStringStorage() {
             [](id self, SEL cmd, id tail) {
                 replaceCharacters({self, cmd}, {heapString(self).buffer.units().size(), 0}, tail);
             })
-        .method("replaceCharactersInRange:withString:",
-                [](id self, SEL cmd, NSRange range, id replacement) {
-                    replaceCharacters({self, cmd}, range, replacement);
-                });
+        .method("replaceCharactersInRange:withString:", withCall<replaceCharacters>);
 
     // clang knows it as NSConstantString.
     BuiltinClass(NSConstantStringClass, NSConstantStringMetaclass, "__NSCFConstantString",
@@ -288,18 +271,14 @@ Characters::Characters(id string) {
 
 Characters::Characters(MethodCall call, id argument) {
     if (!lookInside(argument)) [[unlikely]] {
-        call.requireInstance(argument, NSStringClass);
+        call.requireInstance(argument, &NSStringClass);
         read_ = readStringSubclass(argument);
         Units::operator=(Units(*read_));
     }
 }
 
-void Characters::requireRange(MethodCall call, NSRange range) const {
-    requireInside(call, range, size());
-}
-
 Units Characters::slice(MethodCall call, NSRange range) const {
-    requireRange(call, range);
+    call.requireRange<MethodCall::Whole::String>(range, size());
     return Units::slice(range);
 }
 
@@ -314,7 +293,7 @@ Text::Text(id string) {
 }
 
 Text::Text(MethodCall call, id argument)
-    : Text((call.requireInstance(argument, NSStringClass), argument)) {}
+    : Text((call.requireInstance(argument, &NSStringClass), argument)) {}
 
 std::string utf8Of(Object* string) {
     return reportingErrors([&] { return isString(toId(string)) ? Text(toId(string)).str() : ""; });
@@ -407,8 +386,9 @@ void checkReplacement(MethodCall call, NSRange range, id replacement) {
     if (!isMutableString(call.self)) {
         refuseAsImmutable(call);
     }
-    call.requireInstance(replacement, NSStringClass);
-    requireInside(call, range, sendMessage<NSUInteger>(call.self, "length"_sel));
+    call.requireInstance(replacement, &NSStringClass);
+    call.requireRange<MethodCall::Whole::String>(range,
+                                                 sendMessage<NSUInteger>(call.self, "length"_sel));
 }
 
 }  // namespace miniobjc::runtime

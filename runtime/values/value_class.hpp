@@ -1,4 +1,10 @@
-// What the value classes share: their errors, their factories, and the class cluster.
+// What the value classes share.
+//
+// A class that C++ hosts have too is written in two halves. What its header in include/ declares
+// in the class's own @interface is C++, in the file of the class's name: NSIndexSet is in
+// index_set.cpp, and what arrays and sets share in collection.cpp. What a header declares in a
+// category is in that header's .mm file in frameworks/. Only the categories of key-value coding
+// and observing are C++, in coding/ and observing/.
 //
 // As on Apple's systems, a public class such as NSArray holds nothing. It writes all its methods in
 // terms of a few primitives. +alloc hands out a placeholder, whose init method makes a private
@@ -24,6 +30,9 @@
 #include "core/cxx/builtin_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/messaging/lookup.hpp"
+#include "values/method_call.hpp"
+
+MINIOBJC_DECLARE_BUILTIN_CLASS(NSNull);
 
 namespace miniobjc::runtime {
 
@@ -58,35 +67,6 @@ NSInteger comparison(const T& one, const T& other) {
     return NSInteger{other < one} - NSInteger{one < other};
 }
 
-/// A method that is running. It checks its arguments, and refuses them in Apple's words:
-/// "*** -[__NSArrayI objectAtIndex:]: index 3 beyond bounds [0 .. 1]".
-struct MINIOBJC_EXPORT MethodCall {
-    id self;
-    SEL selector;
-
-    [[noreturn]] void fail(ErrorKind kind, std::string_view reason) const;
-    /// For a primitive that a subclass should have supplied.
-    [[noreturn]] void failAsAbstract() const;
-
-    /// "`what` cannot be nil"
-    void requireObject(id argument, std::string_view what = "object") const {
-        if (argument == nil) [[unlikely]] {
-            failAsNil(what);
-        }
-    }
-    void requireInstance(id argument, objc_class& cls) const;
-    void requireIndex(NSUInteger index, NSUInteger count) const {
-        if (index >= count) [[unlikely]] {
-            failAsBeyond(index, count);
-        }
-    }
-    void requireRange(NSRange range, NSUInteger count) const;
-
-private:
-    [[noreturn]] void failAsNil(std::string_view what) const;
-    [[noreturn]] void failAsBeyond(NSUInteger index, NSUInteger count) const;
-};
-
 /// The static storage of a class that only the runtime knows.
 struct ClassPair {
     BuiltinClass define(std::string_view name, objc_class& superclass, std::uintptr_t flags = 0) {
@@ -117,6 +97,15 @@ template <class Result, class... Arguments>
 Result abstractMethod(id self, SEL selector, Arguments... /*arguments*/) {
     return reportingErrors([&]() -> Result { MethodCall{self, selector}.failAsAbstract(); });
 }
+
+/// The method for a `Function` that takes a MethodCall and then the method's own arguments.
+template <auto Function>
+constexpr auto withCall =
+    []<class Result, class... Arguments>(Result (*)(MethodCall, Arguments...)) {
+        return +[](id self, SEL cmd, Arguments... arguments) -> Result {
+            return reportingErrors([&] { return Function({self, cmd}, arguments...); });
+        };
+    }(Function);
 
 /// A class method such as +arrayWithArray:, which is alloc, `Init` and autorelease.
 template <SelectorLiteral Init, class... Arguments>

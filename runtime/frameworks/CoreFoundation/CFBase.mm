@@ -11,13 +11,8 @@
 
 using namespace miniobjc::frameworks;
 
-/// Core Foundation's functions, unlike messages, do not take nil.
 static id givenObject(const char* function, CFTypeRef object) {
-    if (object == nullptr) {
-        refuse(miniobjc::ErrorKind::InvalidArgument,
-               formatted("*** %s() called with NULL ***", function));
-    }
-    return static_cast<id>(const_cast<void*>(object));
+    return areGiven(function, {object}) ? static_cast<id>(const_cast<void*>(object)) : nil;
 }
 
 CFTypeRef CFRetain(CFTypeRef object) {

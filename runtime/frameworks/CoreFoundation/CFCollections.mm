@@ -1,39 +1,12 @@
 // Compiled without ARC, which would retain what may not be an object.
 #import <CoreFoundation/CFCollections.h>
 
-#include <unordered_map>
-#include <utility>
-
 #include "frameworks/Foundation/pointer_table.hpp"
 #include "frameworks/Foundation/support.hpp"
 
 using namespace miniobjc::frameworks;
 
 namespace {
-
-/// A table's hash function, and its test of equality.
-struct KeyRules {
-    CFDictionaryKeyCallBacks calls{};
-
-    std::size_t operator()(const void* key) const {
-        return calls.hash != nullptr ? calls.hash(key) : std::hash<const void*>()(key);
-    }
-    bool operator()(const void* one, const void* other) const {
-        return one == other || (calls.equal != nullptr && calls.equal(one, other) != 0);
-    }
-};
-
-using CFEntries = std::unordered_map<const void*, const void*, KeyRules, KeyRules>;
-
-const void* retainWith(const auto& calls, const void* pointer) {
-    return calls.retain != nullptr ? calls.retain(nullptr, pointer) : pointer;
-}
-
-void releaseWith(const auto& calls, const void* pointer) {
-    if (calls.release != nullptr) {
-        calls.release(nullptr, pointer);
-    }
-}
 
 const void* retainObject(CFAllocatorRef, const void* object) {
     return CFRetain(object);
@@ -54,62 +27,39 @@ const CFDictionaryKeyCallBacks kCFTypeDictionaryKeyCallBacks = {
 const CFDictionaryValueCallBacks kCFTypeDictionaryValueCallBacks = {0, retainObject, releaseObject,
                                                                     copyDescription, CFEqual};
 
-/// It answers the few messages of NSMutableDictionary's that the functions send. An entry has left
-/// the table before it is released, since a dealloc may come back to the table.
+/// It answers the few messages of NSMutableDictionary's that the functions send.
 @interface CFCallBackDictionary : NSObject {
 @package
-    CFEntries _entries;
-    CFDictionaryKeyCallBacks _keys;
-    CFDictionaryValueCallBacks _values;
+    PointerTable _table;
 }
 @end
 
 @implementation CFCallBackDictionary
 
-- (void)dealloc {
-    [self removeAllObjects];
-    [super dealloc];
-}
-
 - (NSUInteger)count {
-    return _entries.size();
+    return _table.count();
 }
 
 - (id)objectForKey:(id)key {
-    const auto entry = _entries.find(key);
-    return entry != _entries.end() ? asId(entry->second) : nil;
+    return _table.valueFor(key);
 }
 
 - (void)setObject:(id)object forKey:(id)key {
-    const void* value = retainWith(_values, object);
-    if (const auto entry = _entries.find(key); entry != _entries.end()) {
-        releaseWith(_values, std::exchange(entry->second, value));
-    } else {
-        _entries.emplace(retainWith(_keys, key), value);
-    }
+    _table.set(key, object);
 }
 
 - (void)removeObjectForKey:(id)key {
-    if (const auto entry = _entries.extract(key)) {
-        releaseWith(_keys, entry.key());
-        releaseWith(_values, entry.mapped());
-    }
+    _table.remove(key);
 }
 
 - (void)removeAllObjects {
-    CFEntries removed(0, KeyRules{_keys}, KeyRules{_keys});
-    removed.swap(_entries);
-    for (const auto& [key, value] : removed) {
-        releaseWith(_keys, key);
-        releaseWith(_values, value);
-    }
+    _table.clear();
 }
 
 - (void)enumerateKeysAndObjectsUsingBlock:(void (^)(id, id, BOOL*))block {
-    const std::vector<std::pair<const void*, const void*>> entries(_entries.begin(),
-                                                                   _entries.end());
-    untilStopped(entries.size(), [&](NSUInteger index, BOOL* stop) {
-        block(asId(entries[index].first), asId(entries[index].second), stop);
+    const auto contents = _table.contents();
+    untilStopped(contents.first.size(), [&](NSUInteger index, BOOL* stop) {
+        block(contents.first[index], contents.second[index], stop);
     });
 }
 
@@ -138,9 +88,12 @@ CFMutableDictionaryRef CFDictionaryCreateMutable(CFAllocatorRef allocator, CFInd
                                                  const CFDictionaryKeyCallBacks* keys,
                                                  const CFDictionaryValueCallBacks* values) {
     CFCallBackDictionary* made = [CFCallBackDictionary new];
-    made->_keys = keys != nullptr ? *keys : CFDictionaryKeyCallBacks{};
-    made->_values = values != nullptr ? *values : CFDictionaryValueCallBacks{};
-    made->_entries = CFEntries(0, KeyRules{made->_keys}, KeyRules{made->_keys});
+    made->_table.keyRules = {keys != nullptr ? *keys : CFDictionaryKeyCallBacks{}};
+    made->_table.valueRules = {};
+    if (values != nullptr) {
+        made->_table.valueRules.calls.retain = values->retain;
+        made->_table.valueRules.calls.release = values->release;
+    }
     return static_cast<CFMutableDictionaryRef>(static_cast<void*>(made));
 }
 

@@ -1,6 +1,5 @@
 #import <CoreFoundation/CFRunLoop.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "frameworks/CoreFoundation/run_loop.hpp"
@@ -44,15 +43,6 @@ Info infoOf(const Context* context) {
                     release(kept);
                 }
             }};
-}
-
-bool areGiven(const char* function, std::initializer_list<const void*> arguments) {
-    const bool hasNull = std::find(arguments.begin(), arguments.end(), nullptr) != arguments.end();
-    if (hasNull) {
-        refuse(miniobjc::ErrorKind::InvalidArgument,
-               formatted("*** %s() called with NULL ***", function));
-    }
-    return !hasNull;
 }
 
 RunLoop& loopAt(CFRunLoopRef loop) {

@@ -17,6 +17,7 @@
 #include <miniobjc/detail/visibility.hpp>
 
 #include "gcd/futex.hpp"
+#include "values/held_objects.hpp"
 
 namespace miniobjc::frameworks {
 
@@ -25,7 +26,6 @@ dispatch_time_t timeIn(NSTimeInterval seconds);
 
 /// Sends a message whose result is of no interest.
 void sendToTarget(id target, SEL selector, id argument);
-[[nodiscard]] bool checkAction(id self, SEL method, SEL argument);
 
 enum class ItemKind { Observer, Block, Source, Port, Timer };
 using Action = void (^)(id owner, CFRunLoopActivity activity);
@@ -116,8 +116,8 @@ public:
     std::optional<std::string> currentMode() const;
     std::vector<Mode> snapshot() const;
     std::vector<HeldItem> timers() const;
-    /// Their owners, for a caller that can take no lock.
-    std::vector<const void*> timersUnlocked() const;
+    /// For the ownership picture. It takes no lock.
+    void listTimers(runtime::StrongReferences& found) const;
 
 private:
     friend LoopItem;
@@ -160,8 +160,5 @@ bool isStartedThread();
 /// Runs the main loop's default mode. True once no timer, task or operation is left, and every
 /// NSThread has ended or sleeps in a loop with no timer; false if `seconds` pass first.
 MINIOBJC_EXPORT bool runUntilIdle(NSTimeInterval seconds);
-
-/// Makes the ownership picture show a loop's timers.
-void declareTimersHeld(Class loopClass);
 
 }  // namespace miniobjc::frameworks

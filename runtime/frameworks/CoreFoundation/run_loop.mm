@@ -55,13 +55,6 @@ void sendToTarget(id target, SEL selector, id argument) {
     reinterpret_cast<void (*)(id, SEL, id)>(objc_msgSend)(target, selector, argument);
 }
 
-bool checkAction(id self, SEL method, SEL argument) {
-    if (argument == nullptr) {
-        refuse(self, method, ErrorKind::InvalidArgument, "selector cannot be NULL");
-    }
-    return argument != nullptr;
-}
-
 void countBusyThread(int change) {
     const std::lock_guard guard(loopMutex);
     busyThreads += change;
@@ -318,16 +311,14 @@ std::vector<HeldItem> RunLoop::timers() const {
     return found;
 }
 
-std::vector<const void*> RunLoop::timersUnlocked() const {
-    std::vector<const void*> owners;
+void RunLoop::listTimers(runtime::StrongReferences& found) const {
     for (const auto& [_, mode] : modes_) {
         for (const auto& [place, held] : mode.items.back()) {
             if (mode.name != commonModes) {
-                owners.push_back((__bridge void*)held.owner);
+                found.push_back({".(timer)", held.owner});
             }
         }
     }
-    return owners;
 }
 
 // ---- Running

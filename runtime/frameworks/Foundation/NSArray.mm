@@ -1,4 +1,4 @@
-// The methods of arrays that only Objective-C has. The rest is in values/array.cpp.
+// The categories. The classes themselves are in values/array.cpp.
 #import <Foundation/NSArray.h>
 
 #include "frameworks/Foundation/support.hpp"

@@ -34,18 +34,18 @@ using namespace miniobjc::frameworks;
 
 - (id)objectForKey:(id)key {
     const std::lock_guard guard(_mutex);
-    return [[_table.find(key, &PointerTable::Entry::value) retain] autorelease];
+    return [[_table.valueFor(key) retain] autorelease];
 }
 
 - (void)setObject:(id)object forKey:(id)key {
-    if (!checkObject(self, _cmd, object)) {
+    if (!checkObject(self, _cmd, object, "object")) {
         return;
     }
     const NSUInteger limit = self.countLimit;
     const std::lock_guard guard(_mutex);
     _table.set(key, object);
     for (NSUInteger count = _table.count(); limit > 0 && count > limit; --count) {
-        _table.remove(_table.oldest(&PointerTable::Entry::key));
+        _table.remove(_table.oldestKey());
     }
 }
 

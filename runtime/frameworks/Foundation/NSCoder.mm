@@ -4,19 +4,16 @@
 
 using namespace miniobjc::frameworks;
 
-static void refuseAsAbstract(id self, SEL selector) {
-    refuse(self, selector, miniobjc::ErrorKind::MissingMethod,
-           "method only defined for abstract class. Define it in a subclass!");
-}
+constexpr Check refuseAsAbstract{&MethodCall::failAsAbstract};
 
 @implementation NSCoder
 
 - (void)encodeObject:(id)object forKey:(NSString*)key {
-    refuseAsAbstract(self, _cmd);
+    (void)refuseAsAbstract(self, _cmd);
 }
 
 - (id)decodeObjectForKey:(NSString*)key {
-    refuseAsAbstract(self, _cmd);
+    (void)refuseAsAbstract(self, _cmd);
     return nil;
 }
 

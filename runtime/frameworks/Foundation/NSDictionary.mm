@@ -1,4 +1,4 @@
-// The methods of dictionaries that only Objective-C has. The rest is in values/dictionary.cpp.
+// The category. The classes themselves are in values/dictionary.cpp.
 #import <Foundation/NSDictionary.h>
 
 #include "frameworks/Foundation/support.hpp"

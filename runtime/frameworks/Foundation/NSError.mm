@@ -24,7 +24,7 @@ NSErrorUserInfoKey const NSDebugDescriptionErrorKey = @"NSDebugDescription";
                           code:(NSInteger)code
                       userInfo:(NSDictionary*)userInfo {
     if (!checkInstance(self, _cmd, domain, NSString.class) ||
-        (userInfo != nil && !checkInstance(self, _cmd, userInfo, NSDictionary.class))) {
+        !checkNilOrInstance(self, _cmd, userInfo, NSDictionary.class)) {
         return nil;
     }
     if ((self = [super init])) {

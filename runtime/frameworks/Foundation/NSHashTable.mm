@@ -11,12 +11,7 @@ using namespace miniobjc::frameworks;
     PointerTable _table;
 }
 
-+ (void)initialize {
-    miniobjc::runtime::declareHeldObjects(
-        NSHashTable.class, [](id object, miniobjc::runtime::StrongReferences& found) {
-            static_cast<NSHashTable*>(object)->_table.listReferences(found);
-        });
-}
+POINTER_TABLE_METHODS(NSHashTable)
 
 + (NSHashTable*)hashTableWithOptions:(NSPointerFunctionsOptions)options {
     return [[[self alloc] initWithOptions:options capacity:0] autorelease];
@@ -35,20 +30,10 @@ using namespace miniobjc::frameworks;
         return nil;
     }
     if ((self = [super init])) {
-        _table.keyOptions = options;
+        _table.keyRules = rulesFor(options);
         _table.hasValues = false;
     }
     return self;
-}
-
-- (id)copyWithZone:(NSZone*)zone {
-    NSHashTable* copy = [NSHashTable new];
-    copy->_table.copyFrom(_table);
-    return copy;
-}
-
-- (NSUInteger)count {
-    return _table.count();
 }
 
 - (NSArray*)allObjects {
@@ -60,11 +45,11 @@ using namespace miniobjc::frameworks;
 }
 
 - (id)anyObject {
-    return _table.oldest(&PointerTable::Entry::key);
+    return _table.oldestKey();
 }
 
 - (id)member:(id)object {
-    return _table.find(object, &PointerTable::Entry::key);
+    return _table.member(object);
 }
 
 - (BOOL)containsObject:(id)object {
@@ -76,26 +61,12 @@ using namespace miniobjc::frameworks;
     return [self.allObjects objectEnumerator];
 }
 
-- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
-                                  objects:(id[])buffer
-                                    count:(NSUInteger)room {
-    return _table.enumerateKeys(state);
-}
-
-- (NSString*)description {
-    return _table.describe(self);
-}
-
 - (void)addObject:(id)object {
     _table.set(object, nil);
 }
 
 - (void)removeObject:(id)object {
     _table.remove(object);
-}
-
-- (void)removeAllObjects {
-    _table.clear();
 }
 
 @end

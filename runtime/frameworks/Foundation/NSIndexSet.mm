@@ -1,4 +1,4 @@
-// The methods of index sets that take a block. The rest is in values/index_set.cpp.
+// The category. The classes themselves are in values/index_set.cpp.
 #import <Foundation/NSIndexSet.h>
 
 #include "frameworks/Foundation/support.hpp"

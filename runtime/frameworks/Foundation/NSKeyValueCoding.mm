@@ -1,4 +1,4 @@
-// Key-value coding itself is in observing/.
+// Key-value coding itself is in coding/key_value_coding.cpp.
 #import <Foundation/NSKeyValueCoding.h>
 
 #import <Foundation/NSString.h>

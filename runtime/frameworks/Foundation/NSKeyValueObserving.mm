@@ -1,4 +1,4 @@
-// Key-value observing itself is in observing/.
+// Key-value observing itself is in observing/key_value_observing.cpp.
 #import <Foundation/NSKeyValueObserving.h>
 
 #import <Foundation/NSString.h>

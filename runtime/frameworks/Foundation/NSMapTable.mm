@@ -9,12 +9,7 @@ using namespace miniobjc::frameworks;
     PointerTable _table;
 }
 
-+ (void)initialize {
-    miniobjc::runtime::declareHeldObjects(
-        NSMapTable.class, [](id object, miniobjc::runtime::StrongReferences& found) {
-            static_cast<NSMapTable*>(object)->_table.listReferences(found);
-        });
-}
+POINTER_TABLE_METHODS(NSMapTable)
 
 + (NSMapTable*)mapTableWithKeyOptions:(NSPointerFunctionsOptions)keys
                          valueOptions:(NSPointerFunctionsOptions)values {
@@ -44,24 +39,14 @@ using namespace miniobjc::frameworks;
         return nil;
     }
     if ((self = [super init])) {
-        _table.keyOptions = keys;
-        _table.valueOptions = values;
+        _table.keyRules = rulesFor(keys);
+        _table.valueRules = rulesFor(values);
     }
     return self;
 }
 
-- (id)copyWithZone:(NSZone*)zone {
-    NSMapTable* copy = [NSMapTable new];
-    copy->_table.copyFrom(_table);
-    return copy;
-}
-
-- (NSUInteger)count {
-    return _table.count();
-}
-
 - (id)objectForKey:(id)key {
-    return _table.find(key, &PointerTable::Entry::value);
+    return _table.valueFor(key);
 }
 
 - (NSEnumerator*)keyEnumerator {
@@ -77,26 +62,12 @@ using namespace miniobjc::frameworks;
     return [NSDictionary dictionaryWithObjects:arrayOf(values) forKeys:arrayOf(keys)];
 }
 
-- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state
-                                  objects:(id[])buffer
-                                    count:(NSUInteger)room {
-    return _table.enumerateKeys(state);
-}
-
-- (NSString*)description {
-    return _table.describe(self);
-}
-
 - (void)setObject:(id)object forKey:(id)key {
     object != nil ? _table.set(key, object) : _table.remove(key);
 }
 
 - (void)removeObjectForKey:(id)key {
     _table.remove(key);
-}
-
-- (void)removeAllObjects {
-    _table.clear();
 }
 
 @end

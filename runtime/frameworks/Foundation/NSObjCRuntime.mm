@@ -15,14 +15,18 @@
 
 using namespace miniobjc::frameworks;
 
-void miniobjc::frameworks::logWithDate(std::string_view text) {
+std::string miniobjc::frameworks::timestamp() {
     std::timespec now{};
     std::timespec_get(&now, TIME_UTC);
     std::tm local{};
     char date[32];
     std::strftime(date, sizeof date, "%F %T", localtime_r(&now.tv_sec, &local));
-    std::string line = formatted("%s.%03ld %s[%d:%d] ", date, now.tv_nsec / 1'000'000,
-                                 program_invocation_short_name, getpid(), gettid());
+    return formatted("%s.%03ld", date, now.tv_nsec / 1'000'000);
+}
+
+void miniobjc::frameworks::logWithDate(std::string_view text) {
+    std::string line =
+        timestamp() + formatted(" %s[%d:%d] ", program_invocation_short_name, getpid(), gettid());
     line.append(text).append(text.ends_with('\n') ? "" : "\n");
     fwrite(line.data(), 1, line.size(), stderr);  // One call, so that threads do not mix.
 }

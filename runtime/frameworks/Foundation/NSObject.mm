@@ -1,3 +1,4 @@
+// The category. The class itself is in core/lifetime/root_class.cpp.
 #import <Foundation/NSObject.h>
 
 @implementation NSObject (NSClassName)

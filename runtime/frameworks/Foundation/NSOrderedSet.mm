@@ -4,13 +4,14 @@
 #import <objc/runtime.h>
 
 #include <deque>
-#include <unordered_map>
+#include <memory>
 
 #include <miniobjc/objc_bridge.hpp>
 #include <miniobjc/scopes.hpp>
 
 #include "frameworks/Foundation/support.hpp"
 #include "values/held_objects.hpp"
+#include "values/ordered_table.hpp"
 
 using namespace miniobjc::frameworks;
 using miniobjc::Object;
@@ -23,72 +24,63 @@ namespace {
 class Members {
 public:
     NSUInteger size() const { return order_.size(); }
-    id at(NSUInteger index) const { return miniobjc::toObjC(order_[index]->second.object); }
+    id at(NSUInteger index) const { return miniobjc::toObjC(order_[index]->object); }
+    unsigned long* mutations() { return &byHash_.mutations; }
 
     NSUInteger indexOf(id object) const {
-        const NSUInteger hash = [object hash];
-        const unsigned long before = mutations;
-        for (auto [each, end] = byHash_.equal_range(hash); each != end; ++each) {
-            const Member member = each->second;
-            const bool isMatch =
-                member.object == object || [object isEqual:miniobjc::toObjC(member.object)];
-            if (mutations != before) {  // By that -isEqual:.
-                return indexOf(object);
-            }
-            if (isMatch) {
-                return member.rank - firstRank_;
-            }
-        }
-        return NSNotFound;
+        const auto* entry = byHash_.locate(Table::spread([object hash]), [&](const Held& held) {
+            const Ref<Object> member = held->object;
+            return member == object || [object isEqual:miniobjc::toObjC(member)];
+        });
+        return entry != nullptr ? entry->key->rank - firstRank_ : NSNotFound;
     }
 
     void insert(id object, NSUInteger index) {
-        const auto added =
-            byHash_.emplace([object hash], Member { reinterpret_cast<Object*>(object), 0 });
+        const std::uint32_t hash = Table::spread([object hash]);
         shift(index, index, 1);
-        added->second.rank = firstRank_ + index;
-        order_.insert(order_.begin() + static_cast<long>(index), &*added);
+        const Held added =
+            std::make_shared<Member>(Member{cxxObject(object), firstRank_ + index, hash});
+        byHash_.add(hash, Held(added), nullptr);
+        order_.insert(order_.begin() + static_cast<long>(index), added.get());
     }
 
-    /// The caller lets go of it, once the set is as it should be.
-    Ref<Object> remove(NSUInteger index) {
-        auto entry = byHash_.equal_range(order_[index]->first).first;
-        while (&*entry != order_[index]) {
-            ++entry;
-        }
+    void remove(NSUInteger index) {
+        const Member* member = order_[index];
         shift(index, index + 1, -1);
         order_.erase(order_.begin() + static_cast<long>(index));
-        return std::move(byHash_.extract(entry).mapped().object);
+        // Last, since its -dealloc may use the set.
+        byHash_.take(
+            byHash_.locate(member->hash, [&](const Held& held) { return held.get() == member; }));
     }
 
     /// In the same place, and so with no renumbering.
-    Ref<Object> replace(NSUInteger index, id object) {
+    void replace(NSUInteger index, id object) {
         insert(object, size());
-        std::swap(order_[index]->second.rank, order_.back()->second.rank);
+        std::swap(order_[index]->rank, order_.back()->rank);
         std::swap(order_[index], order_.back());
-        return remove(size() - 1);
+        remove(size() - 1);
     }
-
-    unsigned long mutations = 0;
 
 private:
     struct Member {
         Ref<Object> object;
         NSUInteger rank;
+        std::uint32_t hash;
     };
+    using Held = std::shared_ptr<Member>;
+    using Table = miniobjc::runtime::OrderedTable<Held>;
 
     /// Moves those from `after` on by `step`, or else those below `before` the other way.
     void shift(NSUInteger before, NSUInteger after, long step) {
         const bool movesFront = before < size() - after;
         for (NSUInteger at = movesFront ? 0 : after; at < (movesFront ? before : size()); ++at) {
-            order_[at]->second.rank += movesFront ? -step : step;
+            order_[at]->rank += movesFront ? -step : step;
         }
         firstRank_ -= movesFront ? step : 0;
-        ++mutations;
     }
 
-    std::unordered_multimap<NSUInteger, Member> byHash_;
-    std::deque<std::pair<const NSUInteger, Member>*> order_;
+    Table byHash_;
+    std::deque<Member*> order_;
     NSUInteger firstRank_ = 0;
 };
 
@@ -311,7 +303,7 @@ NSArray* listFrom(id first, va_list rest) {
                                     count:(NSUInteger)room {
     const NSUInteger index = state->state++;
     const bool hadMore = std::exchange(state->extra[0], index + 1 < self.count) != 0;
-    state->mutationsPtr = &_members.mutations;
+    state->mutationsPtr = _members.mutations();
     state->itemsPtr = buffer;
     buffer[0] = index < self.count ? self[index] : nil;
     return buffer[0] != nil || hadMore ? 1 : 0;
@@ -352,7 +344,8 @@ static void keepIf(bool isInOther, NSMutableOrderedSet* set, NSOrderedSet* other
 }
 
 - (void)insertObject:(id)object atIndex:(NSUInteger)index {
-    if (checkObject(self, _cmd, object) && checkIndex(self, _cmd, index, _members.size() + 1) &&
+    if (checkObject(self, _cmd, object, "object") &&
+        checkIndex(self, _cmd, index, _members.size() + 1) &&
         _members.indexOf(object) == NSNotFound) {
         _members.insert(object, std::min(index, _members.size()));
     }
@@ -366,7 +359,8 @@ static void keepIf(bool isInOther, NSMutableOrderedSet* set, NSOrderedSet* other
 
 - (void)replaceObjectAtIndex:(NSUInteger)index withObject:(id)object {
     const NSUInteger present = _members.indexOf(object);
-    if (checkObject(self, _cmd, object) && checkIndex(self, _cmd, index, _members.size()) &&
+    if (checkObject(self, _cmd, object, "object") &&
+        checkIndex(self, _cmd, index, _members.size()) &&
         (present == NSNotFound || present == index)) {
         _members.replace(index, object);
     }

@@ -100,7 +100,7 @@ static std::vector<id> pointersIn(const Slots& slots) {
 }
 
 - (void)insertPointer:(void*)pointer atIndex:(NSUInteger)index {
-    auto slot = std::make_unique<HeldPointer>(asId(pointer), _options);
+    auto slot = std::make_unique<HeldPointer>(asId(pointer), rulesFor(_options));
     if (index == _slots.size() || checkIndex(self, _cmd, index, _slots.size())) {
         ++_mutations;
         _slots.insert(_slots.begin() + static_cast<long>(index), std::move(slot));
@@ -108,7 +108,7 @@ static std::vector<id> pointersIn(const Slots& slots) {
 }
 
 - (void)replacePointerAtIndex:(NSUInteger)index withPointer:(void*)pointer {
-    auto slot = std::make_unique<HeldPointer>(asId(pointer), _options);
+    auto slot = std::make_unique<HeldPointer>(asId(pointer), rulesFor(_options));
     if (checkIndex(self, _cmd, index, _slots.size())) {
         ++_mutations;
         _slots[index].swap(slot);

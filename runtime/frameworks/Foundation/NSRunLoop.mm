@@ -24,9 +24,11 @@ RunLoop& miniobjc::frameworks::loopOf(__unsafe_unretained NSRunLoop* loop) {
 @implementation NSRunLoop
 
 + (void)initialize {
-    if (self == NSRunLoop.class) {
-        declareTimersHeld(self);
-    }
+    miniobjc::runtime::declareHeldObjects(
+        NSRunLoop.class,
+        [](__unsafe_unretained id loop, miniobjc::runtime::StrongReferences& found) {
+            loopOf(static_cast<NSRunLoop*>(loop)).listTimers(found);
+        });
 }
 
 + (NSRunLoop*)currentRunLoop {

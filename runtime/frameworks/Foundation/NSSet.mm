@@ -1,4 +1,4 @@
-// The methods of sets that take a block, and the counted set. The rest is in values/set.cpp.
+// The category, and NSCountedSet. NSSet and NSMutableSet themselves are in values/set.cpp.
 #import <Foundation/NSSet.h>
 
 #include <unordered_map>
@@ -84,7 +84,7 @@ using namespace miniobjc::frameworks;
 }
 
 - (void)addObject:(id)object {
-    if (checkObject(self, _cmd, object)) {
+    if (checkObject(self, _cmd, object, "object")) {
         [_members addObject:object];
         ++_counts[(__bridge void*)[_members member:object]];
     }

@@ -1,4 +1,4 @@
-// The methods of strings that only Objective-C has. The rest is in values/string.cpp.
+// The categories. The classes themselves are in values/string.cpp and string_storage.cpp.
 #import <Foundation/NSString.h>
 
 #include "frameworks/Foundation/support.hpp"

@@ -1,21 +1,31 @@
-// What is inside a hash table, a map table, a cache and a pointer array. Only for files without
-// ARC: an `id` here may be an integer, or an object that has died.
+// What is inside a hash table, a map table, a cache, a CFDictionary and a pointer array. Only for
+// files without ARC: an `id` here may be an integer, or an object that has died.
 #pragma once
 
 #import <Foundation/Foundation.h>
 
-#include <list>
-#include <unordered_map>
+#include <memory>
 #include <vector>
 
 #include "values/held_objects.hpp"
+#include "values/ordered_table.hpp"
 
 namespace miniobjc::frameworks {
 
-/// One pointer, which is held as the options say. It stays where it is, as a weak one must.
+/// How pointers are held and compared. Where a function is null, they are not counted, and go by
+/// address.
+struct PointerRules {
+    CFDictionaryKeyCallBacks calls{};
+    bool isWeak = false;
+    bool isObject = false;
+};
+
+PointerRules rulesFor(NSPointerFunctionsOptions options);
+
+/// One pointer. It stays where it is, as a weak one must.
 class HeldPointer {
 public:
-    HeldPointer(id pointer, NSPointerFunctionsOptions options);
+    HeldPointer(id pointer, const PointerRules& rules);
     HeldPointer(const HeldPointer&) = delete;
     HeldPointer& operator=(const HeldPointer&) = delete;
     ~HeldPointer();
@@ -24,64 +34,54 @@ public:
     id get();
     bool isNull();
     /// Nil unless it is retained.
-    id owned() const;
-    bool matches(id other);
-    /// The two must have the same options.
-    void swap(HeldPointer& other);
+    id owned() const { return release_ != nullptr ? pointer_ : nil; }
+    bool matches(id other, const PointerRules& rules);
 
 private:
     id pointer_ = nil;
-    NSPointerFunctionsOptions options_;
+    void (*release_)(CFAllocatorRef, const void*);
+    bool isWeak_;
 };
 
-/// Keeps the order of insertion. An entry whose key or value has died is passed over, and is
-/// removed when the table has next doubled.
+/// An entry whose key or value has died is passed over, and is removed when the table has next
+/// doubled.
 class PointerTable {
 public:
-    struct Entry {
-        Entry(id key, id value, NSUInteger hash, NSPointerFunctionsOptions keyOptions,
-              NSPointerFunctionsOptions valueOptions)
-            : key(key, keyOptions), value(value, valueOptions), hash(hash) {}
+    /// While it is still whole, since a -dealloc may come back to it.
+    ~PointerTable() { clear(); }
 
-        HeldPointer key;
-        HeldPointer value;  // In a hash table, null.
-        NSUInteger hash;
-    };
-    using Part = HeldPointer Entry::*;
-
-    NSUInteger count();
-    /// That part of the entry for `key`, or of the first entry. Nil if there is none.
-    id find(id key, Part part);
-    id oldest(Part part);
+    NSUInteger count() const;
+    // These three give nil if there is none.
+    id member(id key) const;
+    id valueFor(id key) const;
+    id oldestKey() const;
     /// The keys and the values.
-    std::pair<std::vector<id>, std::vector<id>> contents();
+    std::pair<std::vector<id>, std::vector<id>> contents() const;
 
+    /// An equal key that is there already stays, in its place.
     void set(id key, id value);
     void remove(id key);
     void clear();
-    void copyFrom(PointerTable& other);
+    void copyFrom(const PointerTable& other);
 
     NSUInteger enumerateKeys(NSFastEnumerationState* state);
-    NSString* describe(id owner);
+    NSString* describe(id owner) const;
     void listReferences(runtime::StrongReferences& found) const;
 
     // To be set while it is empty.
-    NSPointerFunctionsOptions keyOptions = 0;
-    NSPointerFunctionsOptions valueOptions = 0;
+    PointerRules keyRules = rulesFor(NSPointerFunctionsStrongMemory);
+    PointerRules valueRules = keyRules;
     bool hasValues = true;
 
 private:
-    using Entries = std::list<Entry>;
+    using Table = runtime::OrderedTable<std::shared_ptr<HeldPointer>>;
 
-    bool isAlive(Entry& entry) const;
-    NSUInteger hashOf(id key) const;
-    Entries::iterator locate(id key, NSUInteger hash);
-    void moveOut(Entries::iterator entry, Entries& removed);
+    bool isAlive(const Table::Entry& entry) const;
+    std::uint32_t hashOf(id key) const;
+    const Table::Entry* find(id key, std::uint32_t hash) const;
 
-    Entries entries_;
-    std::unordered_multimap<NSUInteger, Entries::iterator> byHash_;
+    Table table_;
     std::size_t sizeAfterSweep_ = 0;
-    unsigned long mutations_ = 0;
 };
 
 /// Releases `self` if it refuses them.
@@ -100,3 +100,34 @@ inline id asId(const void* pointer) {
 }
 
 }  // namespace miniobjc::frameworks
+
+/// What NSHashTable and NSMapTable share. Each has an ivar `_table`, and NSObject for a superclass,
+/// as Apple's do, so they cannot inherit these.
+// clang-format off
+#define POINTER_TABLE_METHODS(Table)                                                           \
+    + (void)initialize {                                                                       \
+        miniobjc::runtime::declareHeldObjects(                                                 \
+            [Table class], [](id object, miniobjc::runtime::StrongReferences& found) {         \
+                static_cast<Table*>(object)->_table.listReferences(found);                     \
+            });                                                                                \
+    }                                                                                          \
+    - (id)copyWithZone:(NSZone*)zone {                                                         \
+        const auto copy = static_cast<Table*>([Table new]);                                    \
+        copy->_table.copyFrom(_table);                                                         \
+        return copy;                                                                           \
+    }                                                                                          \
+    - (NSUInteger)count {                                                                      \
+        return _table.count();                                                                 \
+    }                                                                                          \
+    - (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState*)state                   \
+                                      objects:(id[])buffer                                     \
+                                        count:(NSUInteger)room {                               \
+        return _table.enumerateKeys(state);                                                    \
+    }                                                                                          \
+    - (NSString*)description {                                                                 \
+        return _table.describe(self);                                                          \
+    }                                                                                          \
+    - (void)removeAllObjects {                                                                 \
+        _table.clear();                                                                        \
+    }
+// clang-format on

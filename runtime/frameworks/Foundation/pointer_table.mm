@@ -3,8 +3,6 @@
 
 #import <objc/objc-arc.h>
 
-#include <algorithm>
-
 #include <miniobjc/scopes.hpp>
 
 #include "frameworks/Foundation/support.hpp"
@@ -20,17 +18,12 @@ bool isWeak(NSPointerFunctionsOptions options) {
            (options & memoryBits) == NSPointerFunctionsZeroingWeakMemory;
 }
 
-bool goesByValue(NSPointerFunctionsOptions options) {
-    return (options & personalityBits) == NSPointerFunctionsObjectPersonality;
+const void* retainPointer(CFAllocatorRef /*allocator*/, const void* object) {
+    return objc_retain(asId(object));
 }
 
-bool isObject(NSPointerFunctionsOptions options) {
-    return goesByValue(options) ||
-           (options & personalityBits) == NSPointerFunctionsObjectPointerPersonality;
-}
-
-bool isStrong(NSPointerFunctionsOptions options) {
-    return (options & memoryBits) == NSPointerFunctionsStrongMemory && isObject(options);
+const void* copyPointer(CFAllocatorRef /*allocator*/, const void* object) {
+    return [asId(object) copy];
 }
 
 /// A reference of our own, which does not wait for the pool.
@@ -40,112 +33,112 @@ Ref<Object> loadWeak(id* variable) {
 
 }  // namespace
 
-HeldPointer::HeldPointer(id pointer, NSPointerFunctionsOptions options) : options_(options) {
-    if (isWeak(options)) {
+PointerRules rulesFor(NSPointerFunctionsOptions options) {
+    const NSPointerFunctionsOptions personality = options & personalityBits;
+    const bool goesByValue = personality == NSPointerFunctionsObjectPersonality;
+    PointerRules rules{{},
+                       isWeak(options),
+                       goesByValue || personality == NSPointerFunctionsObjectPointerPersonality};
+    if (goesByValue) {
+        rules.calls.hash = [](const void* key) { return [asId(key) hash]; };
+        rules.calls.equal = [](const void* one, const void* other) -> Boolean {
+            return [asId(one) isEqual:asId(other)];
+        };
+    }
+    if ((options & memoryBits) == NSPointerFunctionsStrongMemory && rules.isObject) {
+        rules.calls.retain =
+            (options & NSPointerFunctionsCopyIn) != 0 ? copyPointer : retainPointer;
+        rules.calls.release = [](CFAllocatorRef, const void* held) { objc_release(asId(held)); };
+    }
+    return rules;
+}
+
+HeldPointer::HeldPointer(id pointer, const PointerRules& rules)
+    : release_(rules.calls.release), isWeak_(rules.isWeak) {
+    if (isWeak_) {
         objc_initWeak(&pointer_, pointer);
-    } else if (isStrong(options)) {
-        pointer_ =
-            (options & NSPointerFunctionsCopyIn) != 0 ? [pointer copy] : objc_retain(pointer);
     } else {
-        pointer_ = pointer;
+        pointer_ =
+            rules.calls.retain != nullptr ? asId(rules.calls.retain(nullptr, pointer)) : pointer;
     }
 }
 
 HeldPointer::~HeldPointer() {
-    if (isWeak(options_)) {
+    if (isWeak_) {
         objc_destroyWeak(&pointer_);
-    } else if (isStrong(options_)) {
-        objc_release(pointer_);
+    } else if (release_ != nullptr) {
+        release_(nullptr, pointer_);
     }
 }
 
 id HeldPointer::get() {
-    return isWeak(options_) ? objc_loadWeak(&pointer_) : pointer_;
+    return isWeak_ ? objc_loadWeak(&pointer_) : pointer_;
 }
 
 bool HeldPointer::isNull() {
-    return isWeak(options_) ? !loadWeak(&pointer_) : pointer_ == nil;
+    return isWeak_ ? !loadWeak(&pointer_) : pointer_ == nil;
 }
 
-id HeldPointer::owned() const {
-    return isStrong(options_) ? pointer_ : nil;
+bool HeldPointer::matches(id other, const PointerRules& rules) {
+    const Ref<Object> alive = isWeak_ ? loadWeak(&pointer_) : nullptr;
+    id held = isWeak_ ? asId(alive.get()) : pointer_;
+    return held == other || ((alive || !isWeak_) && rules.calls.equal != nullptr &&
+                             rules.calls.equal(other, held) != 0);
 }
 
-bool HeldPointer::matches(id other) {
-    const Ref<Object> alive = isWeak(options_) ? loadWeak(&pointer_) : nullptr;
-    id held = isWeak(options_) ? asId(alive.get()) : pointer_;
-    return held == other || (held != nil && goesByValue(options_) && [other isEqual:held]);
+bool PointerTable::isAlive(const Table::Entry& entry) const {
+    return !(keyRules.isWeak && entry.key->isNull()) &&
+           !(valueRules.isWeak && entry.value->isNull());
 }
 
-void HeldPointer::swap(HeldPointer& other) {
-    if (isWeak(options_)) {
-        const Ref<Object> mine = loadWeak(&pointer_);
-        objc_storeWeak(&pointer_, asId(loadWeak(&other.pointer_).get()));
-        objc_storeWeak(&other.pointer_, asId(mine.get()));
-    } else {
-        std::swap(pointer_, other.pointer_);
+std::uint32_t PointerTable::hashOf(id key) const {
+    return Table::spread(keyRules.calls.hash != nullptr ? keyRules.calls.hash(key)
+                                                        : reinterpret_cast<std::uintptr_t>(key));
+}
+
+auto PointerTable::find(id key, std::uint32_t hash) const -> const Table::Entry* {
+    return table_.locate(hash, [&](const std::shared_ptr<HeldPointer>& held) {
+        return std::shared_ptr(held)->matches(key, keyRules);
+    });
+}
+
+NSUInteger PointerTable::count() const {
+    if (!keyRules.isWeak && !valueRules.isWeak) {
+        return table_.size();
     }
+    NSUInteger alive = 0;
+    for (std::size_t at = 0; const Table::Entry* entry = table_.next(at);) {
+        alive += isAlive(*entry) ? 1 : 0;
+    }
+    return alive;
 }
 
-bool PointerTable::isAlive(Entry& entry) const {
-    return !(isWeak(keyOptions) && entry.key.isNull()) &&
-           !(isWeak(valueOptions) && entry.value.isNull());
+id PointerTable::member(id key) const {
+    const Table::Entry* entry = find(key, hashOf(key));
+    return entry != nullptr ? entry->key->get() : nil;
 }
 
-NSUInteger PointerTable::hashOf(id key) const {
-    return goesByValue(keyOptions) ? [key hash] : reinterpret_cast<NSUInteger>(key);
+id PointerTable::valueFor(id key) const {
+    const Table::Entry* entry = find(key, hashOf(key));
+    return entry != nullptr ? entry->value->get() : nil;
 }
 
-auto PointerTable::locate(id key, NSUInteger hash) -> Entries::iterator {
-    const unsigned long before = mutations_;
-    for (auto [at, end] = byHash_.equal_range(hash); at != end; ++at) {
-        const bool isMatch = at->second->key.matches(key);
-        if (mutations_ != before) {  // By an -isEqual: or a -dealloc, so `at` may be gone.
-            return locate(key, hash);
+id PointerTable::oldestKey() const {
+    for (std::size_t at = 0; const Table::Entry* entry = table_.next(at);) {
+        if (id key = entry->key->get(); key != nil || !keyRules.isWeak) {
+            return key;
         }
-        if (isMatch) {
-            return at->second;
-        }
     }
-    return entries_.end();
+    return nil;
 }
 
-/// It dies with `removed`, when the table is as it should be.
-void PointerTable::moveOut(Entries::iterator entry, Entries& removed) {
-    auto at = byHash_.equal_range(entry->hash).first;
-    while (at->second != entry) {
-        ++at;
-    }
-    byHash_.erase(at);
-    removed.splice(removed.end(), entries_, entry);
-    ++mutations_;
-}
-
-NSUInteger PointerTable::count() {
-    return isWeak(keyOptions) || isWeak(valueOptions)
-               ? std::count_if(entries_.begin(), entries_.end(),
-                               [&](Entry& each) { return isAlive(each); })
-               : entries_.size();
-}
-
-id PointerTable::find(id key, Part part) {
-    const auto entry = locate(key, hashOf(key));
-    return entry != entries_.end() ? ((*entry).*part).get() : nil;
-}
-
-id PointerTable::oldest(Part part) {
-    const auto entry =
-        std::find_if(entries_.begin(), entries_.end(), [&](Entry& each) { return isAlive(each); });
-    return entry != entries_.end() ? ((*entry).*part).get() : nil;
-}
-
-std::pair<std::vector<id>, std::vector<id>> PointerTable::contents() {
+std::pair<std::vector<id>, std::vector<id>> PointerTable::contents() const {
     std::vector<id> keys;
     std::vector<id> values;
-    for (Entry& entry : entries_) {
-        id key = entry.key.get();
-        id value = entry.value.get();
-        if ((key != nil || !isWeak(keyOptions)) && (value != nil || !hasValues)) {
+    for (std::size_t at = 0; const Table::Entry* entry = table_.next(at);) {
+        id key = entry->key->get();
+        id value = hasValues ? entry->value->get() : nil;
+        if ((key != nil || !keyRules.isWeak) && (value != nil || !valueRules.isWeak)) {
             keys.push_back(key);
             values.push_back(value);
         }
@@ -154,55 +147,42 @@ std::pair<std::vector<id>, std::vector<id>> PointerTable::contents() {
 }
 
 void PointerTable::set(id key, id value) {
-    if (key == nil && (isObject(keyOptions) || isWeak(keyOptions))) {
+    if (key == nil && (keyRules.isObject || keyRules.isWeak)) {
         return;
     }
-    Entries removed;
-    Entries added;
-    const NSUInteger hash = hashOf(key);
-    // An equal key that is there already stays, in its place.
-    const auto old = locate(key, hash);
-    const bool isNew = old == entries_.end();
-    if (!isNew && !hasValues) {
-        return;
+    auto held = hasValues ? std::make_shared<HeldPointer>(value, valueRules) : nullptr;
+    const std::uint32_t hash = hashOf(key);
+    if (const Table::Entry* entry = find(key, hash); entry == nullptr) {
+        table_.add(hash, std::make_shared<HeldPointer>(key, keyRules), std::move(held));
+    } else if (hasValues) {
+        table_.exchangeValue(entry, std::move(held));
     }
-    if (isNew) {
-        added.emplace_back(key, value, hash, keyOptions, valueOptions);
-        byHash_.emplace(hash, added.begin());
-        entries_.splice(entries_.end(), added);
-    } else {
-        added.emplace_back(static_cast<id>(nil), value, hash, 0, valueOptions);
-        old->value.swap(added.front().value);
-    }
-    ++mutations_;
-    if (entries_.size() > 2 * sizeAfterSweep_ + 4) {
-        for (auto at = entries_.begin(); at != entries_.end();) {
-            if (const auto entry = at++; !isAlive(*entry)) {
-                moveOut(entry, removed);
+    if ((keyRules.isWeak || valueRules.isWeak) && table_.size() > 2 * sizeAfterSweep_ + 4) {
+        const auto former = table_.takeAll();  // The dead go with it, once the table is whole.
+        for (Table::Entry entry : former) {
+            if (entry.key && isAlive(entry)) {
+                table_.add(entry.hash, std::move(entry.key), std::move(entry.value));
             }
         }
-        sizeAfterSweep_ = entries_.size();
+        sizeAfterSweep_ = table_.size();
     }
 }
 
 void PointerTable::remove(id key) {
-    Entries removed;
-    if (const auto entry = locate(key, hashOf(key)); entry != entries_.end()) {
-        moveOut(entry, removed);
+    if (const Table::Entry* entry = find(key, hashOf(key))) {
+        table_.take(entry);
     }
 }
 
 void PointerTable::clear() {
-    const Entries removed = std::exchange(entries_, Entries());
-    byHash_.clear();
     sizeAfterSweep_ = 0;
-    ++mutations_;
+    table_.takeAll();
 }
 
-void PointerTable::copyFrom(PointerTable& other) {
+void PointerTable::copyFrom(const PointerTable& other) {
     const AutoreleasePool pool;
-    keyOptions = other.keyOptions;
-    valueOptions = other.valueOptions;
+    keyRules = other.keyRules;
+    valueRules = other.valueRules;
     const auto [keys, values] = other.contents();
     for (std::size_t at = 0; at < keys.size(); ++at) {
         set(keys[at], values[at]);
@@ -210,27 +190,27 @@ void PointerTable::copyFrom(PointerTable& other) {
 }
 
 NSUInteger PointerTable::enumerateKeys(NSFastEnumerationState* state) {
-    return state->state == 0 ? enumerateAll(state, contents().first, &mutations_) : 0;
+    return state->state == 0 ? enumerateAll(state, contents().first, &table_.mutations) : 0;
 }
 
-NSString* PointerTable::describe(id owner) {
-    const auto shown = [](id pointer, NSPointerFunctionsOptions options) {
-        return isObject(options) ? pointer : [NSString stringWithFormat:@"%p", pointer];
+NSString* PointerTable::describe(id owner) const {
+    const auto shown = [](id pointer, const PointerRules& rules) {
+        return rules.isObject ? pointer : [NSString stringWithFormat:@"%p", pointer];
     };
     NSMutableString* text = [NSMutableString stringWithFormat:@"%@ {\n", [owner class]];
     const auto [keys, values] = contents();
     for (std::size_t at = 0; at < keys.size(); ++at) {
-        [text appendFormat:@"[%zu] %@", at, shown(keys[at], keyOptions)];
-        hasValues ? [text appendFormat:@" -> %@\n", shown(values[at], valueOptions)]
+        [text appendFormat:@"[%zu] %@", at, shown(keys[at], keyRules)];
+        hasValues ? [text appendFormat:@" -> %@\n", shown(values[at], valueRules)]
                   : [text appendString:@"\n"];
     }
     return [text stringByAppendingString:@"}\n"];
 }
 
 void PointerTable::listReferences(runtime::StrongReferences& found) const {
-    for (const Entry& entry : entries_) {
-        found.push_back({hasValues ? ".(key)" : ".(member)", entry.key.owned()});
-        found.push_back({".(value)", entry.value.owned()});
+    for (std::size_t at = 0; const Table::Entry* entry = table_.next(at);) {
+        found.push_back({hasValues ? ".(key)" : ".(member)", entry->key->owned()});
+        found.push_back({".(value)", hasValues ? entry->value->owned() : nil});
     }
 }
 

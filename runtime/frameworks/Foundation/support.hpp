@@ -15,8 +15,12 @@
 #include <miniobjc/ref.hpp>
 
 #include "frameworks/Foundation/format.hpp"
+#include "frameworks/internals.hpp"
+#include "values/method_call.hpp"
 
 namespace miniobjc::frameworks {
+
+using runtime::MethodCall;
 
 /// Malformed bytes become U+FFFD.
 NSString* stringOf(std::string_view text) NS_RETURNS_RETAINED;
@@ -32,6 +36,8 @@ inline Object* cxxObject(__unsafe_unretained id object) {
 NSString* formatString(__unsafe_unretained NSString* format, va_list arguments) NS_RETURNS_RETAINED;
 std::optional<std::string> formatText(NSString* format, va_list arguments);
 
+/// "2020-01-31 09:41:00.000", by the local clock.
+std::string timestamp();
 /// What NSLog does with its text.
 void logWithDate(std::string_view text);
 
@@ -60,16 +66,35 @@ void refuse(ErrorKind kind, const std::string& message);
 /// In Apple's words: "*** -[NSAutoreleasePool retain]: reason". It does not retain `self`.
 void refuse(__unsafe_unretained id self, SEL selector, ErrorKind kind, const std::string& reason);
 
-[[nodiscard]] bool checkInstance(id self, SEL selector, id argument, Class cls);
+/// One of MethodCall's checks, for a method that has no `reportingErrors` around it.
+template <class... Arguments>
+struct Check {
+    [[nodiscard]] bool operator()(__unsafe_unretained id self, SEL selector,
+                                  Arguments... arguments) const {
+        try {
+            (MethodCall{self, selector}.*require)(arguments...);
+            return true;
+        } catch (const Error& error) {
+            runtime::report(error);
+            return false;
+        }
+    }
+
+    void (MethodCall::*require)(Arguments...) const;
+};
+template <class... Arguments>
+Check(void (MethodCall::*)(Arguments...) const) -> Check<Arguments...>;
+
+constexpr Check checkObject{&MethodCall::requireObject};
+constexpr Check checkInstance{&MethodCall::requireInstance};
+constexpr Check checkNilOrInstance{&MethodCall::requireNilOrInstance};
+constexpr Check checkAction{&MethodCall::requireSelector};
+constexpr Check checkBuffer{&MethodCall::requireBuffer};
+constexpr Check checkLength{&MethodCall::requireLength};
+constexpr Check checkIndex{&MethodCall::requireIndex};
+constexpr Check checkRange{&MethodCall::requireRange<MethodCall::Whole::Data>};
 [[nodiscard]] bool checkBlock(id self, SEL selector, id block);
-[[nodiscard]] bool checkNilOrInstance(id self, SEL selector, id argument, Class cls);
-/// Refuses nil.
-[[nodiscard]] bool checkObject(id self, SEL selector, id object);
-/// Refuses NULL, unless the length is 0.
-[[nodiscard]] bool checkBuffer(id self, SEL selector, const void* buffer, NSUInteger length);
-/// Refuses more than there could be memory for, as a length that went below zero is.
-[[nodiscard]] bool checkLength(id self, SEL selector, NSUInteger length);
-[[nodiscard]] bool checkIndex(id self, SEL selector, NSUInteger index, NSUInteger count);
-[[nodiscard]] bool checkRange(id self, SEL selector, NSRange range, NSUInteger count);
+/// Core Foundation's functions, unlike messages, do not take NULL.
+bool areGiven(const char* function, std::initializer_list<const void*> arguments);
 
 }  // namespace miniobjc::frameworks

@@ -2,6 +2,9 @@
 
 #import <objc/runtime.h>
 
+#include <algorithm>
+#include <tuple>
+
 #include <miniobjc/objc_bridge.hpp>
 
 #include "frameworks/internals.hpp"
@@ -65,77 +68,21 @@ void refuse(ErrorKind kind, const std::string& message) {
 }
 
 void refuse(__unsafe_unretained id self, SEL selector, ErrorKind kind, const std::string& reason) {
-    refuse(kind, formatted("*** %c[%s %s]: %s", object_isClass(self) ? '+' : '-',
-                           object_getClassName(self), sel_getName(selector), reason.c_str()));
-}
-
-bool checkInstance(id self, SEL selector, id argument, Class cls) {
-    if (isInstance(argument, cls)) {
-        return true;
-    }
-    if (argument == nil) {
-        refuse(self, selector, ErrorKind::InvalidArgument, "nil argument");
-    } else {
-        refuse(self, selector, ErrorKind::WrongClass,
-               formatted("argument is not an %s, but an instance of %s", class_getName(cls),
-                         object_getClassName(argument)));
-    }
-    return false;
+    std::ignore = Check{&MethodCall::fail}(self, selector, kind, reason);
 }
 
 bool checkBlock(id self, SEL selector, id block) {
-    if (block == nil) {
-        refuse(self, selector, ErrorKind::InvalidArgument, "block cannot be nil");
-        return false;
-    }
     static const Class blockClass = objc_getRequiredClass("NSBlock");
-    return checkInstance(self, selector, block, blockClass);
+    return checkObject(self, selector, block, "block") &&
+           checkInstance(self, selector, block, blockClass);
 }
 
-bool checkNilOrInstance(id self, SEL selector, id argument, Class cls) {
-    return argument == nil || checkInstance(self, selector, argument, cls);
-}
-
-bool checkObject(id self, SEL selector, id object) {
-    if (object == nil) {
-        refuse(self, selector, ErrorKind::InvalidArgument, "object cannot be nil");
+bool areGiven(const char* function, std::initializer_list<const void*> arguments) {
+    const bool hasNull = std::find(arguments.begin(), arguments.end(), nullptr) != arguments.end();
+    if (hasNull) {
+        refuse(ErrorKind::InvalidArgument, formatted("*** %s() called with NULL ***", function));
     }
-    return object != nil;
-}
-
-bool checkBuffer(id self, SEL selector, const void* buffer, NSUInteger length) {
-    const bool isValid = buffer != nullptr || length == 0;
-    if (!isValid) {
-        refuse(self, selector, ErrorKind::InvalidArgument, formatted("NULL for %lu bytes", length));
-    }
-    return isValid;
-}
-
-bool checkLength(id self, SEL selector, NSUInteger length) {
-    const bool isValid = length < 1UL << 46;
-    if (!isValid) {
-        refuse(self, selector, ErrorKind::InvalidArgument, formatted("absurd length: %lu", length));
-    }
-    return isValid;
-}
-
-bool checkIndex(id self, SEL selector, NSUInteger index, NSUInteger count) {
-    if (index >= count) {
-        refuse(self, selector, ErrorKind::OutOfRange,
-               count > 0 ? formatted("index %lu beyond bounds [0 .. %lu]", index, count - 1)
-                         : formatted("index %lu beyond bounds for empty collection", index));
-    }
-    return index < count;
-}
-
-bool checkRange(id self, SEL selector, NSRange range, NSUInteger count) {
-    const bool isValid = range.location <= count && range.length <= count - range.location;
-    if (!isValid) {
-        refuse(
-            self, selector, ErrorKind::OutOfRange,
-            formatted("range {%lu, %lu} exceeds length %lu", range.location, range.length, count));
-    }
-    return isValid;
+    return !hasNull;
 }
 
 }  // namespace miniobjc::frameworks

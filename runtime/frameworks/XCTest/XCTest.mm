@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "frameworks/CoreFoundation/run_loop.hpp"
 #include "frameworks/Foundation/support.hpp"
 #include "frameworks/XCTest/test_run.hpp"
 
@@ -73,15 +74,6 @@ bool choose(const Suites& all, const std::string& wanted, Suites& chosen) {
     return suite->second.contains(test);
 }
 
-std::string timestamp() {
-    timespec now{};
-    clock_gettime(CLOCK_REALTIME, &now);
-    tm local{};
-    char text[32];
-    strftime(text, sizeof text, "%F %T", localtime_r(&now.tv_sec, &local));
-    return formatted("%s.%03ld", text, now.tv_nsec / 1000000);
-}
-
 std::string counted(int count, const char* noun) {
     return formatted("%d %s%s", count, noun, count == 1 ? "" : "s");
 }
@@ -91,9 +83,9 @@ template <class Run>
 bool runSuite(const std::string& name, const Run& run) {
     reportLine("Test Suite '" + name + "' started at " + timestamp());
     const Tally before = tally();
-    const double start = secondsNow();
+    const double start = uptime();
     run();
-    const double seconds = secondsNow() - start;
+    const double seconds = uptime() - start;
     const Tally after = tally();
     const int failures = after.failures - before.failures;
     const int skipped = after.skipped - before.skipped;

@@ -4,11 +4,11 @@
 #import <objc/message.h>
 #import <objc/runtime.h>
 
-#include <chrono>
 #include <cmath>
 #include <exception>
 #include <mutex>
 
+#include "frameworks/CoreFoundation/run_loop.hpp"
 #include "frameworks/Foundation/support.hpp"
 #include "frameworks/XCTest/test_run.hpp"
 
@@ -57,11 +57,6 @@ namespace miniobjc::frameworks {
 void reportLine(std::string_view line) {
     fputs((std::string(line) + '\n').c_str(), stdout);
     fflush(stdout);
-}
-
-double secondsNow() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
 }
 
 Tally tally() {
@@ -125,7 +120,7 @@ void runTest(Class cls, SEL selector) {
         formatted("Test Case '-[%s %s]'", class_getName(cls), sel_getName(selector));
     reportLine(title + " started.");
     const Tally before = tally();
-    const double start = secondsNow();
+    const double start = uptime();
     @autoreleasepool {
         __block XCTestCase* test = nil;
         survives(^{
@@ -140,7 +135,7 @@ void runTest(Class cls, SEL selector) {
                                  total.failures != before.failures ? "failed"
                                  : total.skipped != before.skipped ? "skipped"
                                                                    : "passed",
-                                 secondsNow() - start));
+                                 uptime() - start));
 }
 
 }  // namespace miniobjc::frameworks
@@ -279,11 +274,11 @@ void runTest(Class cls, SEL selector) {
     double squares = 0;
     std::string values;
     for (int round = 0; round < rounds; ++round) {
-        const double start = secondsNow();
+        const double start = uptime();
         @autoreleasepool {
             block();
         }
-        const double seconds = secondsNow() - start;
+        const double seconds = uptime() - start;
         sum += seconds;
         squares += seconds * seconds;
         values += formatted("%s%f", round == 0 ? "" : ", ", seconds);

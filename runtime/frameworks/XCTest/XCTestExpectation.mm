@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "frameworks/CoreFoundation/run_loop.hpp"
 #include "frameworks/Foundation/support.hpp"
 #include "frameworks/XCTest/test_run.hpp"
 
@@ -80,9 +81,9 @@ NSString* waitFor(Expectations* all, NSTimeInterval seconds, bool isOrdered) {
         return @"API violation - call made to wait without any expectations having been set.";
     }
     constexpr NSTimeInterval slice = 0.001;  // Fulfilling on another thread does not wake the loop.
-    const double deadline = secondsNow() + seconds;
+    const double deadline = uptime() + seconds;
     while (those(all, false, true).count != all.count && those(all, true, true).count == 0 &&
-           secondsNow() < deadline) {
+           uptime() < deadline) {
         if (CFRunLoopRunInMode(kCFRunLoopDefaultMode, slice, true) == kCFRunLoopRunFinished) {
             [NSThread sleepForTimeInterval:slice];
         }

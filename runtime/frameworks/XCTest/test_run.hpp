@@ -41,6 +41,5 @@ bool survives(void(NS_NOESCAPE ^ step)(void));
 
 /// One line of the report, at once, so that a crash loses nothing.
 void reportLine(std::string_view line);
-double secondsNow();
 
 }  // namespace miniobjc::frameworks

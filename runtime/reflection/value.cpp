@@ -1,4 +1,4 @@
-#include "values/value.hpp"
+#include "reflection/value.hpp"
 
 #include <cstring>
 
@@ -11,13 +11,8 @@
 #include "values/number.hpp"
 #include "values/string.hpp"
 
-MINIOBJC_BUILTIN_CLASS(NSValue);
-
 namespace miniobjc::runtime {
 namespace {
-
-constinit objc_class concreteClass{};
-constinit objc_class concreteMetaclass{};
 
 struct ConcreteValue : Object {
     ConcreteValue(const ValueType& type, const void* value)
@@ -36,7 +31,8 @@ struct ConcreteValue : Object {
 };
 
 ConcreteValue* asConcrete(id object) noexcept {
-    return isInstance(object, concreteClass) ? reinterpret_cast<ConcreteValue*>(object) : nullptr;
+    return isInstance(object, concreteValueClass.cls) ? reinterpret_cast<ConcreteValue*>(object)
+                                                      : nullptr;
 }
 
 /// A struct's encoding may or may not name its fields, so the two strings need not be equal.
@@ -108,10 +104,9 @@ std::string describeValue(ConcreteValue* self) {
     return fmt::format("{{length = {}, bytes = 0x{}}}", self->type().size(), digits);
 }
 
-/// Adds +valueWith`Name`: and -`getter`.
 template <class T>
-void addType(BuiltinClass& cls, const std::string& name, std::string_view getter) {
-    cls.classMethod("valueWith" + name + ':', [](Class, SEL, T value) {
+void addType(BuiltinClass& cls, std::string_view factory, std::string_view getter) {
+    cls.classMethod(factory, [](Class, SEL, T value) {
         return autoreleased(makeValue(ValueType::ofCxx(detail::typeInfo<T>), &value));
     });
     cls.method(getter, [](id self, SEL) {
@@ -135,7 +130,7 @@ void installValue() {
         }
         return autoreleased(makeValue(type, bytes));
     };
-    BuiltinClass value(NSValueClass, NSValueMetaclass, "NSValue", &NSObjectClass);
+    BuiltinClass value(NSValueClass, "");
     value.classMethod("valueWithBytes:objCType:", withBytes)
         .classMethod("value:withObjCType:", withBytes)
         .method("objCType", abstractMethod<const char*>)
@@ -143,19 +138,18 @@ void installValue() {
         .method("getValue:size:", abstractMethod<void, void*, NSUInteger>)
         .method("isEqualToValue:", abstractMethod<bool, id>)
         .method("copyWithZone:", copyByRetaining);
-    addType<void*>(value, "Pointer", "pointerValue");
-    addType<id>(value, "NonretainedObject", "nonretainedObjectValue");
-    addType<NSRange>(value, "Range", "rangeValue");
-    addType<CGPoint>(value, "Point", "pointValue");
-    addType<CGSize>(value, "Size", "sizeValue");
-    addType<CGRect>(value, "Rect", "rectValue");
-    addType<CGPoint>(value, "CGPoint", "CGPointValue");
-    addType<CGSize>(value, "CGSize", "CGSizeValue");
-    addType<CGRect>(value, "CGRect", "CGRectValue");
+    addType<void*>(value, "valueWithPointer:", "pointerValue");
+    addType<id>(value, "valueWithNonretainedObject:", "nonretainedObjectValue");
+    addType<NSRange>(value, "valueWithRange:", "rangeValue");
+    addType<CGPoint>(value, "valueWithPoint:", "pointValue");
+    addType<CGSize>(value, "valueWithSize:", "sizeValue");
+    addType<CGRect>(value, "valueWithRect:", "rectValue");
+    addType<CGPoint>(value, "valueWithCGPoint:", "CGPointValue");
+    addType<CGSize>(value, "valueWithCGSize:", "CGSizeValue");
+    addType<CGRect>(value, "valueWithCGRect:", "CGRectValue");
 
     using Self = ConcreteValue*;
-    BuiltinClass(concreteClass, concreteMetaclass, "NSConcreteValue", &NSValueClass)
-        .instancesAre(detail::describeClass<ConcreteValue, Object>())
+    concreteValueClass.defineAs<ConcreteValue>("NSConcreteValue", NSValueClass)
         .method("objCType", [](Self self, SEL) { return self->encoding.c_str(); })
         .method("getValue:", [](Self self, SEL cmd,
                                 void* buffer) { getBytes(self, cmd, buffer, self->type().size()); })
@@ -184,14 +178,6 @@ const ValueType* typeOfValue(id object) noexcept {
 const void* contentsOfValue(id object, const ValueType& type) {
     ConcreteValue* value = asConcrete(object);
     return value != nullptr && areSameType(value->type(), type) ? value->contents.data() : nullptr;
-}
-
-bool isValueOfNumber(id object, id number) {
-    ConcreteValue* value = asConcrete(object);
-    const auto held =
-        value != nullptr ? numberAt(value->contents.data(), value->encoding) : std::nullopt;
-    return held && held->type == valueOfNumber(number).type &&
-           held->value == valueOfNumber(number).value;
 }
 
 std::string describeBox(id object) {

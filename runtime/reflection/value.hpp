@@ -1,12 +1,11 @@
-// NSValue: a box for a value that is not an object.
+// NSValue: a box for a value that is not an object. Its methods are here, where types are known.
+// values/number.cpp makes the bare class, which NSNumber stands on.
 #pragma once
 
 #include <miniobjc/ref.hpp>
 
-#include "core/cxx/builtin_class.hpp"
 #include "reflection/value_type.hpp"
-
-MINIOBJC_DECLARE_BUILTIN_CLASS(NSValue);
+#include "values/number.hpp"
 
 namespace miniobjc::runtime {
 
@@ -17,9 +16,6 @@ const ValueType* typeOfValue(id object) noexcept;
 
 /// The contents of `object` if it is an NSValue that holds a `type`, and else null.
 const void* contentsOfValue(id object, const ValueType& type);
-
-/// Whether `object` is an NSValue with the type and the value of `number`.
-bool isValueOfNumber(id object, id number);
 
 /// For an error message: "an NSValue of CGPoint", "the number 3.5", "an instance of Dog".
 std::string describeBox(id object);
