@@ -207,14 +207,12 @@ bool moveToHeapOnce(Byref& original) {
         nobody = nullptr;
         std::this_thread::yield();
     }
+    // The store pairs with the loop above.
+    const AtScopeEnd end{[&] { mover.store(nullptr, std::memory_order_release); }};
     const bool isOnStack = original.forwarding == &original;
-    withCleanup(
-        [&] {
-            if (isOnStack) {
-                moveToHeap(original);
-            }
-        },
-        [&] { mover.store(nullptr, std::memory_order_release); });  // Pairs with the loop above.
+    if (isOnStack) {
+        moveToHeap(original);
+    }
     return isOnStack;
 }
 
@@ -234,13 +232,10 @@ void releaseByref(const Byref& anyBox) {
         return;
     }
     const TraceScope scope({.kind = Trace::VariableFreed, .address = box});
-    withCleanup(
-        [&] {
-            if (box->has(BlockFlag::HasHelpers)) {
-                box->destroyValue(box);
-            }
-        },
-        [&] { std::free(box); });
+    const AtScopeEnd end{[&] { std::free(box); }};
+    if (box->has(BlockFlag::HasHelpers)) {
+        box->destroyValue(box);
+    }
 }
 
 /// What a helper says that it is copying. Any other number comes from the helper of a __block

@@ -143,7 +143,7 @@ id exceptionFor(const Error& error) {
 void onTerminate() {
     try {
         if (abi::__cxa_current_exception_type() != nullptr) {
-            throw;  // Not through an exception_ptr: see core/base/held_exception.hpp.
+            throw;  // Not through an exception_ptr: see FirstException.
         }
     } catch (const ThrownObject& thrown) {
         reportUncaught(toId(thrown.object), thrown.frames);

@@ -282,18 +282,14 @@ private:
         }
         const AutoreleasePool pool;
         isCalling_ = true;
-        withCleanup(
-            [&] {
-                while (!classLoads_.empty() || !categoryLoads_.empty()) {
-                    std::deque<LoadMethod>& queue =
-                        classLoads_.empty() ? categoryLoads_ : classLoads_;
-                    const LoadMethod next = queue.front();
-                    queue.pop_front();
-                    const TraceScope scope({.kind = Trace::Load, .cls = next.cls});
-                    callImp(next.imp, next.cls, "load"_sel);
-                }
-            },
-            [&] { isCalling_ = false; });
+        const AtScopeEnd end{[&] { isCalling_ = false; }};
+        while (!classLoads_.empty() || !categoryLoads_.empty()) {
+            std::deque<LoadMethod>& queue = classLoads_.empty() ? categoryLoads_ : classLoads_;
+            const LoadMethod next = queue.front();
+            queue.pop_front();
+            const TraceScope scope({.kind = Trace::Load, .cls = next.cls});
+            callImp(next.imp, next.cls, "load"_sel);
+        }
     }
 
     std::recursive_mutex mutex_;  // Above all the runtime's locks. +load runs under it.

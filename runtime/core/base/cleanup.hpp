@@ -1,7 +1,9 @@
 // Ways to leave nothing half done when a user's code throws.
 #pragma once
 
-#include "core/base/held_exception.hpp"
+#include <exception>
+
+#include <miniobjc/detail/visibility.hpp>
 
 namespace miniobjc::runtime {
 
@@ -16,7 +18,7 @@ struct AtScopeEnd {
 template <class Step>
 AtScopeEnd(Step) -> AtScopeEnd<Step>;
 
-/// Runs `step`, then `cleanup`, even if `step` throws. Unlike a destructor, `cleanup` may throw
+/// Runs `step`, then `cleanup`, even if `step` throws. Unlike AtScopeEnd's, `cleanup` may throw
 /// too, which matters because it often runs a user's code.
 template <class Step, class Cleanup>
 void withCleanup(Step&& step, Cleanup&& cleanup) {
@@ -41,21 +43,40 @@ decltype(auto) withRollback(Step&& step, Undo&& undo) {
 }
 
 /// For steps that must all run, whichever of them throw. It keeps the first exception for the end.
-class FirstException {
+class MINIOBJC_EXPORT FirstException {
 public:
+    FirstException() = default;
+    FirstException(const FirstException&) = delete;
+    ~FirstException() {
+        if (ofLlvm_ != nullptr) [[unlikely]] {
+            releaseLlvms();
+        }
+    }
+
     template <class Step, class... Arguments>
     [[gnu::always_inline]] void during(Step&& step, Arguments... arguments) {
         try {
             step(arguments...);
         } catch (...) {
-            first_.holdIfFirst();
+            holdIfFirst();
         }
     }
 
-    void rethrow() const { first_.rethrowIfAny(); }
+    void rethrow() const {
+        if (ofGnu_ != nullptr || ofLlvm_ != nullptr) [[unlikely]] {
+            throwHeld();
+        }
+    }
 
 private:
-    HeldException first_;
+    void holdIfFirst() noexcept;
+    [[noreturn]] void throwHeld() const;
+    void releaseLlvms() noexcept;
+
+    // An exception_ptr crashes in a program that links LLVM's libc++ first, since that library then
+    // does all the throwing.
+    std::exception_ptr ofGnu_;
+    void* ofLlvm_ = nullptr;
 };
 
 }  // namespace miniobjc::runtime

@@ -1,9 +1,9 @@
 core_sources += files(
+  'cleanup.cpp',
   'copies.cpp',
   'encoding.cpp',
   'errors.cpp',
   'fresh_memory.cpp',
-  'held_exception.cpp',
   'lock.cpp',
   'lock_roster.cpp',
   'own_code.cpp',

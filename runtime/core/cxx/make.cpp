@@ -47,15 +47,13 @@ void claimIfUnclaimed(const detail::PendingIsa& pending) noexcept {
 }  // namespace
 
 bool constructCxxObject(id object, Class cls) {
-    bool succeeded = false;
     detail::PendingIsa pending;
     setAsideIsa(pending, object);
-    withCleanup([&] { succeeded = callConstructor(object, cls); },
-                [&] {
-                    claimIfUnclaimed(pending);
-                    setUnsettled(object, false);
-                });
-    return succeeded;
+    const AtScopeEnd end{[&] {
+        claimIfUnclaimed(pending);
+        setUnsettled(object, false);
+    }};
+    return callConstructor(object, cls);
 }
 
 }  // namespace miniobjc::runtime

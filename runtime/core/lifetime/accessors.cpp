@@ -45,11 +45,12 @@ id retainUnderLock(id* ivar) {
     return objc_retain(*ivar);
 }
 
-/// Runs `access` under the ivar's lock if the property is atomic.
-template <class Access>
-auto accessIvar(id* ivar, bool atomic, const Access& access) {
+id exchangeIvar(id* ivar, id value, bool atomic) noexcept {
     const LockPair lock(atomic ? &propertyLocks[ivar] : nullptr, nullptr);
-    return access();
+    const std::atomic_ref<id> held(*ivar);
+    id former = held.load();
+    held.store(value, std::memory_order_release);
+    return former;
 }
 
 }  // namespace
@@ -69,16 +70,9 @@ void objc_setProperty(id self, SEL /*selector*/, ptrdiff_t offset, id value, BOO
         return;
     }
     id* ivar = ivarAt(self, offset);
-    const std::atomic_ref<id> held(*ivar);
-    if (shouldCopy == Retain && held.load() == value) {
-        return;
+    if (shouldCopy != Retain || std::atomic_ref(*ivar).load() != value) {
+        objc_release(exchangeIvar(ivar, acquire(value, shouldCopy), atomic));
     }
-    value = acquire(value, shouldCopy);
-    objc_release(accessIvar(ivar, atomic, [&] {
-        id former = held.load();
-        held.store(value, std::memory_order_release);
-        return former;
-    }));
 }
 
 void objc_setProperty_atomic(id self, SEL selector, id value, ptrdiff_t offset) {

@@ -30,14 +30,6 @@ namespace {
 constinit thread_local std::size_t depth = 0;    // Of teardowns.
 constinit thread_local std::size_t nesting = 0;  // Of those, and of classes' own releases.
 
-struct OneLevelDeeper {
-    explicit OneLevelDeeper(std::size_t& level) noexcept : level(++level) {}
-    OneLevelDeeper(const OneLevelDeeper&) = delete;
-    ~OneLevelDeeper() { --level; }
-
-    std::size_t& level;
-};
-
 /// So few levels fit on any stack, and most threads never have to ask about theirs.
 constexpr std::size_t shallow = 16;
 
@@ -76,7 +68,8 @@ void runDeepest(Teardown first) {
 }
 
 [[gnu::always_inline]] inline void nest(Teardown teardown, bool isTooDeep) {
-    const OneLevelDeeper level(nesting);
+    ++nesting;
+    const AtScopeEnd end{[] { --nesting; }};
     if (nesting >= shallow && (isTooDeep || teardownBacklog != nullptr || isStackLow()))
         [[unlikely]] {
         tearDownAtLimit(teardown);
@@ -104,7 +97,8 @@ void runDeepest(Teardown first) {
 }
 
 void tearDownOrDefer(id object, void (*destroy)(id object)) {
-    const OneLevelDeeper level(depth);
+    ++depth;
+    const AtScopeEnd end{[] { --depth; }};
     nest({object, destroy}, depth >= maxTeardownDepth);
 }
 

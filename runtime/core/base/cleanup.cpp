@@ -1,4 +1,4 @@
-#include "core/base/held_exception.hpp"
+#include "core/base/cleanup.hpp"
 
 // Only LLVM's libc++abi has these. The first gives null for an exception that it did not throw.
 extern "C" {
@@ -9,7 +9,7 @@ extern "C" {
 
 namespace miniobjc::runtime {
 
-void HeldException::holdIfFirst() noexcept {
+void FirstException::holdIfFirst() noexcept {
     if (ofGnu_ != nullptr || ofLlvm_ != nullptr) {
         return;
     }
@@ -21,7 +21,7 @@ void HeldException::holdIfFirst() noexcept {
     }
 }
 
-void HeldException::rethrow() const {
+void FirstException::throwHeld() const {
     if (ofLlvm_ == nullptr) {
         std::rethrow_exception(ofGnu_);
     }
@@ -29,7 +29,7 @@ void HeldException::rethrow() const {
     std::terminate();  // It returns if nothing catches the exception.
 }
 
-void HeldException::releaseLlvms() noexcept {
+void FirstException::releaseLlvms() noexcept {
     __cxa_decrement_exception_refcount(ofLlvm_);
 }
 
