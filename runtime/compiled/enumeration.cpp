@@ -3,8 +3,8 @@
 
 #include <objc/objc-arc.h>
 
+#include "core/base/chain_hook.hpp"
 #include "core/base/errors.hpp"
-#include "core/hooks.hpp"
 
 using namespace miniobjc::runtime;
 
@@ -28,7 +28,5 @@ void objc_enumerationMutation(id collection) {
 }
 
 void objc_setEnumerationMutationHandler(void (*handler)(id collection)) {
-    mutationHandler = handler;
-    hooks.didSetHandler("objc_setEnumerationMutationHandler", reinterpret_cast<void*>(handler),
-                        nullptr);
+    replaceHandler(__func__, mutationHandler, handler);
 }

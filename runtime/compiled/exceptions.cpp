@@ -18,6 +18,7 @@
 
 #include "compiled/startup.hpp"
 #include "compiled/throw_site.hpp"
+#include "core/base/chain_hook.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/classes/registry.hpp"
@@ -240,19 +241,14 @@ void objc_terminate() {
 }
 
 objc_exception_preprocessor objc_setExceptionPreprocessor(objc_exception_preprocessor function) {
-    hooks.didSetHandler("objc_setExceptionPreprocessor", reinterpret_cast<void*>(function),
-                        nullptr);
-    return preprocessor.exchange(function);
+    return replaceHandler(__func__, preprocessor, function);
 }
 
 objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function) {
-    hooks.didSetHandler("objc_setExceptionMatcher", reinterpret_cast<void*>(function), nullptr);
-    return matcher.exchange(function);
+    return replaceHandler(__func__, matcher, function);
 }
 
 objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(
     objc_uncaught_exception_handler handler) {
-    hooks.didSetHandler("objc_setUncaughtExceptionHandler", reinterpret_cast<void*>(handler),
-                        nullptr);
-    return uncaughtHandler.exchange(handler);
+    return replaceHandler(__func__, uncaughtHandler, handler);
 }

@@ -126,7 +126,7 @@ const char* class_getImageName(Class cls) {
 }
 
 void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageName* outFormer) {
-    chainHook("objc_setHook_getImageName", imageNameHook, hook, outFormer);
+    chainHook(__func__, imageNameHook, hook, outFormer);
 }
 
 const char** objc_copyImageNames(unsigned int* outCount) {

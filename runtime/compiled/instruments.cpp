@@ -18,16 +18,26 @@ using namespace miniobjc::runtime;
 
 namespace {
 
-constinit int messageLog = -1;  // Locking: Runtime.
+// Locking: Runtime.
+constinit int messageLog = -1;
+constinit bool isLoggingMessages = false;
 
-auto* ordinaryHook() {
-    static auto* const hook = hooks.didFindMethod.load();
-    return hook;
+int openMessageLog() {
+    const std::string path = fmt::format("/tmp/msgSends-{}", getpid());
+    // Anyone may write to /tmp, so it must be a new file, not a link that someone has left.
+    unlink(path.c_str());
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0) {
+        log("instrumentObjcMessageSends: cannot make {}: {}", path, std::strerror(errno));
+    }
+    return file;
 }
 
 /// Nothing is cached meanwhile, so that the next send is looked up, and logged, too.
 bool logMessage(const Message& message, Method method) {
-    ordinaryHook()(message, method);
+    if (!isLoggingMessages) {
+        return true;
+    }
     const std::string line =
         fmt::format("{} {} {} {}\n", message.start->sign(), message.start->name(),
                     method->owner->name(), sel_getName(message.selector));
@@ -40,18 +50,14 @@ bool logMessage(const Message& message, Method method) {
 }  // namespace
 
 void instrumentObjcMessageSends(BOOL isOn) {
-    auto* const ordinary = ordinaryHook();  // Before it is replaced.
-    if (const std::lock_guard guard(runtimeLock); isOn && messageLog < 0) {
-        const std::string path = fmt::format("/tmp/msgSends-{}", getpid());
-        // Anyone may write to /tmp, so it must be a new file, not a link that someone has left.
-        unlink(path.c_str());
-        messageLog = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (messageLog < 0) {
-            log("instrumentObjcMessageSends: cannot make {}: {}", path, std::strerror(errno));
-            return;
+    hooks.didFindMethod.add<logMessage>();
+    {
+        const std::lock_guard guard(runtimeLock);
+        if (isOn && messageLog < 0) {
+            messageLog = openMessageLog();
         }
+        isLoggingMessages = isOn && messageLog >= 0;
     }
-    hooks.didFindMethod = isOn ? logMessage : ordinary;
     _objc_flush_caches(Nil);
 }
 

@@ -1,9 +1,10 @@
 // Every call that the core makes upward. Each default is what the core does when it stands alone; a
-// library on top replaces those that it needs as it starts.
+// library on top replaces those that it needs as it starts, or adds to those that it shares.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
+#include <mutex>
 #include <string_view>
 
 #include <objc/runtime.h>
@@ -18,15 +19,38 @@ struct Message;
 struct Signature;
 struct TraceEvent;
 
-/// Atomic, since a library may be loaded while other threads run.
+/// For a function that goes on to call the `former` one. That is written before any thread can be
+/// running the new one.
 template <class Function>
-struct Hook : std::atomic<Function*> {
+void putInFront(std::atomic<Function*>& slot, Function* function, Function*& former) noexcept {
+    former = slot;
+    while (!slot.compare_exchange_weak(former, function)) {
+    }
+}
+
+template <class Function>
+struct Hook;
+
+/// Atomic, since a library may be loaded while other threads run.
+template <class Result, class... Arguments, bool IsNoexcept>
+struct Hook<Result(Arguments...) noexcept(IsNoexcept)>
+    : std::atomic<Result (*)(Arguments...) noexcept(IsNoexcept)> {
+    using Function = Result(Arguments...) noexcept(IsNoexcept);
     using std::atomic<Function*>::atomic;
     using std::atomic<Function*>::operator=;
 
-    template <class... Arguments>
-    auto operator()(const Arguments&... arguments) const {
-        return this->load()(arguments...);
+    Result operator()(Arguments... arguments) const { return this->load()(arguments...); }
+
+    /// Has `Added` called after what is there already, and give the result. It is added only once.
+    template <Function* Added>
+    void add() {
+        static constinit Function* former = nullptr;
+        static constinit std::once_flag once;
+        Function* both = [](Arguments... arguments) noexcept(IsNoexcept) {
+            former(arguments...);
+            return Added(arguments...);
+        };
+        std::call_once(once, [&] { putInFront(*this, both, former); });
     }
 };
 
@@ -41,16 +65,25 @@ struct Hooks {
     Hook<void(id object) noexcept> didTearDown = +[](id) noexcept {};
     Hook<bool(id object) noexcept> keepsMemory = +[](id) noexcept { return false; };
 
-    // Invocations and boxes: runtime/calls.
+    // Invocations: runtime/calls.
 
     /// The last step of forwarding: an IMP that packs the message into an NSInvocation, or null.
     Hook<IMP(const Message& message)> invocationImp = +[](const Message&) -> IMP { return {}; };
+    /// Called under Runtime, before a method is cached; false keeps it out of the cache. calls
+    /// refuses a typed send of a variadic method here, and instrumentObjcMessageSends adds its log.
+    Hook<bool(const Message& message, Method method)> didFindMethod =
+        +[](const Message&, Method) { return true; };
+
+    // Structs: runtime/reflection.
+
     /// The encoding, fields and all, of a C++ struct; or nothing if its fields are not known.
     Hook<std::string_view(std::string_view name, std::size_t size)> encodingOfStruct =
         +[](std::string_view, std::size_t) { return std::string_view(); };
 
+    // Methods that take any signature: runtime/scripts.
+
     /// For a typed send whose signature is not the method's: an IMP that converts, or null. Called
-    /// under Runtime. runtime/scripts has methods that take any signature.
+    /// under Runtime.
     Hook<IMP(Method method, const Signature& senders)> adaptImp =
         +[](Method, const Signature&) -> IMP { return {}; };
 
@@ -71,6 +104,7 @@ struct Hooks {
     /// `thing` is a new class, property, protocol or adoption, and `origin` is in its maker.
     Hook<void(const void* thing, const void* origin) noexcept> didRegister =
         +[](const void*, const void*) noexcept {};
+    /// runtime/observing listens too, to notify from a setter that comes late.
     Hook<void(Method method) noexcept> didAddMethod = +[](Method) noexcept {};
     Hook<void(Method method, IMP imp)> willReplaceImp = +[](Method, IMP) {};
     Hook<void(Method first, Method second)> willExchangeImps = +[](Method, Method) {};
@@ -79,10 +113,6 @@ struct Hooks {
 
     // Objective-C programs: runtime/compiled.
 
-    /// For instrumentObjcMessageSends. Called under Runtime; false keeps the method out of the
-    /// cache.
-    Hook<bool(const Message& message, Method method)> didFindMethod =
-        +[](const Message&, Method) { return true; };
     /// Compiled classes may be waiting for one that C++ defines. Called with no lock held.
     Hook<void()> didDefineClass = +[] {};
     /// Gives a class that is not RW_REALIZED the rest of its members. Called under Runtime.

@@ -1,3 +1,5 @@
+// The hooks and handlers that a program installs. Each is noted under the name of its `setter`,
+// since a module cannot be unloaded while one of its functions is installed.
 #pragma once
 
 #include <atomic>
@@ -7,16 +9,20 @@
 
 namespace miniobjc::runtime {
 
-/// What Apple's objc_setHook_ functions do. The new hook chains to the former, so that is handed
-/// out before any thread can be running the new one.
+/// Returns the former one.
+template <class Handler>
+Handler replaceHandler(const char* setter, std::atomic<Handler>& slot, Handler handler) noexcept {
+    hooks.didSetHandler(setter, reinterpret_cast<void*>(handler), nullptr);
+    return slot.exchange(handler);
+}
+
+/// What Apple's objc_setHook_ functions do.
 template <class Hook>
 void chainHook(const char* setter, std::atomic<Hook>& slot, Hook hook, Hook* outFormer) {
     reportingErrors([&] {
         requireNonNull(hook, "objc_setHook: the hook");
         requireNonNull(outFormer, "objc_setHook: the place for the former hook");
-        *outFormer = slot;
-        while (!slot.compare_exchange_weak(*outFormer, hook)) {
-        }
+        putInFront(slot, hook, *outFormer);
         hooks.didSetHandler(setter, reinterpret_cast<void*>(hook),
                             reinterpret_cast<void*>(*outFormer));
     });

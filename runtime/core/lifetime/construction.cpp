@@ -5,6 +5,7 @@
 #include <objc/objc-arc.h>
 #include <objc/objc-internal.h>
 
+#include "core/base/chain_hook.hpp"
 #include "core/base/cleanup.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
@@ -236,6 +237,5 @@ id objc_alloc_init(Class cls) {
 }
 
 void _objc_setBadAllocHandler(id (*handler)(Class cls)) {
-    badAllocHandler = handler;
-    hooks.didSetHandler("_objc_setBadAllocHandler", reinterpret_cast<void*>(handler), nullptr);
+    replaceHandler(__func__, badAllocHandler, handler);
 }
