@@ -17,7 +17,6 @@
 #include <miniobjc/values.hpp>
 
 #include "compiled/startup.hpp"
-#include "compiled/throw_site.hpp"
 #include "core/base/chain_hook.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/objc_class.hpp"
@@ -26,6 +25,7 @@
 #include "core/cxx/builtin_class.hpp"
 #include "core/hooks.hpp"
 #include "core/messaging/lookup.hpp"
+#include "modules/backtrace.hpp"
 
 MINIOBJC_DECLARE_BUILTIN_CLASS(NSException);  // Its name may be a program's. See own_names.sh.
 
@@ -81,7 +81,7 @@ struct ThrownObject : std::exception {
 struct ThrownError : Error {
     explicit ThrownError(const Error& error) : Error(error) {}
 
-    Backtrace frames = captureThrowSite();
+    Backtrace frames = captureBacktrace();
 };
 
 /// The stack at the first throw of `object`: this one, unless it is being handled just now.
@@ -100,7 +100,7 @@ Backtrace firstThrowOf(id object) {
         }
     } catch (...) {  // NOLINT(bugprone-empty-catch): its own handler still has it.
     }
-    return captureThrowSite();
+    return captureBacktrace();
 }
 
 /// Apart from the throw itself, so that the unwinder finds no cleanups to look into there.

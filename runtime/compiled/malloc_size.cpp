@@ -3,13 +3,13 @@
 // header ends in a word that does.
 #include <dlfcn.h>
 #include <malloc.h>
-#include <pthread.h>
 
 #include <cerrno>
 #include <cstring>
 
 #include <objc/objc-internal.h>
 
+#include "core/base/process.hpp"
 #include "core/classes/registry.hpp"
 #include "core/lifetime/instance_memory.hpp"
 #include "core/lifetime/tagged_pointer.hpp"
@@ -59,18 +59,6 @@ std::size_t sizeOfBlock(const void* block) {
     return std::min(room, note ^ disguiseOf(block));
 }
 
-bool isOnThisStack(const void* memory) {
-    pthread_attr_t attributes;
-    void* bottom = nullptr;
-    std::size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    return reinterpret_cast<std::uintptr_t>(memory) - reinterpret_cast<std::uintptr_t>(bottom) <
-           size;
-}
-
 /// A block may be shorter than a word, though never by the C library's own reckoning.
 [[gnu::no_sanitize_address]] isa_t firstWordOf(const void* memory) {
     const std::uintptr_t word = *static_cast<const std::uintptr_t*>(memory);
@@ -90,7 +78,7 @@ MINIOBJC_EXPORT std::size_t malloc_size(const void* memory) {
     id object = static_cast<id>(const_cast<void*>(memory));
     Dl_info image;
     if (object == nil || isTaggedPointer(object) || dladdr(memory, &image) != 0 ||
-        isOnThisStack(memory) || isClass(memory)) {
+        stackOfThisThread().contains(memory) || isClass(memory)) {
         return 0;
     }
     const isa_t isa = firstWordOf(memory);

@@ -11,5 +11,4 @@ clang_sources += files(
   'loader.cpp',
   'malloc_size.cpp',
   'startup.cpp',
-  'throw_site.cpp',
 )

@@ -1,17 +1,9 @@
 #include "inspect/call_stack.hpp"
 
-#include <unwind.h>
-
 #include <optional>
 
 namespace miniobjc::runtime {
 namespace {
-
-#ifdef __x86_64__
-constexpr int framePointerRegister = 6;
-#else
-constexpr int framePointerRegister = 29;
-#endif
 
 /// A place that once had a return address may now be in a sanitizer's red zone.
 [[gnu::no_sanitize_address]] bool holds(const std::uintptr_t* place, std::uintptr_t word) noexcept {
@@ -53,7 +45,7 @@ struct CallStack::Walk {
     }
 
     /// False when there is no need to go on.
-    bool visit(Frame frame, bool isInterrupted) {
+    bool visit(Frame frame) {
         while (above > 0 && known[above - 1].stackAddress < frame.stackAddress) {
             --above;
         }
@@ -66,7 +58,7 @@ struct CallStack::Walk {
         }
         // One that a signal interrupted has called nothing, and may reach past the stack's end.
         frame.savedAt =
-            found.empty() || isInterrupted ? nullptr : findReturnAddress(frame, found.back());
+            found.empty() || frame.isInterrupted ? nullptr : findReturnAddress(frame, found.back());
         found.push_back(frame);
         return true;
     }
@@ -74,20 +66,7 @@ struct CallStack::Walk {
 
 void CallStack::update() {
     Walk walk{frames_};
-    _Unwind_Backtrace(
-        [](_Unwind_Context* context, void* state) {
-            int isInterrupted = 0;  // By a signal: then the address is not one past a call.
-            const std::uintptr_t address = _Unwind_GetIPInfo(context, &isInterrupted);
-            const bool goesOn =
-                address != 0 &&
-                static_cast<Walk*>(state)->visit(
-                    {address + isInterrupted, _Unwind_GetCFA(context),
-                     _Unwind_GetGR(context, framePointerRegister),
-                     reinterpret_cast<const void*>(_Unwind_GetRegionStart(context)), nullptr},
-                    isInterrupted != 0);
-            return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
-        },
-        &walk);
+    forEachFrame([&](const Frame& frame) { return walk.visit(frame); });
 
     unchanged_ = walk.kept;
     for (auto frame = walk.found.rbegin();

@@ -4,22 +4,11 @@
 // meet a frame that we know, and check the frames beyond it where they lie.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "modules/backtrace.hpp"
+
 namespace miniobjc::runtime {
-
-struct Frame {
-    std::uintptr_t returnAddress;  // Where the function will go on.
-    std::uintptr_t stackAddress;
-    std::uintptr_t framePointer;
-    const void* function;
-    const std::uintptr_t* savedAt;  // Where the stack has `returnAddress`, if we could tell.
-
-    bool isAtSamePlace(const Frame& other) const noexcept {
-        return returnAddress == other.returnAddress && stackAddress == other.stackAddress;
-    }
-};
 
 class CallStack {
 public:

@@ -8,14 +8,6 @@
 namespace miniobjc::runtime {
 namespace {
 
-#ifdef __x86_64__
-constexpr int framePointer = 6;
-constexpr int stackPointer = 7;
-#else
-constexpr int framePointer = 29;
-constexpr int stackPointer = 31;
-#endif
-
 /// Of a deep stack, a change is looked for only in so many frames at each end.
 constexpr std::size_t outermostRead = 2;
 constexpr std::size_t innermostRead = 4;
@@ -34,18 +26,18 @@ Location evaluate(const std::vector<Dwarf_Op>& expression, const Frame& frame, c
             case DW_OP_call_frame_cfa:
                 found.address = caller.stackAddress;
                 break;
-            case DW_OP_reg0 + framePointer:
-            case DW_OP_reg0 + stackPointer:
+            case DW_OP_reg0 + framePointerRegister:
+            case DW_OP_reg0 + stackPointerRegister:
                 if (frameBase != 0) {
                     return {};  // Only a frame base may be a bare register.
                 }
-                found.address = step.atom == DW_OP_reg0 + framePointer ? frame.framePointer
-                                                                       : frame.stackAddress;
+                found.address = step.atom == DW_OP_reg0 + framePointerRegister ? frame.framePointer
+                                                                               : frame.stackAddress;
                 break;
-            case DW_OP_breg0 + framePointer:
+            case DW_OP_breg0 + framePointerRegister:
                 found.address = frame.framePointer + step.number;
                 break;
-            case DW_OP_breg0 + stackPointer:
+            case DW_OP_breg0 + stackPointerRegister:
                 found.address = frame.stackAddress + step.number;
                 break;
             case DW_OP_fbreg:

@@ -8,6 +8,8 @@
 #include <csignal>
 #include <cstdint>
 
+#include "core/base/process.hpp"
+
 namespace miniobjc::runtime {
 namespace {
 
@@ -68,13 +70,7 @@ SignalStack::SignalStack() {
     if (speaker == nullptr || sigaltstack(nullptr, &former) != 0) {
         return;
     }
-    if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void* lowest = nullptr;
-        std::size_t size = 0;
-        pthread_attr_getstack(&attributes, &lowest, &size);
-        pthread_attr_destroy(&attributes);
-        stackLimit = reinterpret_cast<std::uintptr_t>(lowest);
-    }
+    stackLimit = stackOfThisThread().begin;
     if ((former.ss_flags & SS_DISABLE) == 0) {
         return;
     }

@@ -1,9 +1,6 @@
 // A recording says where the program was when a signal ended it.
 #pragma once
 
-#include <cstddef>
-#include <memory>
-
 namespace miniobjc::runtime {
 
 struct FatalSignal {

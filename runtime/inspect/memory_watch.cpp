@@ -1,15 +1,13 @@
 #include "inspect/memory_watch.hpp"
 
-#include <link.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "core/base/encoding.hpp"
 #include "core/classes/objc_class.hpp"
+#include "modules/image.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -26,21 +24,11 @@ bool isPartOfLookup(Trace kind) noexcept {
 /// The writable memory of each library that is not ours or the system's.
 std::vector<AddressRange> dataOfUsers(SourceMap& sources) {
     std::vector<AddressRange> data;
-    dl_iterate_phdr(
-        [](dl_phdr_info* image, std::size_t, void* found) {
-            for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
-                const std::uintptr_t begin = image->dlpi_addr + segment.p_vaddr;
-                if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0) {
-                    static_cast<std::vector<AddressRange>*>(found)->push_back(
-                        {begin, begin + segment.p_memsz});
-                }
-            }
-            return 0;
-        },
-        &data);
-    std::erase_if(data, [&](AddressRange range) {
-        return !sources.isUsers(reinterpret_cast<const void*>(range.begin));
-    });
+    for (const Image& image : loadedImages()) {
+        if (sources.isUsers(reinterpret_cast<const void*>(image.range.begin))) {
+            std::ranges::copy(image.rangesOf(PT_LOAD, PF_W), std::back_inserter(data));
+        }
+    }
     return data;
 }
 

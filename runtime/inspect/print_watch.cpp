@@ -12,7 +12,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/base/address_range.hpp"
+#include "modules/image.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -84,58 +84,36 @@ Substitutes substitutes() {
     };
 }
 
-struct LoadedFile {
-    std::uintptr_t bias = 0;
-    bool isOurs = false;
-    AddressRange sealed;  // The pages that the loader has made read-only.
-    std::map<ElfW(Sxword), std::uintptr_t> tags;
-
-    /// Whether the loader has added the bias to the address depends on the CPU.
-    template <class T>
-    const T* at(ElfW(Sxword) tag) {
-        return reinterpret_cast<const T*>(tags[tag] < bias ? tags[tag] + bias : tags[tag]);
-    }
-};
-
-LoadedFile describe(const dl_phdr_info& image) {
+/// The pages that the loader has made read-only.
+AddressRange sealedPagesOf(const Image& image) {
     const std::uintptr_t pageMask = -static_cast<std::uintptr_t>(getpagesize());
-    LoadedFile file;
-    file.bias = image.dlpi_addr;
-    for (const auto& segment : std::span(image.dlpi_phdr, image.dlpi_phnum)) {
-        const AddressRange range{file.bias + segment.p_vaddr,
-                                 file.bias + segment.p_vaddr + segment.p_memsz};
-        if (segment.p_type == PT_LOAD) {
-            file.isOurs |= range.contains(&listener);
-        } else if (segment.p_type == PT_GNU_RELRO) {
-            file.sealed = {range.begin & pageMask, range.end & pageMask};
-        } else if (segment.p_type == PT_DYNAMIC) {
-            for (const auto* tag = reinterpret_cast<const ElfW(Dyn)*>(range.begin);
-                 tag->d_tag != DT_NULL; ++tag) {
-                file.tags[tag->d_tag] = tag->d_un.d_val;
-            }
-        }
-    }
-    return file;
+    const std::vector<AddressRange> sealed = image.rangesOf(PT_GNU_RELRO);
+    return sealed.empty() ? AddressRange()
+                          : AddressRange{sealed[0].begin & pageMask, sealed[0].end & pageMask};
 }
 
-void redirect(LoadedFile& file, ElfW(Sxword) table, ElfW(Sxword) size, const Substitutes& wanted) {
-    for (const auto& relocation :
-         std::span(file.at<ElfW(Rela)>(table), file.tags[size] / sizeof(ElfW(Rela)))) {
+void redirect(const Image& image, ElfW(Sxword) table, ElfW(Sxword) size,
+              const Substitutes& wanted) {
+    const std::vector<std::uintptr_t> bytes = image.dynamicEntries(size);
+    const auto* symbols = image.dynamicTable<ElfW(Sym)>(DT_SYMTAB);
+    const auto* names = image.dynamicTable<char>(DT_STRTAB);
+    const AddressRange sealed = sealedPagesOf(image);
+    for (const auto& relocation : std::span(image.dynamicTable<ElfW(Rela)>(table),
+                                            bytes.empty() ? 0 : bytes[0] / sizeof(ElfW(Rela)))) {
         const unsigned type = ELF64_R_TYPE(relocation.r_info);
         if (type != callEntry && type != addressEntry) {
             continue;
         }
-        const auto& symbol = file.at<ElfW(Sym)>(DT_SYMTAB)[ELF64_R_SYM(relocation.r_info)];
-        const auto substitute = wanted.find(file.at<char>(DT_STRTAB) + symbol.st_name);
+        const auto& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
+        const auto substitute = wanted.find(names + symbol.st_name);
         // With a value, the file itself is what everyone calls for that function, we too.
         if (substitute == wanted.end() || symbol.st_value != 0) {
             continue;
         }
-        auto* entry = reinterpret_cast<void**>(file.bias + relocation.r_offset);
+        auto* entry = reinterpret_cast<void**>(image.bias + relocation.r_offset);
         const auto protect = [&](int access) {
-            return !file.sealed.contains(entry) ||
-                   mprotect(reinterpret_cast<void*>(file.sealed.begin),
-                            file.sealed.end - file.sealed.begin, access) == 0;
+            return !sealed.contains(entry) || mprotect(reinterpret_cast<void*>(sealed.begin),
+                                                       sealed.end - sealed.begin, access) == 0;
         };
         if (protect(PROT_READ | PROT_WRITE)) {
             *entry = substitute->second;
@@ -148,19 +126,14 @@ void redirect(LoadedFile& file, ElfW(Sxword) table, ElfW(Sxword) size, const Sub
 
 void watchPrinting(void (*didPrint)() noexcept) {
     listener = didPrint;
-    Substitutes wanted = substitutes();
-    dl_iterate_phdr(
-        [](dl_phdr_info* image, std::size_t, void* all) {
-            // The core logs under its locks.
-            const bool isCore = std::string_view(image->dlpi_name).find("libminiobjc-core") !=
-                                std::string_view::npos;
-            if (LoadedFile file = describe(*image); !file.isOurs && !isCore) {
-                redirect(file, DT_JMPREL, DT_PLTRELSZ, *static_cast<Substitutes*>(all));
-                redirect(file, DT_RELA, DT_RELASZ, *static_cast<Substitutes*>(all));
-            }
-            return 0;
-        },
-        &wanted);
+    const Substitutes wanted = substitutes();
+    for (const Image& image : loadedImages()) {
+        const bool isCore = image.path.find("libminiobjc-core") != std::string::npos;
+        if (!image.range.contains(&listener) && !isCore) {  // The core logs under its locks.
+            redirect(image, DT_JMPREL, DT_PLTRELSZ, wanted);
+            redirect(image, DT_RELA, DT_RELASZ, wanted);
+        }
+    }
 }
 
 }  // namespace miniobjc::runtime

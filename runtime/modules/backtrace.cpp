@@ -1,10 +1,10 @@
 #include "modules/backtrace.hpp"
 
 #include <dlfcn.h>
-#include <execinfo.h>
-#include <unwind.h>
 
 #include <fmt/format.h>
+
+#include <array>
 
 #include "core/base/demangle.hpp"
 #include "core/classes/registry.hpp"
@@ -45,26 +45,22 @@ void nameCompiledMethodsWith(std::string (*namer)(const void* function)) {
 }
 
 bool isRunningCodeIn(AddressRange range) noexcept {
-    struct Search {
-        AddressRange range;
-        bool isFound = false;
-    } search{range};
-    _Unwind_Backtrace(
-        [](_Unwind_Context* frame, void* context) {
-            auto& search = *static_cast<Search*>(context);
-            search.isFound |= search.range.contains(reinterpret_cast<void*>(_Unwind_GetIP(frame)));
-            return _URC_NO_REASON;
-        },
-        &search);
-    return search.isFound;
+    bool isFound = false;
+    forEachFrame([&](const Frame& frame) {
+        isFound = range.contains(reinterpret_cast<void*>(frame.returnAddress));
+        return !isFound;
+    });
+    return isFound;
 }
 
 Backtrace captureBacktrace() {
-    constexpr int maxFrames = 128;
-    Backtrace frames(maxFrames);
-    frames.resize(backtrace(frames.data(), maxFrames));
-    frames.shrink_to_fit();  // Each zombie keeps one.
-    return frames;
+    std::array<void*, 128> frames;
+    std::size_t count = 0;
+    forEachFrame([&](const Frame& frame) {
+        frames[count++] = reinterpret_cast<void*>(frame.returnAddress);
+        return count < frames.size();
+    });
+    return Backtrace(frames.begin(), frames.begin() + count);  // Braces would make a list of two.
 }
 
 std::string describe(const Backtrace& frames) {

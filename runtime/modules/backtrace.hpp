@@ -1,6 +1,9 @@
 // The call stack, with methods under their Objective-C names.
 #pragma once
 
+#include <unwind.h>
+
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -9,6 +12,46 @@
 #include "core/base/address_range.hpp"
 
 namespace miniobjc::runtime {
+
+// As DWARF numbers them.
+#ifdef __x86_64__
+constexpr int framePointerRegister = 6;
+constexpr int stackPointerRegister = 7;
+#else
+constexpr int framePointerRegister = 29;
+constexpr int stackPointerRegister = 31;
+#endif
+
+struct Frame {
+    std::uintptr_t returnAddress;  // Where the function will go on.
+    std::uintptr_t stackAddress;
+    std::uintptr_t framePointer;
+    const void* function;
+    bool isInterrupted;                       // By a signal.
+    const std::uintptr_t* savedAt = nullptr;  // Where the stack has `returnAddress`, if known.
+
+    bool isAtSamePlace(const Frame& other) const noexcept {
+        return returnAddress == other.returnAddress && stackAddress == other.stackAddress;
+    }
+};
+
+/// Calls `visit(const Frame&)` for the caller's frame and those outside it, until it returns false.
+template <class Visit>
+[[gnu::always_inline]] inline void forEachFrame(Visit visit) {
+    _Unwind_Backtrace(
+        [](_Unwind_Context* context, void* visitor) {
+            int isInterrupted = 0;  // Then the address is not one past a call.
+            const std::uintptr_t address = _Unwind_GetIPInfo(context, &isInterrupted);
+            const bool goesOn =
+                address != 0 && (*static_cast<Visit*>(visitor))(Frame{
+                                    address + isInterrupted, _Unwind_GetCFA(context),
+                                    _Unwind_GetGR(context, framePointerRegister),
+                                    reinterpret_cast<const void*>(_Unwind_GetRegionStart(context)),
+                                    isInterrupted != 0});
+            return goesOn ? _URC_NO_REASON : _URC_END_OF_STACK;
+        },
+        &visit);
+}
 
 using Backtrace = std::vector<void*>;
 

@@ -23,46 +23,17 @@ AddressRange rangeOf(const dl_phdr_info& file) noexcept {
     return range;
 }
 
-Image imageOf(const dl_phdr_info& file) {
-    Image image{file.dlpi_name, rangeOf(file), file.dlpi_addr};
-    for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
-        if (segment.p_type == PT_DYNAMIC) {
-            image.dynamic = reinterpret_cast<const ElfW(Dyn)*>(file.dlpi_addr + segment.p_vaddr);
-        }
-    }
-    return image;
-}
-
-std::vector<std::uintptr_t> dynamicEntries(const Image& image, ElfW(Sxword) tag) {
-    std::vector<std::uintptr_t> values;
-    for (const auto* entry = image.dynamic; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
-        if (entry->d_tag == tag) {
-            values.push_back(entry->d_un.d_val);
-        }
-    }
-    return values;
-}
-
-/// glibc has already added the load address to these, except in the kernel's read-only vDSO.
-template <class T>
-const T* dynamicTable(const Image& image, ElfW(Sxword) tag) {
-    const std::vector<std::uintptr_t> values = dynamicEntries(image, tag);
-    return values.empty()
-               ? nullptr
-               : reinterpret_cast<const T*>(values[0] + (values[0] < image.bias ? image.bias : 0));
-}
-
 std::vector<std::string_view> dynamicStrings(const Image& image, ElfW(Sxword) tag) {
     std::vector<std::string_view> strings;
-    for (const std::uintptr_t offset : dynamicEntries(image, tag)) {
-        strings.emplace_back(dynamicTable<char>(image, DT_STRTAB) + offset);
+    for (const std::uintptr_t offset : image.dynamicEntries(tag)) {
+        strings.emplace_back(image.dynamicTable<char>(DT_STRTAB) + offset);
     }
     return strings;
 }
 
 /// ELF records how many symbols there are only in the hash table: the last chain ends at the last.
 std::span<const ElfW(Sym)> definedSymbols(const Image& image) {
-    const auto* table = dynamicTable<std::uint32_t>(image, DT_GNU_HASH);
+    const auto* table = image.dynamicTable<std::uint32_t>(DT_GNU_HASH);
     if (table == nullptr) {
         return {};
     }
@@ -75,7 +46,7 @@ std::span<const ElfW(Sym)> definedSymbols(const Image& image) {
     while ((buckets.data()[buckets.size() + last - first] & 1) == 0) {
         ++last;
     }
-    return {dynamicTable<ElfW(Sym)>(image, DT_SYMTAB) + first, last + 1 - first};
+    return {image.dynamicTable<ElfW(Sym)>(DT_SYMTAB) + first, last + 1 - first};
 }
 
 bool needs(const Image& user, const Image& library) {
@@ -89,9 +60,35 @@ bool needs(const Image& user, const Image& library) {
 
 }  // namespace
 
+std::vector<AddressRange> Image::rangesOf(ElfW(Word) type, ElfW(Word) flags) const {
+    std::vector<AddressRange> ranges;
+    for (const ElfW(Phdr) & segment : segments) {
+        if (segment.p_type == type && (segment.p_flags & flags) == flags) {
+            ranges.push_back({bias + segment.p_vaddr, bias + segment.p_vaddr + segment.p_memsz});
+        }
+    }
+    return ranges;
+}
+
+std::vector<std::uintptr_t> Image::dynamicEntries(ElfW(Sxword) tag) const {
+    std::vector<std::uintptr_t> values;
+    for (const AddressRange section : rangesOf(PT_DYNAMIC)) {
+        for (const auto* entry = reinterpret_cast<const ElfW(Dyn)*>(section.begin);
+             entry->d_tag != DT_NULL; ++entry) {
+            if (entry->d_tag == tag) {
+                values.push_back(entry->d_un.d_val);
+            }
+        }
+    }
+    return values;
+}
+
 std::vector<Image> loadedImages() {
     std::vector<Image> images;
-    forEachLoadedFile([&](const dl_phdr_info& file) { images.push_back(imageOf(file)); });
+    forEachLoadedFile([&](const dl_phdr_info& file) {
+        images.push_back(
+            {file.dlpi_name, rangeOf(file), file.dlpi_addr, {file.dlpi_phdr, file.dlpi_phnum}});
+    });
     return images;
 }
 
@@ -106,13 +103,13 @@ std::vector<std::string> reasonsToStayMapped(std::string_view path, void* handle
     const std::vector<Image> images = loadedImages();
     const Image& image = *std::ranges::find(images, path, &Image::path);
     std::vector<std::string> reasons;
-    for (const std::uintptr_t flags : dynamicEntries(image, DT_FLAGS_1)) {
+    for (const std::uintptr_t flags : image.dynamicEntries(DT_FLAGS_1)) {
         if ((flags & DF_1_NODELETE) != 0) {
             reasons.emplace_back("it was linked with -z nodelete");
         }
     }
     for (const ElfW(Sym) & symbol : definedSymbols(image)) {
-        const char* name = dynamicTable<char>(image, DT_STRTAB) + symbol.st_name;
+        const char* name = image.dynamicTable<char>(DT_STRTAB) + symbol.st_name;
         if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE &&
             image.range.contains(dlsym(handle, name))) {
             reasons.push_back(

@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,20 @@ struct Image {
     std::string path;  // Empty for the executable.
     AddressRange range;
     std::uintptr_t bias = 0;
-    const ElfW(Dyn) * dynamic = nullptr;
+    std::span<const ElfW(Phdr)> segments;
+
+    /// Where those segments lie that have the type and all the flags.
+    std::vector<AddressRange> rangesOf(ElfW(Word) type, ElfW(Word) flags = 0) const;
+    std::vector<std::uintptr_t> dynamicEntries(ElfW(Sxword) tag) const;
+
+    /// glibc has already added the load address to these, except in the kernel's read-only vDSO.
+    template <class T>
+    const T* dynamicTable(ElfW(Sxword) tag) const {
+        const std::vector<std::uintptr_t> values = dynamicEntries(tag);
+        return values.empty()
+                   ? nullptr
+                   : reinterpret_cast<const T*>(values[0] + (values[0] < bias ? bias : 0));
+    }
 };
 
 std::vector<Image> loadedImages();

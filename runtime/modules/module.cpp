@@ -13,8 +13,8 @@
 #include <miniobjc/scopes.hpp>
 
 #include "core/base/cleanup.hpp"
-#include "core/base/copies.hpp"
 #include "core/base/errors.hpp"
+#include "core/base/loaded_files.hpp"
 #include "core/base/lock.hpp"
 #include "modules/image.hpp"
 #include "modules/provenance.hpp"
@@ -28,8 +28,7 @@ struct detail::LoadedModule {
     std::string path;
     void* handle = nullptr;
     std::optional<AddressRange> range;
-    bool hasFailed =
-        false;  // To start. Nobody has a Module for it, and it is still to be unloaded.
+    bool hasFailed = false;  // To start. It has no Module, and is still to be unloaded.
 };
 
 namespace {
@@ -81,7 +80,8 @@ std::string realPathOf(const std::string& given) {
 void keepDependencies(const std::vector<Image>& before) {
     for (const Image& image : loadedImages()) {
         const auto isSame = [&](const Image& old) { return old.range.begin == image.range.begin; };
-        if (std::none_of(before.begin(), before.end(), isSame) && !isInAnyModule(image.dynamic)) {
+        if (std::none_of(before.begin(), before.end(), isSame) &&
+            !isInAnyModule(reinterpret_cast<const void*>(image.range.begin))) {
             dlopen(image.path.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
         }
     }
@@ -176,28 +176,29 @@ std::vector<std::string> Module::blockers() const {
 }
 
 bool Module::unload() {
-    return loaded_ == nullptr || reportingErrors([&] {
-               const std::lock_guard changing(changeMutex());
-               const std::string path = loaded_->path;
-               std::string list;
-               for (const std::string& blocker : blockersOf(*loaded_)) {
-                   list += "\n  - " + blocker;
-               }
-               if (!list.empty()) {
-                   refuse(ErrorKind::ModuleInUse, "the module {} cannot be unloaded:{}", path,
-                          list);
-               }
-               const bool isGone = undoAndClose(*loaded_);
-               loaded_ = nullptr;
-               if (!isGone) {
-                   refuse(ErrorKind::ModuleInUse,
-                          "all that {} registered is undone, but the loader keeps it mapped. Has "
-                          "someone else opened "
-                          "it, or does a live thread have one of its thread_local objects?",
-                          path);
-               }
-               return true;
-           });
+    if (loaded_ == nullptr) {
+        return true;
+    }
+    return reportingErrors([&] {
+        const std::lock_guard changing(changeMutex());
+        const std::string path = loaded_->path;
+        std::string list;
+        for (const std::string& blocker : blockersOf(*loaded_)) {
+            list += "\n  - " + blocker;
+        }
+        if (!list.empty()) {
+            refuse(ErrorKind::ModuleInUse, "the module {} cannot be unloaded:{}", path, list);
+        }
+        const bool isGone = undoAndClose(*loaded_);
+        loaded_ = nullptr;
+        if (!isGone) {
+            refuse(ErrorKind::ModuleInUse,
+                   "all that {} registered is undone, but the loader keeps it mapped. Has someone "
+                   "else opened it, or does a live thread have one of its thread_local objects?",
+                   path);
+        }
+        return true;
+    });
 }
 
 }  // namespace miniobjc

@@ -4,7 +4,7 @@
 
 namespace miniobjc::runtime {
 
-/// Where a library lies in memory.
+/// Where a library, a segment or a stack lies in memory.
 struct AddressRange {
     std::uintptr_t begin = 0;
     std::uintptr_t end = 0;

@@ -1,5 +1,4 @@
-#include "core/base/copies.hpp"
-
+// Two copies of the runtime in one process would each have classes that the other cannot use.
 #include <utility>
 #include <vector>
 

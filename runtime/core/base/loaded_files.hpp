@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "core/base/cleanup.hpp"
@@ -49,5 +50,8 @@ inline const char* findNote(const dl_phdr_info& file, std::string_view name) noe
     }
     return nullptr;
 }
+
+/// A sentence that says where the copies of the runtime are, or "" if there is only one.
+MINIOBJC_EXPORT std::string describeCopiesOfRuntime();
 
 }  // namespace miniobjc::runtime

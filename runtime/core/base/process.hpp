@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "core/base/address_range.hpp"
 #include "core/base/errors.hpp"
 
 namespace miniobjc::runtime {
@@ -28,6 +29,18 @@ inline pthread_key_t makeThreadExitKey(void (*destructor)(void* value)) {
         fatal("the process has run out of thread-specific keys");
     }
     return key;
+}
+
+/// Empty if it is not known.
+inline AddressRange stackOfThisThread() noexcept {
+    void* bottom = nullptr;
+    std::size_t size = 0;
+    if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    const auto begin = reinterpret_cast<std::uintptr_t>(bottom);
+    return {begin, begin + size};
 }
 
 /// Any of the three may be null.

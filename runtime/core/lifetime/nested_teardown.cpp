@@ -1,7 +1,5 @@
 #include "core/lifetime/nested_teardown.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <new>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "core/base/cleanup.hpp"
+#include "core/base/process.hpp"
 #include "core/lifetime/instance_memory.hpp"
 
 namespace miniobjc::runtime {
@@ -81,15 +80,13 @@ void runDeepest(Teardown first) {
 }  // namespace
 
 [[gnu::noinline]] bool isStackLow() noexcept {
-    static constinit thread_local void* bottom = nullptr;
-    static constinit thread_local std::size_t size = 0;
-    if (pthread_attr_t attributes;
-        size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
+    static constinit thread_local AddressRange stack;
+    if (stack.end == 0) {
+        stack = stackOfThisThread();
     }
-    const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
-                                reinterpret_cast<std::uintptr_t>(bottom);
+    const std::size_t size = stack.end - stack.begin;
+    const std::size_t left =
+        reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - stack.begin;
     constexpr std::size_t leastForDeallocs = 64 << 10;
     constexpr std::size_t mostForDeallocs = 256 << 10;
     // Outside the thread's stack, this is a coroutine's, whose size nobody knows.
