@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "inspect/die.hpp"
+#include "modules/die.hpp"
 
 namespace miniobjc::runtime {
 

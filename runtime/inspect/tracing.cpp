@@ -2,6 +2,7 @@
 // filters it, and hands it to a sink.
 #include "inspect/tracing.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,6 +21,7 @@
 #include "inspect/open_sends.hpp"
 #include "inspect/print_watch.hpp"
 #include "inspect/trace_sink.hpp"
+#include "modules/libdw.hpp"
 #include "startup.hpp"
 
 namespace miniobjc::runtime {
@@ -306,7 +308,10 @@ void startTracing() {
         startRecording(destination);
     }
     if (tracing().sink != nullptr) {
-        libdw();  // Now, since events come with locks held.
+        if (libdw() == nullptr) {  // Opened now, since events come with locks held.
+            log("This trace has no source lines or function names, which need elfutils' libdw: {}",
+                dlerror());
+        }
         // So that a program's own lines fall between the right events.
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
         std::atexit(endTracing);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "inspect/debug_info.hpp"
 #include "inspect/fields.hpp"
 #include "inspect/shapes.hpp"
+#include "modules/debug_info.hpp"
 
 namespace miniobjc::runtime {
 

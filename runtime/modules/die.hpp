@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inspect/libdw.hpp"
+#include "modules/libdw.hpp"
 
 namespace miniobjc::runtime {
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inspect/die.hpp"
+#include "modules/die.hpp"
 
 namespace miniobjc::runtime {
 

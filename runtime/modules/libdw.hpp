@@ -1,7 +1,8 @@
 // elfutils' libdw, which reads debug information. It brings five libraries with it, so we do not
-// link it: it is opened when a trace begins, and called through this table.
+// link it: it is opened when first needed, and called through this table.
 #pragma once
 
+#include <dlfcn.h>
 #include <elfutils/libdwfl.h>
 
 namespace miniobjc::runtime {
@@ -39,13 +40,27 @@ namespace miniobjc::runtime {
     FUNCTION(dwfl_standard_find_debuginfo)
 
 struct Libdw {
-#define DECLARE_FUNCTION(name) decltype(&::name) name = nullptr;
-    MINIOBJC_LIBDW_FUNCTIONS(DECLARE_FUNCTION)
-#undef DECLARE_FUNCTION
+    void* library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
+    bool isWhole = library != nullptr;
+
+#define FIND_FUNCTION(name) \
+    decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name));
+    MINIOBJC_LIBDW_FUNCTIONS(FIND_FUNCTION)
+#undef FIND_FUNCTION
+
+private:
+    void* find(const char* name) noexcept {
+        void* function = isWhole ? dlsym(library, name) : nullptr;
+        isWhole = function != nullptr;
+        return function;
+    }
 };
 
-/// Null on a machine without it, which the first call logs.
+/// Null on a machine without it. After the first call, dlerror says why.
 /// Locking: the first call takes the loader's lock, so its caller holds none of ours.
-const Libdw* libdw();
+inline const Libdw* libdw() {
+    static const Libdw functions;
+    return functions.isWhole ? &functions : nullptr;
+}
 
 }  // namespace miniobjc::runtime

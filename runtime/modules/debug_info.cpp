@@ -1,4 +1,4 @@
-#include "inspect/debug_info.hpp"
+#include "modules/debug_info.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,7 +7,7 @@ namespace miniobjc::runtime {
 namespace {
 
 /// Debug information that was split off is beside the file, or is filed under its build ID. The
-/// standard search would go on to ask a debuginfod server, while the traced program waits.
+/// standard search would go on to ask a debuginfod server, while the program waits.
 int findDebugFile(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr base,
                   const char* path, const char* link, GElf_Word checksum, char** found) {
     std::error_code ignored;
