@@ -138,8 +138,7 @@ void runtime::startReports() {
     }
     if (isAskedFor("MINIOBJC_LEAKS")) {
         trackObjects();
-        std::atexit(
-            printAtExit);  // The first to be registered, so it runs after static destructors.
+        std::atexit(printAtExit);  // Registered first, so it runs after static destructors.
     }
 }
 

@@ -7,6 +7,7 @@
 #include "core/base/encoding.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/cxx_type.hpp"
+#include "inspect/references.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -17,25 +18,15 @@ std::uintptr_t bitsOf(const void* pointer) noexcept {
     return reinterpret_cast<std::uintptr_t>(pointer);
 }
 
-Hold holdOf(const objc_ivar& ivar, const class_rw_t& data) {
-    if (ivar.ownership != Ownership::Unknown) {
-        return ivar.ownership == Ownership::Strong ? Hold::Strong
-               : ivar.ownership == Ownership::Weak ? Hold::Weak
-                                                   : Hold::Unsafe;
-    }
+Hold holdOfIvar(const objc_ivar& ivar, const class_rw_t& data) {
     // Without ARC, only an `assign` property is sure. The others are as good as their setters.
-    for (const objc_property& property : data.properties) {
-        bool isOfIvar = false;
-        bool mayOwn = false;
-        for (const auto& [name, value] : parseAttributes(property.attributes)) {
-            isOfIvar |= name == "V" && value == ivar.name;
-            mayOwn |= name == "&" || name == "C" || name == "R";
-        }
-        if (isOfIvar && !mayOwn) {
-            return Hold::Unsafe;
-        }
-    }
-    return Hold::Unknown;
+    const auto isAssign = [](const std::string& letters) {
+        return letters.find_first_of("&CR") == std::string::npos;
+    };
+    return ivar.ownership == Ownership::Unknown &&
+                   std::ranges::any_of(attributesBehind(ivar, data), isAssign)
+               ? Hold::Unsafe
+               : holdOf(ivar.ownership);
 }
 
 bool isValueClass(std::string_view name) {
@@ -67,7 +58,7 @@ void ObjectReader::addIvars(Class cls, Layout& layout) {
         }
         const std::string name = ivar.name.substr(ivar.name.starts_with('_') ? 1 : 0);
         const bool isWord = ivar.size == sizeof(id) || ivar.cxxType != nullptr;
-        const Hold hold = isWord ? holdOf(ivar, data) : Hold::Unknown;
+        const Hold hold = isWord ? holdOfIvar(ivar, data) : Hold::Unknown;
         if (ivar.cxxType != nullptr && (hold == Hold::Strong || hold == Hold::Weak)) {
             shape = &shapeOfEncoding("@");
         }
@@ -78,7 +69,7 @@ void ObjectReader::addIvars(Class cls, Layout& layout) {
             if (shape->kind == Shape::Opaque && word.offset - ivar.offset < ivar.size) {
                 parts.push_back({{fmt::format("{}+{}", name, word.offset - ivar.offset),
                                   word.offset, &shapeOfEncoding("@")},
-                                 word.ownership == Ownership::Weak ? Hold::Weak : Hold::Strong});
+                                 holdOf(word.ownership)});
             }
         }
     }

@@ -9,6 +9,7 @@
 
 #include "calls/method_shape.hpp"
 #include "core/classes/registry.hpp"
+#include "core/cxx/definition_checks.hpp"
 #include "core/cxx/unsettled.hpp"
 #include "core/lifetime/associations.hpp"
 #include "reflection/parts.hpp"
@@ -21,22 +22,10 @@ namespace {
 using References = std::vector<HeldReference>;
 using detail::Source;
 
-/// An ivar whose ownership is not known gives no sign that it retains.
-Strength strengthOf(Ownership ownership) noexcept {
-    return ownership == Ownership::Strong ? Strength::Strong
-           : ownership == Ownership::Weak ? Strength::Weak
-                                          : Strength::Unretained;
-}
-
-Strength strengthOf(detail::Storage storage) noexcept {
-    return storage == detail::Storage::Strong ? Strength::Strong
-           : storage == detail::Storage::Weak ? Strength::Weak
-                                              : Strength::Unretained;
-}
-
-void add(References& found, std::string label, id target, Strength strength) {
+/// What gives no sign that it retains is taken not to.
+void add(References& found, std::string label, id target, Hold hold) {
     if (target != nil) {
-        found.push_back({std::move(label), target, strength});
+        found.push_back({std::move(label), target, hold != Hold::Unknown ? hold : Hold::Unsafe});
     }
 }
 
@@ -131,9 +120,9 @@ public:
                 const Getter* from = nullptr) {
         if (const detail::Composition* holder = findHolder(type)) {
             id target = wordAt(value, 0);
-            const Strength strength = strengthOf(holder->storage);
-            if (from == nullptr || (strength == Strength::Strong && from->keepsAlive(target))) {
-                add(found_, label, target, strength);
+            const Hold hold = holdOf(ownershipOf(holder->storage));
+            if (from == nullptr || (hold == Hold::Strong && from->keepsAlive(target))) {
+                add(found_, label, target, hold);
             }
         } else if (isWorthSearching(type)) {
             const TypeKind kind = kindOf(type);
@@ -186,14 +175,8 @@ std::string labelAt(const class_rw_t& data, std::size_t offset) {
 
 /// Without ARC, all that says that an ivar owns its object is a `retain` or `copy` property.
 bool isOwnedByProperty(const class_rw_t& data, const objc_ivar& ivar) {
-    return std::any_of(data.properties.begin(), data.properties.end(), [&](const auto& property) {
-        bool owns = false;
-        bool isOfIvar = false;
-        for (const auto& [name, value] : parseAttributes(property.attributes)) {
-            owns |= name == "&" || name == "C";
-            isOfIvar |= name == "V" && value == ivar.name;
-        }
-        return owns && isOfIvar;
+    return std::ranges::any_of(attributesBehind(ivar, data), [](const std::string& letters) {
+        return letters.find_first_of("&C") != std::string::npos;
     });
 }
 
@@ -204,8 +187,7 @@ bool isCompound(const objc_ivar& ivar) noexcept {
 void addOwnReferences(id object, Class cls, References& found) {
     const class_rw_t& data = *cls->data();
     for (const OwnedWord& word : data.ownedWords) {
-        add(found, labelAt(data, word.offset), wordAt(object, word.offset),
-            strengthOf(word.ownership));
+        add(found, labelAt(data, word.offset), wordAt(object, word.offset), holdOf(word.ownership));
     }
     for (const objc_ivar& ivar : data.ivars) {
         if (isCompound(ivar) && !isUnsettled(object)) {  // An unbuilt map cannot be walked.
@@ -216,14 +198,14 @@ void addOwnReferences(id object, Class cls, References& found) {
             const bool isOwned =
                 ivar.ownership == Ownership::Unknown && isOwnedByProperty(data, ivar);
             add(found, labelOf(ivar), wordAt(object, ivar.offset),
-                isOwned ? Strength::Strong : strengthOf(ivar.ownership));
+                isOwned ? Hold::Strong : holdOf(ivar.ownership));
         }
     }
     if (const ListReferences list = heldObjectsOf(cls)) {
         StrongReferences held;
         list(object, held);
         for (StrongReference& each : held) {
-            add(found, std::move(each.label), each.target, Strength::Strong);
+            add(found, std::move(each.label), each.target, Hold::Strong);
         }
     }
 }
@@ -284,14 +266,36 @@ void searchBehind(id object, const Suspect& suspect, References& found) {
 
 }  // namespace
 
+Hold holdOf(Ownership ownership) noexcept {
+    return ownership == Ownership::Strong       ? Hold::Strong
+           : ownership == Ownership::Weak       ? Hold::Weak
+           : ownership == Ownership::Unretained ? Hold::Unsafe
+                                                : Hold::Unknown;
+}
+
+std::vector<std::string> attributesBehind(const objc_ivar& ivar, const class_rw_t& data) {
+    std::vector<std::string> found;
+    for (const objc_property& property : data.properties) {
+        std::string letters;
+        bool isOfIvar = false;
+        for (const auto& [name, value] : parseAttributes(property.attributes)) {
+            letters += name.size() == 1 ? name : "";
+            isOfIvar |= name == "V" && value == ivar.name;
+        }
+        if (isOfIvar) {
+            found.push_back(std::move(letters));
+        }
+    }
+    return found;
+}
+
 std::vector<HeldReference> referencesOf(id object) {
     References found;
     if (!isWhole(object)) {
         return found;
     }
     for (const AssociationEntry& entry : associationsOf(object)) {
-        add(found, ".(association)", entry.value,
-            entry.ownsValue ? Strength::Strong : Strength::Unretained);
+        add(found, ".(association)", entry.value, entry.ownsValue ? Hold::Strong : Hold::Unsafe);
     }
     const std::lock_guard guard(runtimeLock);
     for (Class cls = object->getIsa(); cls != Nil; cls = cls->superclass) {
@@ -315,7 +319,7 @@ std::vector<HeldReference> referencesBehindGetters(id object) {
             // A getter that cannot answer just now is no reason to give no report.
         }
     }
-    std::erase_if(found, [](const auto& each) { return each.strength != Strength::Strong; });
+    std::erase_if(found, [](const auto& each) { return each.hold != Hold::Strong; });
     return found;
 }
 

@@ -4,17 +4,21 @@
 #include <string>
 #include <vector>
 
-#include <objc/objc.h>
+#include "core/classes/objc_class.hpp"
+#include "inspect/fields.hpp"
 
 namespace miniobjc::runtime {
-
-enum class Strength { Strong, Weak, Unretained };
 
 struct HeldReference {
     std::string label;  // Follows the owner's name in a path: ".child", ".slots[2].owner".
     id target;          // Never nil. It is only an address: look it up, and never read it.
-    Strength strength;
+    Hold hold;
 };
+
+/// What an ivar's own declaration says. Without ARC, that is nothing.
+Hold holdOf(Ownership ownership) noexcept;
+/// For each property that the ivar backs, the letters of its attributes: "T&NV".
+std::vector<std::string> attributesBehind(const objc_ivar& ivar, const class_rw_t& data);
 
 /// Those in ivars, associations and collections, and inside structs and containers. It sends no
 /// message and retains nothing. An object that is being destroyed has none.

@@ -69,7 +69,7 @@ Graph graphOf(const std::vector<Citizen>& citizens, const HiddenReferences& hidd
         hidden.addTo(references, citizen.object);
         for (HeldReference& reference : references) {
             const auto target = indexes.find(reference.target);
-            if (reference.strength == Strength::Strong && target != indexes.end()) {
+            if (reference.hold == Hold::Strong && target != indexes.end()) {
                 edges.push_back({std::move(reference.label), target->second});
             }
         }

@@ -103,8 +103,8 @@ public:
             live_[disguise(event.object)] = names.of(event.object);
         } else if (event.kind == Trace::ClassDisposed) {
             known_.erase(event.cls);
-            if (event.cls->metaclass()->data()->nonMetaClass ==
-                event.cls) {  // A duplicate shares it.
+            // A duplicate shares its original's metaclass.
+            if (event.cls->metaclass()->data()->nonMetaClass == event.cls) {
                 known_.erase(event.cls->metaclass());
             }
         } else if (event.kind == Trace::Freed || event.kind == Trace::ClearDeallocating) {

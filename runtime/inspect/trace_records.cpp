@@ -12,6 +12,8 @@
 namespace miniobjc::runtime {
 namespace {
 
+constexpr std::array holdNames{"", "strong", "weak", "unsafe"};
+
 Json namesOf(const std::vector<SEL>& selectors) {
     Json names = Json::array();
     for (SEL selector : selectors) {
@@ -27,7 +29,6 @@ std::string hex(std::uintptr_t word) {
 }
 
 Json describeChange(const ThingChange& change) {
-    constexpr std::array holds{"", "strong", "weak", "unsafe"};
     Json record{{"type", "memory"}, {"thing", change.thing}};
     if (change.call) {
         record["thread"] = change.call->thread;
@@ -42,7 +43,7 @@ Json describeChange(const ThingChange& change) {
         entry["name"] = field.name;
         entry[field.to.empty() ? "value" : "to"] = field.to.empty() ? field.value : field.to;
         if (field.hold != Hold::Unknown) {
-            entry["hold"] = holds[static_cast<std::size_t>(field.hold)];
+            entry["hold"] = holdNames[static_cast<std::size_t>(field.hold)];
         }
     }
     if (!change.unset.empty()) {
@@ -96,13 +97,12 @@ Json describeState(id object, SideTable& table, const std::vector<AssociationEnt
 
 Json describeReferences(const std::vector<HeldReference>& references,
                         const std::map<std::uintptr_t, std::string>& living) {
-    constexpr std::array holds{"strong", "weak", "unsafe"};
     Json list = Json::array();
     for (const HeldReference& reference : references) {
         if (const auto target = living.find(disguise(reference.target)); target != living.end()) {
             list.push_back({{"name", reference.label},
                             {"to", target->second},
-                            {"hold", holds[static_cast<std::size_t>(reference.strength)]}});
+                            {"hold", holdNames[static_cast<std::size_t>(reference.hold)]}});
         }
     }
     return list;

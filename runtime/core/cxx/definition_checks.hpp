@@ -1,7 +1,9 @@
-// Checks that the parts of the C++ door share.
+// What the parts of the C++ door share.
 #pragma once
 
 #include <string_view>
+
+#include <miniobjc/detail/definition.hpp>
 
 #include "core/base/errors.hpp"
 #include "core/classes/objc_class.hpp"
@@ -24,6 +26,12 @@ inline void requireUsableKey(std::string_view what, std::string_view name) {
                "'{}' cannot be the name of a {}: a key has no '.' or ':', and no '@' in front",
                name, what);
     }
+}
+
+inline Ownership ownershipOf(detail::Storage storage) noexcept {
+    return storage == detail::Storage::Strong ? Ownership::Strong
+           : storage == detail::Storage::Weak ? Ownership::Weak
+                                              : Ownership::Unretained;
 }
 
 /// Whether every instance of `cls` is of the C++ type. A duplicate class has its original's type.

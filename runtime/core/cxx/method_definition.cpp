@@ -98,12 +98,6 @@ bool waitsForClass(Site& site, Info info, const void* origin, Define define) {
     return true;
 }
 
-Ownership ownershipOf(Storage storage) noexcept {
-    return storage == Storage::Strong ? Ownership::Strong
-           : storage == Storage::Weak ? Ownership::Weak
-                                      : Ownership::Unretained;
-}
-
 /// As clang writes it for an ivar: an object's type names its class.
 std::string typeOf(const PropertyInfo& property) {
     Class cls = property.objectType != nullptr ? recordOf(*property.objectType).cls.load() : Nil;
