@@ -2,8 +2,7 @@
 // The class's own are one list, and each category or later addition puts another in front.
 //
 //     one list:   list_array_tt --> | head | element | element |
-//     several:    list_array_tt --> | count | list | list | list |     (and the word's low bit is
-//     1)
+//     several:    list_array_tt --> | count | list | list | list |     (the word's low bit is 1)
 //
 // A list never moves, so the address of an element can be a user's handle to it.
 #pragma once

@@ -5,6 +5,7 @@
 
 #include "core/classes/objc_class.hpp"
 #include "core/cxx/waiting_work.hpp"
+#include "core/lifetime/construction.hpp"
 
 namespace miniobjc::runtime {
 
@@ -23,14 +24,6 @@ inline Class definedClass(const CxxType& type) {
     Class cls = type.cls;
     if (cls == Nil) [[unlikely]] {
         return requireClassOf(type);
-    }
-    return cls;
-}
-
-/// The nearest class that was defined for a C++ type.
-inline Class cxxClassOf(Class cls) noexcept {
-    while (cls != Nil && cls->data()->cxxType == nullptr) {
-        cls = cls->superclass;
     }
     return cls;
 }

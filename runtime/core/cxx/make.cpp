@@ -3,7 +3,6 @@
 
 #include "core/base/cleanup.hpp"
 #include "core/cxx/cxx_class.hpp"
-#include "core/cxx/unsettled.hpp"
 #include "core/lifetime/construction.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/messaging/initialize.hpp"

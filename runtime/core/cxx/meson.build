@@ -3,7 +3,6 @@ core_sources += files(
   'builtin_class.cpp',
   'class_definition.cpp',
   'class_handle.cpp',
-  'cxx_class.cpp',
   'cxx_type.cpp',
   'error_trap.cpp',
   'make.cpp',
@@ -15,7 +14,6 @@ core_sources += files(
   'typed_imp.cpp',
   'typed_selector.cpp',
   'typed_send.cpp',
-  'unsettled.cpp',
   'waiting_work.cpp',
   'wire.cpp',
 )

@@ -78,8 +78,7 @@ Class ownClassOf(id object) {
         objc_setAssociatedObject(
             object, cls, toId(make<ClassOwnership>(object, cls)),
             OBJC_ASSOCIATION_RETAIN_NONATOMIC | _OBJC_ASSOCIATION_SYSTEM_OBJECT);
-        if (!hooks.moveToOwnClass(object, present,
-                                  cls)) {  // Another thread has moved it meanwhile.
+        if (!hooks.moveToOwnClass(object, present, cls)) {  // Another thread has moved it.
             objc_setAssociatedObject(object, cls, nil, OBJC_ASSOCIATION_ASSIGN);
             cls = findOwnClass(object);
         }

@@ -59,8 +59,7 @@ void checkSet(id object, objc_AssociationPolicy policy) {
         case OBJC_ASSOCIATION_RETAIN:
         case OBJC_ASSOCIATION_COPY:
             break;
-        default:  // Other mixtures of the bits would have the getter leak or over-release the
-                  // value.
+        default:  // With other mixtures of the bits, the getter would leak or over-release.
             refuse(ErrorKind::InvalidArgument,
                    "objc_setAssociatedObject: {} is not an OBJC_ASSOCIATION_ policy", policy);
     }

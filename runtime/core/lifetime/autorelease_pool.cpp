@@ -213,8 +213,7 @@ bool reportsMissingPools() {
 id autoreleaseResult(id object, std::uintptr_t caller) {
     const std::size_t before = pools.additions();
     object = objc_autorelease(object);
-    const bool isInPool =
-        pools.additions() != before;  // A class's own autorelease may do anything.
+    const bool isInPool = pools.additions() != before;  // An override may do anything.
     lastReturned = {isInPool ? object : nil, caller};
     return object;
 }

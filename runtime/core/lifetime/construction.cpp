@@ -12,6 +12,7 @@
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/cxx_class.hpp"
+#include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "core/lifetime/teardown.hpp"
@@ -102,6 +103,15 @@ void fixUpCopiedIvars(id copy, id original, Class cls) {
 }
 
 }  // namespace
+
+void setUnsettled(id object, bool isSet) noexcept {
+    for (isa_t seen = object->isa.load(); ((seen.bits() & detail::isaUnsettled) != 0) != isSet;) {
+        if (compareAndSwapIsa(object, seen,
+                              std::bit_cast<isa_t>(seen.bits() ^ detail::isaUnsettled))) {
+            return;
+        }
+    }
+}
 
 bool callConstructor(id object, Class cls) {
     Method constructor = cls->data()->cxxConstruct;

@@ -9,6 +9,28 @@
 
 namespace miniobjc::runtime {
 
+/// The nearest class that was defined for a C++ type.
+inline Class cxxClassOf(Class cls) noexcept {
+    while (cls != Nil && cls->data()->cxxType == nullptr) {
+        cls = cls->superclass;
+    }
+    return cls;
+}
+
+inline bool hasUsersCxxType(Class cls) noexcept {
+    cls = cxxClassOf(cls);
+    return cls != Nil && !cls->hasAny(ClassFlag::Builtin);
+}
+
+/// Whether instances of `cls` have C++ members on more than one level. Only those are ever
+/// unsettled; see isa.hpp.
+inline bool isBuiltInStages(Class cls) noexcept {
+    return cls->data()->cxxType == nullptr ||
+           (!cls->hasAny(ClassFlag::Builtin) && cls->superclass.load()->data()->cxxType != nullptr);
+}
+
+void setUnsettled(id object, bool isSet) noexcept;
+
 /// Calls the .cxx_construct of `cls` itself. False if that has failed.
 bool callConstructor(id object, Class cls);
 

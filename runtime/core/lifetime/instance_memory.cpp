@@ -1,9 +1,20 @@
 #include "core/lifetime/instance_memory.hpp"
 
 #include "core/base/cleanup.hpp"
+#include "core/lifetime/change_class.hpp"
+#include "core/lifetime/construction.hpp"
 #include "core/lifetime/side_table.hpp"
 
 namespace miniobjc::runtime {
+
+void failIfStillHeld(id object, Class cls) noexcept {
+    if (hasUsersCxxType(cls)) {
+        fatal(
+            "the {} at {} has been destroyed, but a Ref that was made during its teardown still "
+            "holds it. Nothing can save an object after its last release",
+            withoutHiddenSubclasses(cls)->name(), static_cast<void*>(object));
+    }
+}
 
 void retireUnusualInstance(id object, Class cls) noexcept {
     LockedSideTable(object)->oddSizes.take(disguise(object));

@@ -10,7 +10,6 @@
 #include "core/base/encoding.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
-#include "core/cxx/unsettled.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 
@@ -41,6 +40,7 @@ inline void enrolInstance(Class cls) noexcept {
     }
 }
 
+[[gnu::cold]] void failIfStillHeld(id object, Class cls) noexcept;
 void retireUnusualInstance(id object, Class cls) noexcept;
 
 inline void retireInstance(id object, isa_t isa) noexcept {

@@ -5,6 +5,12 @@
 //  +----------+----+----+----+--------+---------------------------+---+---+---+
 //  | extra_rc | sc | de | wr | magic  |         shiftcls          | c | a | n |
 //  +----------+----+----+----+--------+---------------------------+---+---+---+
+//                              111u11
+//                                 ^ bit 49
+//
+// Bit 49 is the one zero in magic's 0x3b, and we use it as "unsettled". It is set while the C++
+// constructors or destructors of an object run, if some of its members may be there and others not.
+// A typed send then does not reach an override that would use the missing ones.
 //
 // AArch64 Linux has 48-bit addresses, so there shiftcls takes bit 47 from magic.
 #pragma once

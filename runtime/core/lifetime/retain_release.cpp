@@ -14,7 +14,7 @@
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/classes/selector.hpp"
-#include "core/cxx/unsettled.hpp"
+#include "core/lifetime/construction.hpp"
 #include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/nested_teardown.hpp"
 #include "core/lifetime/side_table.hpp"
@@ -42,6 +42,15 @@ void setSideCount(id object, SideCount& side, std::uintptr_t extra) noexcept {
 
 bool isImmortal(isa_t isa) noexcept {
     return !isa.nonpointer && isa.cls()->hasAny(ClassFlag::Immortal);
+}
+
+/// A dying C++ object goes on counting, so that a Ref which outlasts it is noticed.
+[[gnu::cold]] id retainWhileDying(id object) noexcept {
+    isa_t seen = object->isa.load();
+    while (hasUsersCxxType(seen.cls()) && seen.extra_rc < isa_t::maxExtraCount - 1 &&
+           !replaceIsa(object, seen, withExtraCount(seen, seen.extra_rc + 1), Trace::Retained)) {
+    }
+    return object;
 }
 
 /// Until +initialize has finished we cannot know, since it may add methods.

@@ -28,6 +28,9 @@ struct SideTable {
 
 MINIOBJC_EXPORT SideTable& sideTableOf(const void* address) noexcept;
 
+/// Locking: the caller holds the object's stripe.
+void zeroWeakReferences(id object) noexcept;
+
 /// Holds an object's stripe, unless this thread has it already: a weak load retains under the lock,
 /// and that retain may need the table too.
 class LockedSideTable {

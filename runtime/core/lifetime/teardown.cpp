@@ -4,9 +4,9 @@
 
 #include "core/base/trace.hpp"
 #include "core/lifetime/associations.hpp"
+#include "core/lifetime/construction.hpp"
 #include "core/lifetime/instance_memory.hpp"
 #include "core/lifetime/side_table.hpp"
-#include "core/lifetime/weak.hpp"
 #include "core/messaging/lookup.hpp"
 
 using namespace miniobjc::runtime;

@@ -1,5 +1,8 @@
-#include "core/lifetime/weak.hpp"
-
+// Weak references. The side table lists, for each object, the variables that point to it weakly.
+//
+// A load retains the object under its stripe's lock, and teardown zeroes the variables under the
+// same lock before the memory is freed. So a load either finds nil, or finds memory that is still
+// there; and then its retain fails if the last release has already happened.
 #include <atomic>
 #include <mutex>
 #include <optional>
@@ -111,6 +114,7 @@ bool unregisterVariable(id object, id* location, id* successor = nullptr) noexce
 /// tagged pointer, nothing is locked.
 template <class Use>
 auto withReferent(id* location, const Use& use) {
+    requireNonNull(location, "the location of a weak variable");
     id object = variableAt(location).load();
     while (isInMemory(object)) {
         const std::lock_guard guard(sideTableOf(object).lock);
@@ -232,7 +236,6 @@ id objc_storeWeakOrNil(id* location, id object) {
 
 id objc_loadWeakRetained(id* location) {
     return reportingErrors([&] {
-        requireNonNull(location, "the location of a weak variable");
         return withReferent(location, [](id object) {
             return !isInMemory(object) || tryRetainUnderLock(object) ? object : nil;
         });
@@ -245,7 +248,6 @@ id objc_loadWeak(id* location) {
 
 void objc_destroyWeak(id* location) {
     reportingErrors([&] {
-        requireNonNull(location, "the location of a weak variable");
         withReferent(location, [&](id object) {
             if (isInMemory(object)) {
                 unregisterVariable(object, location);
@@ -262,7 +264,6 @@ void objc_copyWeak(id* destination, id* source) {
 void objc_moveWeak(id* destination, id* source) {
     reportingErrors([&] {
         requireNonNull(destination, "the location of a weak variable");
-        requireNonNull(source, "the location of a weak variable");
         withReferent(source, [&](id object) {
             if (isInMemory(object) && !unregisterVariable(object, source, destination)) {
                 object = nil;  // Nothing would ever zero it.
