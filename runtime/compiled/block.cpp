@@ -46,18 +46,6 @@ std::size_t alignmentLike(const void* original, std::size_t size) noexcept {
 
 // ---- Blocks
 
-/// Beside the count in `references`: the block has had a weak reference or an association.
-constexpr std::uint32_t isInTables = 1U << 31;
-
-constexpr std::uint32_t countIn(std::uint32_t references) noexcept {
-    return references & ~isInTables;
-}
-
-/// Returns the count.
-std::uint32_t noteInTables(Block& block) noexcept {
-    return countIn(std::atomic_ref(block.references).fetch_or(isInTables));
-}
-
 /// Null if there is no memory for it.
 Block* copyToHeap(const Block& original) {
     const std::size_t size = original.descriptor->size;
@@ -86,7 +74,7 @@ bool tryRetain(Block& block) noexcept {
     }
     const std::atomic_ref references(block.references);
     std::uint32_t seen = references.load();
-    while (countIn(seen) != 0) {
+    while (seen != 0) {
         if (references.compare_exchange_weak(seen, seen + 1)) {
             trace({.kind = Trace::BlockRetained, .object = reinterpret_cast<id>(&block)});
             return true;
@@ -116,30 +104,16 @@ bool releaseWasLast(Block& block) noexcept {
     trace({.kind = Trace::BlockReleased, .object = reinterpret_cast<id>(&block)});
     const std::atomic_ref references(block.references);
     std::uint32_t seen = references.load();
-    if (seen == 1) {  // With no other owner and no weak reference, nobody can race us.
-        references.store(0, std::memory_order_relaxed);
-        return true;
+    while (seen != 0 && !references.compare_exchange_weak(seen, seen - 1)) {
     }
-    while (countIn(seen) != 0 && !references.compare_exchange_weak(seen, seen - 1)) {
-    }
-    return countIn(seen) == 1;
+    return seen == 1;
 }
 
 bool isDeallocating(Block& block) noexcept {
-    return block.has(BlockFlag::OnHeap) && countIn(std::atomic_ref(block.references).load()) == 0;
+    return block.has(BlockFlag::OnHeap) && std::atomic_ref(block.references).load() == 0;
 }
 
-/// Like any object, it may have associations and weak references. Most blocks have neither.
-void dispose(Block& block) {
-    id object = reinterpret_cast<id>(&block);
-    if (std::atomic_ref(block.references).load() == 0 && block.isa == &_NSConcreteMallocBlock &&
-        !isTracing() && !block.isa->hasAny(ClassFlag::Watched)) {
-        freeBareInstance(object);
-    } else {
-        object_dispose(object);
-    }
-}
-
+/// Like any object, it may have associations and weak references.
 void destroy(Block& block) {
     const TraceScope scope({.kind = Trace::Dealloc, .object = reinterpret_cast<id>(&block)});
     withCleanup(
@@ -148,7 +122,7 @@ void destroy(Block& block) {
                 block.descriptor->destroyCaptures(&block);
             }
         },
-        [&] { dispose(block); });
+        [&] { object_dispose(reinterpret_cast<id>(&block)); });
 }
 
 // ---- __block variables
@@ -315,11 +289,7 @@ void installBlockClasses() {
         .method("_isDeallocating", [](id self, SEL) { return isDeallocating(*asBlock(self)); })
         // These two run under a side table's lock, so they send no further message.
         .method("retainWeakReference", [](id self, SEL) { return tryRetain(*asBlock(self)); })
-        .method("allowsWeakReference",
-                [](id self, SEL) {
-                    return !asBlock(self)->has(BlockFlag::OnHeap) ||
-                           noteInTables(*asBlock(self)) != 0;
-                })
+        .method("allowsWeakReference", [](id self, SEL) { return !isDeallocating(*asBlock(self)); })
         .method("invoke", [](id self, SEL) { callBlock(self); });
     class_addProtocol(&NSBlockClass, objc_getProtocol("NSCopying"));
 
@@ -327,11 +297,6 @@ void installBlockClasses() {
     BuiltinClass(_NSConcreteGlobalBlock, metaclasses[0], "__NSGlobalBlock__", &NSBlockClass);
     BuiltinClass(_NSConcreteStackBlock, metaclasses[1], "__NSStackBlock__", &NSBlockClass);
     BuiltinClass(_NSConcreteMallocBlock, metaclasses[2], "__NSMallocBlock__", &NSBlockClass);
-    hooks.didAssociateWithRawIsa = [](id object) noexcept {
-        if (object->getIsa()->isSubclassOf(&_NSConcreteMallocBlock)) {
-            noteInTables(*asBlock(object));
-        }
-    };
     declareHeldObjects(&_NSConcreteMallocBlock, listCaptures);
 }
 

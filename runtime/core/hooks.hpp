@@ -117,8 +117,6 @@ struct Hooks {
     Hook<void()> didDefineClass = +[] {};
     /// Gives a class that is not RW_REALIZED the rest of its members. Called under Runtime.
     Hook<void(Class cls) noexcept> realizeClass = +[](Class) noexcept {};
-    /// A raw isa has no bit to say so. A block keeps one of its own.
-    Hook<void(id object) noexcept> didAssociateWithRawIsa = +[](id) noexcept {};
     /// The report of an uncaught error needs the stack as it was at the throw.
     Hook<void(const Error& error)> throwError = +[](const Error& error) { throw Error(error); };
 };

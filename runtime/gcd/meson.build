@@ -5,7 +5,6 @@ clang_sources += files(
   'queue.cpp',
   'queue_api.cpp',
   'source.cpp',
-  'task.cpp',
   'waiting.cpp',
   'workers.cpp',
 )

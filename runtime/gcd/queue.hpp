@@ -6,14 +6,27 @@
 // it goes to a pool, to the main thread, or back to the dispatch_sync that it stands for.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "gcd/futex.hpp"
-#include "gcd/object.hpp"
+#include "gcd/task.hpp"
+#include "values/value_class.hpp"
+
+MINIOBJC_DECLARE_BUILTIN_CLASS(OS_dispatch_object);
 
 namespace miniobjc::runtime {
+
+/// What queues, sources, groups and semaphores have in common.
+class DispatchObject : public Object {
+public:
+    ~DispatchObject();
+
+    std::atomic<void*> context{nullptr};
+    OwnedTask finalizer;
+};
 
 enum class QueueKind { Serial, Concurrent, Global, Main, Source };
 
@@ -122,6 +135,17 @@ private:
 Queue& mainQueue();
 Queue& defaultQueue();
 [[noreturn]] void serveMainQueueForEver();
+void leaveGroup(Group& group);
+void installSourceClass(objc_class& queueClass);
+
+/// The object behind an argument of the function `caller`. Refuses NULL.
+template <class T>
+T& objectArgument(const char* caller, const char* what, const void* handle) {
+    if (handle == nullptr) [[unlikely]] {
+        refuse(ErrorKind::InvalidArgument, "{}: the {} is NULL", caller, what);
+    }
+    return *static_cast<T*>(const_cast<void*>(handle));
+}
 
 inline Queue& queueArgument(const char* caller, dispatch_queue_t queue) {
     return objectArgument<Queue>(caller, "queue", queue);

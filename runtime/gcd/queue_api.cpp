@@ -122,6 +122,31 @@ Work workCalling(Closure& closure) noexcept {
 
 }  // namespace
 
+Work workOf(const char* caller, dispatch_block_t block) {
+    Block& given = objectArgument<Block>(caller, "block", block);
+    return {reinterpret_cast<dispatch_function_t>(given.invoke), &given};
+}
+
+Work workOf(const char* caller, void* context, dispatch_function_t function) {
+    if (function == nullptr) {
+        refuse(ErrorKind::InvalidArgument, "{}: the function is NULL", caller);
+    }
+    return {function, context};
+}
+
+OwnedTask makeTask(const char* caller, dispatch_block_t block) {
+    auto task = std::make_unique<Task>(workOf(caller, block));
+    task->work.context = _Block_copy(block);
+    task->ownsBlock = true;
+    return task;
+}
+
+Task::~Task() {
+    if (ownsBlock) {
+        _Block_release(work.context);
+    }
+}
+
 DispatchObject::~DispatchObject() {
     if (finalizer != nullptr && context != nullptr) {
         finalizer->work.context = context;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 #include <utility>
 
 #include <dispatch/dispatch.h>
@@ -30,9 +29,6 @@ struct Task {
     explicit Task(Work work) noexcept : work(work) {}
     Task(const Task&) = delete;
     ~Task();
-
-    static void* operator new(std::size_t size);
-    static void operator delete(void* task) noexcept;
 
     Work work;
     Task* next = nullptr;

@@ -11,9 +11,6 @@ namespace miniobjc::runtime {
 class Group : public DispatchObject {
 public:
     void enter() noexcept {
-        if (tryCount(+1)) {
-            return;
-        }
         const std::lock_guard guard(mutex_);
         if (members_++ == 0) {
             whileOccupied_ = this;
@@ -21,9 +18,6 @@ public:
     }
 
     void leave() {
-        if (tryCount(-1)) {
-            return;
-        }
         Ref<Object> self;  // Released after the mutex, which may go with it.
         std::unique_lock lock(mutex_);
         if (members_ == 0) {
@@ -59,16 +53,6 @@ public:
     }
 
 private:
-    /// Only a change to or from empty needs the mutex.
-    bool tryCount(long change) noexcept {
-        for (long seen = members_; seen > 0 && seen + change > 0;) {
-            if (members_.compare_exchange_weak(seen, seen + change)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     void submitNotifications(std::unique_lock<Mutex>& lock) noexcept {
         TaskList due = std::exchange(notifications_, {});
         lock.unlock();
@@ -79,7 +63,7 @@ private:
 
     Mutex mutex_;
     Condition emptied_;
-    std::atomic<long> members_ = 0;
+    long members_ = 0;
     std::size_t timesEmptied_ = 0;
     TaskList notifications_;     // Each has retained its queue.
     Ref<Object> whileOccupied_;  // Itself: its owner may let go before the work is done.

@@ -30,10 +30,7 @@ id acquireValue(id value, objc_AssociationPolicy policy) {
     if (value != nil && (policy & setterMask) == setterCopies) {
         return sendMessage<id>(value, "copy"_sel);
     }
-    if (ownsValue(policy) && detail::isInMemory(value) && !detail::tryRetainInline(value)) {
-        return objc_retain(value);
-    }
-    return value;
+    return ownsValue(policy) ? objc_retain(value) : value;
 }
 
 /// Locking: none may be held, since this may run a dealloc that uses associations.
@@ -186,9 +183,6 @@ std::vector<AssociationEntry> findAssociations(
 using namespace miniobjc::runtime;
 
 void objc_object::setHasAssociatedObjects() noexcept {
-    if (!isa.load().nonpointer) {
-        hooks.didAssociateWithRawIsa(this);
-    }
     for (isa_t seen = isa.load(); seen.nonpointer && !seen.has_assoc;) {
         isa_t next = seen;
         next.has_assoc = 1;

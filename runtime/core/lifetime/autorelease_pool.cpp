@@ -92,10 +92,6 @@ public:
     bool hasOpenPool() const noexcept { return openPools_ != 0; }
 
     void popPool(PoolEntry mark) {
-        if (isMark(mark) && removeIfNewest(mark)) {
-            --openPools_;
-            return;
-        }
         const std::size_t depth = depthOf(mark);
         if (depth == 0 || !releaseDownTo(mark, depth)) {
             const bool isForeign = isMark(mark) && mark >> threadShift != lastMark_ >> threadShift;

@@ -10,7 +10,6 @@
 #include "core/base/process.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/hooks.hpp"
-#include "core/lifetime/instance_memory.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -120,11 +119,6 @@ void* mallocAligned(std::size_t size, std::size_t alignment) noexcept {
     }
     std::free(memory);
     return std::aligned_alloc(alignment, size);
-}
-
-void freeBareInstance(id object) noexcept {
-    retireInstance(object, object->isa.load());
-    freeInstance(object);
 }
 
 void noteForeignMemory(const void* memory) {

@@ -19,9 +19,6 @@ extern std::atomic<void (*)(void* memory)> releaseMemory;
 /// For free(). Null if there is no memory.
 MINIOBJC_EXPORT void* mallocAligned(std::size_t size, std::size_t alignment) noexcept;
 
-/// The end of an object that has no ivars to destroy and is known to be in none of the tables.
-MINIOBJC_EXPORT void freeBareInstance(id object) noexcept;
-
 /// For an object in memory of a user's. If it is ever freed, that is by free(), as on Apple's
 /// systems, and never by the host's allocator.
 void noteForeignMemory(const void* memory);

@@ -16,16 +16,9 @@ MINIOBJC_BUILTIN_CLASS(NSObject);
 namespace miniobjc::runtime {
 namespace {
 
-Class ownClass(id self, SEL /*cmd*/) {
-    return realClass(self);
-}
-
 /// What the object says that its class is. An observed object, for one, does not tell the truth.
-[[gnu::always_inline]] inline Class statedClass(id self) {
-    Class real = realClass(self);
-    const bool isPlain =
-        real != Nil && probeCache(real, "class"_sel) == reinterpret_cast<IMP>(ownClass);
-    return isPlain ? real : sendMessage<Class>(self, "class"_sel);
+Class statedClass(id self) {
+    return sendMessage<Class>(self, "class"_sel);
 }
 
 bool inherits(Class cls, Class ancestor) {
@@ -46,10 +39,9 @@ MINIOBJC_CALLS_IMPS id perform(id self, SEL /*cmd*/, SEL selector, Objects... ob
         return nil;
     }
     const std::uintptr_t caller = MINIOBJC_CALLER;
-    const IMP cached = self != nil ? probeCache(realClass(self), selector) : nullptr;
     // Not by sendMessage: the result has to come back to this very frame.
-    id result = reinterpret_cast<id (*)(id, SEL, Objects...)>(
-        cached != nullptr ? cached : objc_msgSend)(self, selector, objects...);
+    id result =
+        reinterpret_cast<id (*)(id, SEL, Objects...)>(objc_msgSend)(self, selector, objects...);
     passResultOn(result, caller);
     return result;
 }
@@ -80,7 +72,7 @@ void addCreationMethods(BuiltinClass& root) {
 
 void addIdentityMethods(BuiltinClass& root) {
     root.methodOfBoth("self", returnSelf)
-        .method("class", ownClass)
+        .method("class", [](id self, SEL) { return realClass(self); })
         .classMethod("class", [](Class self, SEL) { return self; })
         .method("superclass", [](id self, SEL) { return class_getSuperclass(statedClass(self)); })
         .classMethod("superclass", [](Class self, SEL) { return class_getSuperclass(self); })
