@@ -42,7 +42,9 @@ void releaseValue(ObjcAssociation association) {
 }
 
 void releaseValues(const ObjectAssociationMap& map, FirstException& thrown) {
-    map.forEach([&](const void*, ObjcAssociation each) { thrown.during(releaseValue, each); });
+    for (const auto& entry : map) {
+        thrown.during(releaseValue, entry.value);
+    }
 }
 
 void checkSet(id object, objc_AssociationPolicy policy) {
@@ -112,9 +114,9 @@ AssociationsManager::Detached detachNext(id object) noexcept {
 }
 
 void list(id object, const ObjectAssociationMap& map, std::vector<AssociationEntry>& entries) {
-    map.forEach([&](const void* key, ObjcAssociation association) {
-        entries.push_back({object, key, association.value, ownsValue(association.policy)});
-    });
+    for (const auto& each : map) {
+        entries.push_back({object, each.key, each.value.value, ownsValue(each.value.policy)});
+    }
 }
 
 }  // namespace

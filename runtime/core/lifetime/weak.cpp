@@ -85,7 +85,8 @@ bool acceptsWeakReference(id object, IfDeallocating ifDeallocating) {
 }
 
 void registerVariable(id object, id* location) {
-    sideTableOf(object).weakTable[disguise(object)].add(location);
+    auto entry = std::make_unique<WeakReferrers::Entry>(disguise(location));
+    sideTableOf(object).weakTable[disguise(object)].append(std::move(entry));
     trace({.kind = Trace::WeakRegistered, .object = object, .address = location});
 }
 
@@ -96,13 +97,16 @@ bool unregisterVariable(id object, id* location, id* successor = nullptr) noexce
     if (referrers == nullptr) {
         return false;
     }
-    if (!referrers->replace(location, successor)) {
+    auto entry = referrers->take(disguise(location));
+    if (entry == nullptr) {
         log("Attempted to unregister unknown __weak variable at {}. Was it copied as plain bytes?",
             static_cast<void*>(location));
         return false;
     }
     trace({.kind = Trace::WeakUnregistered, .object = object, .address = location});
     if (successor != nullptr) {
+        entry->key = disguise(successor);
+        referrers->append(std::move(entry));
         trace({.kind = Trace::WeakRegistered, .object = object, .address = successor});
     } else if (referrers->empty()) {
         weakTable.take(disguise(object));
@@ -198,7 +202,8 @@ void zeroWeakReferences(id object) noexcept {
     if (entry == nullptr) {
         return;
     }
-    entry->value.forEach([&](id* location) {
+    for (const auto& variable : entry->value) {
+        id* location = reinterpret_cast<id*>(~variable.key);
         if (id held = variableAt(location).load(); held == object) {
             trace({.kind = Trace::WeakZeroed, .object = object, .address = location});
             setVariable(location, nil);
@@ -206,7 +211,7 @@ void zeroWeakReferences(id object) noexcept {
             log("__weak variable at {} holds {} instead of {}. Was it assigned to directly?",
                 static_cast<void*>(location), static_cast<void*>(held), static_cast<void*>(object));
         }
-    });
+    }
 }
 
 }  // namespace miniobjc::runtime
