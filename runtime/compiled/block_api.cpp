@@ -2,15 +2,13 @@
 
 #include <dlfcn.h>
 
-#include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <string_view>
 
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
 
 #include "compiled/block.hpp"
+#include "compiled/images.hpp"
 #include "core/base/cleanup.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/protocol.hpp"
@@ -100,14 +98,11 @@ void objc_enumerateClasses(const void* image, const char* namePrefix, Protocol* 
     };
     reportingErrors([&] {
         requireNonNull(visitor, "objc_enumerateClasses: the block");
-        unsigned count = 0;
-        const std::unique_ptr<Class[], void (*)(void*)> classes(objc_copyClassList(&count),
-                                                                std::free);
+        std::vector<Class> classes = registeredClasses();
         // Choose before visiting, because the block may dispose of classes.
-        Class* const end = std::remove_if(classes.get(), classes.get() + count,
-                                          [&](Class cls) { return !isWanted(cls); });
+        std::erase_if(classes, [&](Class cls) { return !isWanted(cls); });
         BOOL stop = NO;
-        for (Class* cls = classes.get(); cls != end && !stop; ++cls) {
+        for (auto cls = classes.begin(); cls != classes.end() && !stop; ++cls) {
             callBlock(visitor, *cls, &stop);
         }
     });

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <typeinfo>
 
+#include <objc/objc-arc.h>
 #include <objc/objc-exception.h>
 #include <miniobjc/values.hpp>
 
@@ -34,6 +35,7 @@ namespace {
 
 constinit std::atomic<objc_exception_preprocessor> preprocessor{[](id object) { return object; }};
 constinit std::atomic<objc_uncaught_exception_handler> uncaughtHandler{nullptr};
+constinit std::atomic<void (*)(id)> mutationHandler{nullptr};
 constinit std::terminate_handler formerTerminateHandler = nullptr;
 
 int isOfClass(Class wanted, id object) {
@@ -251,4 +253,22 @@ objc_exception_matcher objc_setExceptionMatcher(objc_exception_matcher function)
 objc_uncaught_exception_handler objc_setUncaughtExceptionHandler(
     objc_uncaught_exception_handler handler) {
     return replaceHandler(__func__, uncaughtHandler, handler);
+}
+
+/// What a for-in loop calls when it finds that its collection has changed.
+void objc_enumerationMutation(id collection) {
+    if (const auto handler = mutationHandler.load()) {
+        handler(collection);
+        return;
+    }
+    // As Foundation's handler does. The loop cannot go on, whatever an error handler may wish.
+    const std::string text =
+        fmt::format("*** Collection <{}: {}> was mutated while being enumerated.",
+                    object_getClassName(collection), static_cast<void*>(collection));
+    report({miniobjc::ErrorKind::MutatedCollection, text});
+    fatalLine(text);
+}
+
+void objc_setEnumerationMutationHandler(void (*handler)(id collection)) {
+    replaceHandler(__func__, mutationHandler, handler);
 }

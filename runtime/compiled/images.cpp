@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <memory>
 #include <set>
 
@@ -41,20 +40,13 @@ bool isBuiltin(Class cls) {
     return isKnown(cls) && cls->hasAny(ClassFlag::Builtin);
 }
 
-/// Calls `visit(cls, imageName)` for each class that lies in an image.
-template <class Visit>
-void forEachClassInImage(const Visit& visit) {
-    unsigned int count = 0;
-    const std::unique_ptr<Class[], decltype(&std::free)> classes(objc_copyClassList(&count),
-                                                                 &std::free);
-    for (unsigned int index = 0; index < count; ++index) {
-        if (const char* image = imageContaining(classes[index])) {
-            visit(classes[index], image);
-        }
-    }
-}
-
 }  // namespace
+
+std::vector<Class> registeredClasses() {
+    unsigned int count = 0;
+    const std::unique_ptr<Class[], FreeMemory> classes(objc_copyClassList(&count));
+    return {classes.get(), classes.get() + count};
+}
 
 void keepImageLoaded(const void* address) {
     if (const char* name = imageContaining(address)) {
@@ -131,16 +123,20 @@ void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageNa
 
 const char** objc_copyImageNames(unsigned int* outCount) {
     std::set<const char*> names;
-    forEachClassInImage([&](Class, const char* image) { names.insert(image); });
+    for (Class cls : registeredClasses()) {
+        names.insert(imageContaining(cls));
+    }
+    names.erase(nullptr);
     return mallocList<const char*>({names.begin(), names.end()}, outCount);
 }
 
 const char** objc_copyClassNamesForImage(const char* image, unsigned int* outCount) {
     std::vector<const char*> names;
-    forEachClassInImage([&](Class cls, std::string_view own) {
-        if (image != nullptr && own == image) {
+    for (Class cls : registeredClasses()) {
+        const char* own = imageContaining(cls);
+        if (own != nullptr && image != nullptr && std::string_view(own) == image) {
             names.push_back(class_getName(cls));
         }
-    });
+    }
     return mallocList(names, outCount);
 }

@@ -3,7 +3,6 @@ clang_sources += files(
   'block_api.cpp',
   'block_entry.S',
   'class_loading.cpp',
-  'enumeration.cpp',
   'exceptions.cpp',
   'frameworks_image.cpp',
   'images.cpp',

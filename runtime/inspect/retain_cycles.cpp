@@ -25,36 +25,22 @@ struct Edge {
 /// The edges out of each citizen, by its index in the census.
 using Graph = std::vector<std::vector<Edge>>;
 
-/// What only getters can show. They are a user's code, and so cannot run during a census.
-class HiddenReferences {
-public:
-    HiddenReferences() {
-        {
-            const Census census;
-            owners_.reserve(census.citizens.size());
-            for (const Citizen& citizen : census.citizens) {
-                if (hasGettersOfObjects(citizen.object) &&
-                    !citizen.object->getIsa()->hasAny(ClassFlag::CustomRR) &&
-                    _objc_rootTryRetain(citizen.object)) {
-                    owners_.push_back(detail::adoptId(citizen.object));
-                }
-            }
-        }
-        for (const Ref<Object>& owner : owners_) {
-            byOwner_[toId(owner)] = referencesBehindGetters(toId(owner));
+/// The objects that may have references which only getters can show.
+std::vector<Ref<Object>> retainOwnersOfGetters() {
+    std::vector<Ref<Object>> owners;
+    const Census census;
+    owners.reserve(census.citizens.size());
+    for (const Citizen& citizen : census.citizens) {
+        if (hasGettersOfObjects(citizen.object) &&
+            !citizen.object->getIsa()->hasAny(ClassFlag::CustomRR) &&
+            _objc_rootTryRetain(citizen.object)) {
+            owners.push_back(detail::adoptId(citizen.object));
         }
     }
+    return owners;
+}
 
-    void addTo(std::vector<HeldReference>& references, id owner) const {
-        if (const auto found = byOwner_.find(owner); found != byOwner_.end()) {
-            references.insert(references.end(), found->second.begin(), found->second.end());
-        }
-    }
-
-private:
-    std::vector<Ref<Object>> owners_;
-    std::unordered_map<id, std::vector<HeldReference>> byOwner_;
-};
+using HiddenReferences = std::unordered_map<id, std::vector<HeldReference>>;
 
 /// A target is only looked up, never read, so a stale pointer does no harm.
 Graph graphOf(const std::vector<Citizen>& citizens, const HiddenReferences& hidden) {
@@ -66,7 +52,9 @@ Graph graphOf(const std::vector<Citizen>& citizens, const HiddenReferences& hidd
     for (const Citizen& citizen : citizens) {
         std::vector<Edge>& edges = graph.emplace_back();
         std::vector<HeldReference> references = referencesOf(citizen.object);
-        hidden.addTo(references, citizen.object);
+        if (const auto found = hidden.find(citizen.object); found != hidden.end()) {
+            references.insert(references.end(), found->second.begin(), found->second.end());
+        }
         for (HeldReference& reference : references) {
             const auto target = indexes.find(reference.target);
             if (reference.hold == Hold::Strong && target != indexes.end()) {
@@ -148,7 +136,11 @@ std::deque<Step> shortestCycle(const Graph& graph, const std::vector<std::size_t
 }
 
 std::vector<RetainCycle> findCycles() {
-    const HiddenReferences hidden;
+    const std::vector<Ref<Object>> owners = retainOwnersOfGetters();
+    HiddenReferences hidden;
+    for (const Ref<Object>& owner : owners) {  // A getter is a user's code, so not during a census.
+        hidden[toId(owner)] = referencesBehindGetters(toId(owner));
+    }
     const Census census;
     const std::vector<Citizen>& citizens = census.citizens;
     const Graph graph = graphOf(citizens, hidden);

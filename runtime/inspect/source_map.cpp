@@ -28,14 +28,12 @@ void SourceMap::noticeNewImages() {
     if (std::exchange(imageChanges_, changes) == changes) {
         return;
     }
-    runtime_.clear();
     std::vector<MappedFile> former = std::exchange(files_, {});
     for (const Image& image : loadedImages()) {
         const std::string& path = image.path;
         Owner owner = Owner::User;
         if (path.substr(path.rfind('/') + 1).starts_with("libminiobjc")) {
             owner = Owner::Runtime;
-            runtime_.push_back(image.range);
         } else if (path.starts_with("/lib") || path.starts_with("/usr/lib")) {
             owner = Owner::System;
         }
@@ -50,15 +48,15 @@ void SourceMap::noticeNewImages() {
     }
 }
 
-bool SourceMap::isRuntime(const void* address) const {
-    return std::ranges::any_of(runtime_,
-                               [&](AddressRange range) { return range.contains(address); });
-}
-
 SourceMap::MappedFile* SourceMap::fileAt(const void* address) {
     const auto file = std::ranges::find_if(
         files_, [&](const MappedFile& each) { return each.image.range.contains(address); });
     return file != files_.end() ? &*file : nullptr;
+}
+
+bool SourceMap::isRuntime(const void* address) {
+    const MappedFile* file = fileAt(address);
+    return file != nullptr && file->owner == Owner::Runtime;
 }
 
 bool SourceMap::isUsers(const void* address) {
@@ -109,8 +107,7 @@ void UserStack::update(SourceMap& sources) {
     }
     for (std::size_t index = kept; index < calls.frames().size(); ++index) {
         const Frame& frame = calls.frames()[index];
-        Variables* variables =
-            sources.isRuntime(frame.function) ? nullptr : sources.variablesAt(frame.function);
+        Variables* variables = sources.variablesAt(frame.function);
         if (variables == nullptr) {
             continue;
         }

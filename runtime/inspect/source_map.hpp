@@ -20,7 +20,7 @@ public:
     unsigned long long generation() const noexcept { return imageChanges_; }
 
     /// Whether the address is in one of our libraries.
-    bool isRuntime(const void* address) const;
+    bool isRuntime(const void* address);
     /// Whether it is in a file that is neither ours nor the system's.
     bool isUsers(const void* address);
     /// The mangled name of the function, or nothing.
@@ -51,7 +51,6 @@ private:
     static Reader* readerOf(MappedFile* file);
 
     unsigned long long imageChanges_ = 0;
-    std::vector<AddressRange> runtime_;
     std::vector<MappedFile> files_;
 };
 

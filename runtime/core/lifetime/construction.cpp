@@ -15,7 +15,6 @@
 #include "core/lifetime/isa_change.hpp"
 #include "core/lifetime/memory_source.hpp"
 #include "core/lifetime/root_class.hpp"
-#include "core/lifetime/teardown.hpp"
 #include "core/messaging/lookup.hpp"
 
 namespace miniobjc::runtime {

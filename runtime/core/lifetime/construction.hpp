@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "core/base/cleanup.hpp"
 #include "core/base/errors.hpp"
 #include "core/lifetime/instance_memory.hpp"
 
@@ -39,6 +40,11 @@ enum class CxxMembers { ToBuild, Built };
 
 /// Nil if a constructor has failed.
 id constructOrAbandon(id object, CxxMembers members);
+
+/// Teardown's step, with which a failed construction is undone too.
+void object_cxxDestruct(id object, FirstException& thrown);
+/// Destroys only the ivars that `cls` and its ancestors declare.
+void object_cxxDestructFromClass(id object, Class cls, FirstException& thrown);
 
 /// A failed constructor may have handed out `this`, so the object cannot simply be freed. It lives
 /// on as a bare NSObject, with no ivars to destroy, until the last of those references goes.

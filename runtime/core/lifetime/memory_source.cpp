@@ -38,8 +38,7 @@ bool takeStray(const void* memory) noexcept {
 }
 
 void* allocateFromMalloc(std::size_t size, std::size_t alignment, Class /*cls*/) {
-    return alignment <= alignof(std::max_align_t) ? std::malloc(size)
-                                                  : mallocAligned(size, alignment);
+    return mallocAligned(size, alignment);
 }
 
 void* allocateFromHost(std::size_t size, std::size_t alignment, Class cls) {
@@ -110,15 +109,9 @@ constinit decltype(allocateMemory) allocateMemory{allocateFirst};
 constinit decltype(releaseMemory) releaseMemory{std::free};
 
 void* mallocAligned(std::size_t size, std::size_t alignment) noexcept {
-    // aligned_alloc is several times slower. And what malloc gives next is often what was last
-    // freed, which may well have come from here.
-    size = roundUp(size, alignment);
-    void* memory = std::malloc(size);
-    if ((reinterpret_cast<std::uintptr_t>(memory) & (alignment - 1)) == 0) {
-        return memory;
-    }
-    std::free(memory);
-    return std::aligned_alloc(alignment, size);
+    return alignment <= alignof(std::max_align_t)
+               ? std::malloc(size)
+               : std::aligned_alloc(alignment, roundUp(size, alignment));
 }
 
 void noteForeignMemory(const void* memory) {
