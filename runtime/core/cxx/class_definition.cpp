@@ -80,7 +80,7 @@ void checkDefinition(std::string_view name, const ClassInfo& info, const CxxType
 }
 
 /// The class of the type's nearest base that has one. `known` is that of some base.
-Class nearestBaseClass(const CxxType& type, Class known) noexcept {
+Class nearestBaseClass(const CxxType& type, Class known) {
     for (const class_rw_t& subclass : known->data()->subclasses) {
         if (subclass.cxxType != nullptr && subclass.cxxType->cls == subclass.cls &&
             derivesFrom(type, *subclass.cxxType)) {

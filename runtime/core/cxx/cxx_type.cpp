@@ -120,7 +120,7 @@ CxxType* takeUnused(TypeTable& table, std::string_view mangledName) {
 
 }  // namespace
 
-bool derivesFrom(const CxxType& type, const CxxType& base) noexcept {
+bool derivesFrom(const CxxType& type, const CxxType& base) {
     for (auto* const* name = type.ancestry.bases; name != nullptr && *name != nullptr; ++name) {
         if ((*name)->record == &base) {
             return true;

@@ -47,7 +47,7 @@ inline void declareType(const detail::TypeInfo& type) {
 MINIOBJC_EXPORT void forgetCxxTypes(AddressRange module);
 
 /// False if the compiler has not said. `type` must have a class, or be getting one.
-bool derivesFrom(const CxxType& type, const CxxType& base) noexcept;
+bool derivesFrom(const CxxType& type, const CxxType& base);
 
 /// Whether it is miniobjc::Object, which stands for any object at all.
 inline bool isAnyObject(const CxxType& type) {
