@@ -25,32 +25,66 @@ struct SyncRecord {
     std::size_t depth = 0;
     std::size_t waiters = 0;
     std::uint32_t turn = 0;  // Waiters sleep until it changes, since a user may hold on for long.
+
+    void forgetOtherThreads() noexcept {
+        waiters = 0;
+        owner = owner == nullptr || owner == currentThread() ? owner : &lostThread;
+    }
 };
 
-/// Keyed by the object's disguised address.
-using SyncTable = Guarded<HashMap<std::uintptr_t, SyncRecord>>;
+/// A stripe seldom has two at once, so one record needs no table.
+class SyncRecords {
+public:
+    SyncRecord* find(id object) noexcept {
+        return firstKey_ == disguise(object) ? &first_ : others_.find(disguise(object));
+    }
+
+    SyncRecord& findOrAdd(id object) {
+        if (firstKey_ == 0 && others_.empty()) {
+            firstKey_ = disguise(object);
+        }
+        return firstKey_ == disguise(object) ? first_ : others_[disguise(object)];
+    }
+
+    void remove(id object) noexcept {
+        if (firstKey_ == disguise(object)) {
+            firstKey_ = 0;
+        } else {
+            others_.take(disguise(object));
+        }
+    }
+
+    void forgetOtherThreads() noexcept {
+        first_.forgetOtherThreads();
+        for (auto& entry : others_) {
+            entry.value.forgetOtherThreads();
+        }
+    }
+
+private:
+    std::uintptr_t firstKey_ = 0;
+    SyncRecord first_;
+    HashMap<std::uintptr_t, SyncRecord> others_;
+};
+
+using SyncTable = Guarded<SyncRecords>;
 
 [[gnu::always_inline]] inline StripedMap<SyncTable>& tables() {
     static Undying<StripedMap<SyncTable>> tables;
     return *tables;
 }
 
-void forgetOtherThreads(SyncTable& stripe) {
-    const auto table = stripe.lock();
-    for (auto& entry : *table) {
-        SyncRecord& record = entry.value;
-        record.waiters = 0;
-        if (record.owner != nullptr && record.owner != currentThread()) {
-            record.owner = &lostThread;
-        }
-    }
+SyncTable& tableOf(id object) {
+    return tables()[object];
 }
 
 }  // namespace
 
 void miniobjc::runtime::forgetSyncOwnersAtFork() {
     // Asking for the tables beforehand waits for a thread that is just building them.
-    onFork([] { tables(); }, nullptr, [] { tables().forEach(forgetOtherThreads); });
+    onFork(
+        [] { tables(); }, nullptr,
+        [] { tables().forEach([](SyncTable& stripe) { stripe.lock()->forgetOtherThreads(); }); });
 }
 
 int objc_sync_enter(id object) {
@@ -58,8 +92,8 @@ int objc_sync_enter(id object) {
         SyncRecord* record = nullptr;
         std::uint32_t turn = 0;
         {
-            const auto table = tables()[object].lock();
-            record = &(*table)[disguise(object)];
+            const auto table = tableOf(object).lock();
+            record = &table->findOrAdd(object);
             record->waiters -= hasWaited ? 1 : 0;
             if (record->owner == nullptr || record->owner == currentThread()) {
                 record->owner = currentThread();
@@ -84,15 +118,15 @@ int objc_sync_exit(id object) {
     }
     const std::uint32_t* toWake = nullptr;
     {
-        const auto table = tables()[object].lock();
-        SyncRecord* record = table->find(disguise(object));
+        const auto table = tableOf(object).lock();
+        SyncRecord* record = table->find(object);
         if (record == nullptr || record->owner != currentThread()) {
             return OBJC_SYNC_NOT_OWNING_THREAD_ERROR;
         }
         if (--record->depth == 0) {
             record->owner = nullptr;
             if (record->waiters == 0) {
-                table->take(disguise(object));
+                table->remove(object);
             } else {
                 toWake = &++record->turn;
             }
