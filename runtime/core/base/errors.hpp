@@ -64,7 +64,8 @@ void requireNonNull(Pointer argument, std::string_view what) {
 
 /// Runs `work`. If it refuses, calls `reporter`, and if that returns, gives an empty result.
 template <class Work, class Reporter = void (*)(const Error&)>
-auto reportingErrors(Work&& work, Reporter reporter = report) -> decltype(work()) {
+[[gnu::always_inline]] inline auto reportingErrors(Work&& work, Reporter reporter = report)
+    -> decltype(work()) {
     try {
         return work();
     } catch (const Refusal& refusal) {

@@ -73,7 +73,7 @@ void reportStrayObject() {
 
 objc_object* beginConstruction(TypeName& type, std::size_t size, objc_class* cls,
                                PendingIsa& pending) {
-    return reportingErrors([&] {
+    return reportingErrors([&]() __attribute__((always_inline)) {
         if (cls == Nil) [[likely]] {
             cls = definedClass(cxxTypeOf(type));
         } else {
