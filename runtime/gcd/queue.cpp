@@ -93,19 +93,14 @@ TaskList Queue::update(Change change) noexcept {
     }
 
     TaskList started = suspensions_ == 0 ? std::exchange(putOff_, {}) : TaskList();
-    while (!isRunningAlone_ && suspensions_ == 0) {
-        if (front_.isEmpty()) {
-            std::swap(front_, back_);
-        }
-        if (front_.isEmpty() || (running_ > 0 && runsAlone(*front_.first()))) {
-            break;
-        }
+    while (!isRunningAlone_ && suspensions_ == 0 && !line_.isEmpty() &&
+           (running_ == 0 || !runsAlone(*line_.first()))) {
         ++running_;
-        isRunningAlone_ = runsAlone(*front_.first());
-        started.push(*front_.pop());
+        isRunningAlone_ = runsAlone(*line_.first());
+        started.push(*line_.pop());
     }
 
-    if (running_ == 0 && front_.isEmpty() && back_.isEmpty()) {
+    if (running_ == 0 && line_.isEmpty()) {
         self = std::move(whileBusy_);
         if (!target_ && suspensions_ == 0 && kind != QueueKind::Main) {
             state_.store(unused, std::memory_order_release);
@@ -126,7 +121,7 @@ void Queue::async(OwnedTask task) noexcept {
 }
 
 void Queue::join(Task& task) noexcept {
-    passOn(update([&] { back_.push(task); }));
+    passOn(update([&] { line_.push(task); }));
 }
 
 // Once the last of them has been passed on, the queue may be gone.
@@ -158,24 +153,15 @@ bool Queue::putOffIfSuspended(Task& task) noexcept {
     return false;
 }
 
-TaskList Queue::finish() noexcept {
-    if (isSerial() && !front_.isEmpty() && suspensions_ == 0) {
-        TaskList next;  // It takes over the turn, and whoever is adding tasks is not disturbed.
-        next.push(*front_.pop());
-        return next;
-    }
-    return update([&] {
-        --running_;
-        isRunningAlone_ = false;
-    });
-}
-
 /// Ends a task's turn on `queue` and on its targets. A task for `pool` is given back instead.
 Task* Queue::finishAll(Queue* queue, const Pool* pool) noexcept {
     Task* kept = nullptr;
     while (queue != nullptr && queue->kind != QueueKind::Global) {
         Queue* below = queue->target_.get();
-        TaskList started = queue->finish();
+        TaskList started = queue->update([queue] {
+            --queue->running_;
+            queue->isRunningAlone_ = false;
+        });
         if (!started.isEmpty()) {
             if (below == nullptr && pool != nullptr && queue->poolFor(*started.first()) == pool) {
                 kept = started.pop();
@@ -396,7 +382,7 @@ bool serveMainQueue() {
     }
     Queue& queue = mainQueue();
     std::unique_lock lock(queue.mutex_);
-    const Task* last = queue.back_.isEmpty() ? queue.front_.last() : queue.back_.last();
+    const Task* last = queue.line_.last();
     lock.unlock();
 
     isServingMainQueue = true;

@@ -112,19 +112,17 @@ private:
     void join(Task& task) noexcept;
     void passOn(TaskList started) noexcept;
     static bool putOffIfSuspended(Task& task) noexcept;
-    TaskList finish() noexcept;
     static Task* finishAll(Queue* queue, const Pool* pool) noexcept;
 
     Pool* const pool_;
     Ref<Queue> target_;  // It changes only while nothing is running, so a task may read it.
-    TaskList front_;     // The line's beginning. A task that is running alone may take from it.
     std::atomic<int> suspensions_;
     std::vector<Specific> specifics_;
     std::optional<Ref<Queue>> nextTarget_;
 
     mutable Mutex mutex_;
     std::atomic<int> state_;
-    TaskList back_;
+    TaskList line_;
     TaskList putOff_;  // They count as running.
     int running_ = 0;
     bool isRunningAlone_ = false;
