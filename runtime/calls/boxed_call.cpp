@@ -82,7 +82,7 @@ bool isPerform(SEL selector) {
 void checkSendToElements(id collection, SEL selector) {
     for (const Ref<Object>& element : elementsOf(collection)) {
         Class cls = realClass(toId(element));
-        Method method = remembered<class_getInstanceMethod>(cls, selector);
+        Method method = class_getInstanceMethod(cls, selector);
         if (method == nullptr) {
             continue;
         }

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "calls/invocation_object.hpp"
-#include "core/classes/class_memo.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "values/value_class.hpp"
 
@@ -19,7 +18,7 @@ std::size_t argumentCountOf(SEL selector) noexcept {
 }
 
 bool hasCxxHandler(Class cls) {
-    Method handler = remembered<class_getInstanceMethod>(cls, "forwardInvocation:"_sel);
+    Method handler = class_getInstanceMethod(cls, "forwardInvocation:"_sel);
     return handler != nullptr && handler->signature.load()->cxxInfo != nullptr;
 }
 

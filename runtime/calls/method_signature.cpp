@@ -31,15 +31,7 @@ struct Accepted {
 constinit thread_local Accepted lastAccepted{};
 
 void requireAgreement(id receiver, SEL selector, const Signature& callee, const Signature& caller) {
-    struct Agreed {
-        const Signature* callee = nullptr;
-        const Signature* caller = nullptr;
-    };
     if (&callee == &caller) {
-        return;
-    }
-    Agreed& last = memoFor<Agreed>(&callee, &caller);
-    if (last.callee == &callee && last.caller == &caller) {
         return;
     }
     const bool agree = caller.cxxInfo != nullptr   ? isCallableAs(callee, *caller.cxxInfo)
@@ -48,7 +40,6 @@ void requireAgreement(id receiver, SEL selector, const Signature& callee, const 
     if (!agree) {
         refuseSignature(realClass(receiver), selector, callee, caller);
     }
-    last = {&callee, &caller};
 }
 
 bool isResultBelied(Class cls, SEL selector) {
@@ -110,7 +101,7 @@ id signatureOfMethod(Class cls, SEL selector) {
     if (selector == nullptr) {
         return nil;
     }
-    if (Method method = remembered<class_getInstanceMethod>(cls, selector)) {
+    if (Method method = class_getInstanceMethod(cls, selector)) {
         return signatureObjectFor(*method->signature.load());
     }
     const Signature* declared = nullptr;
@@ -276,7 +267,7 @@ Callee findCallee(id receiver, SEL selector, const Signature* callers) {
     if (target.imp == nullptr) {
         return {};
     }
-    Method method = remembered<class_getInstanceMethod>(realClass(target.receiver), selector);
+    Method method = class_getInstanceMethod(realClass(target.receiver), selector);
     if (method != nullptr && (callers == nullptr || callers->cxxInfo == nullptr)) {
         requireTrueResult(target.receiver, method);
     }

@@ -10,6 +10,7 @@
 #include "coding/key_value_coding.hpp"
 #include "coding/proxies.hpp"
 #include "core/base/spelling.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/property.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/lookup.hpp"
@@ -101,7 +102,9 @@ bool isIsa(Ivar ivar) noexcept {
 Accessor ifBoxable(const Accessor& accessor) {
     const bool isCxx = accessor.declared != nullptr ||
                        (accessor.ivar != nullptr && accessor.ivar->cxxType != nullptr);
-    return accessor && (isCxx || accessor.type().isBoxable()) ? accessor : Accessor{};
+    return accessor && (isCxx || accessor.type().isBoxable())
+               ? accessor
+               : Accessor{.isForNow = bool(accessor)};
 }
 
 /// Locking: the caller holds Runtime.
@@ -173,14 +176,6 @@ Accessor searchGetter(Class cls, const Key& key) {
     return ifBoxable({.ivar = findIvarForKey(cls, key)});
 }
 
-Accessor searchTypedGetter(Class cls, const Key& key) {
-    return hasKeysOfItsOwn(cls) ? Accessor{} : searchGetter(cls, key);
-}
-
-Accessor searchDirectGetter(Class cls, const Key& key) {
-    return hasOriginalCoding(cls) ? searchGetter(cls, key) : Accessor{};
-}
-
 /// Whether a read-only property has this name, or is kept in this ivar.
 bool isDeclaredReadOnly(Class cls, const Key& key, Ivar ivar) {
     const LockedClass locked(cls);
@@ -206,9 +201,6 @@ Accessor searchSetter(Class cls, const Key& key) {
         setter = throughMethod(cls, key, method, 1);
     } else if (Ivar ivar = findIvarForKey(cls, key); ivar && !ivar->isConst && !isIsa(ivar)) {
         setter = ifBoxable({.ivar = ivar, .isReadOnly = isDeclaredReadOnly(cls, key, ivar)});
-    }
-    if (setter && setter.type().code() == '@' && setter.type().cxxType() == nullptr) {
-        setter.valueClass = declaredClass(cls, key);  // One from C++ checks for itself.
     }
     setter.isOfCxxObject = setter && setter.type().code() == '@' && holdsCxxObject(cls, key);
     return setter;
@@ -319,19 +311,17 @@ void Accessor::write(id object, void* value) const {
 }
 
 Accessor findGetter(Class cls, const Key& key) {
-    return rememberedForKey<searchGetter>(cls, key);
-}
-
-Accessor findTypedGetter(Class cls, const Key& key) {
-    return rememberedForKey<searchTypedGetter>(cls, key);
+    const Accessor found = remembered<searchGetter>(cls, key);
+    return found.isForNow ? searchGetter(cls, key) : found;
 }
 
 Accessor findDirectGetter(Class cls, const Key& key) {
-    return rememberedForKey<searchDirectGetter>(cls, key);
+    return hasOriginalCoding(cls) ? findGetter(cls, key) : Accessor{};
 }
 
 Accessor findSetter(Class cls, const Key& key) {
-    return rememberedForKey<searchSetter>(cls, key);
+    const Accessor found = remembered<searchSetter>(cls, key);
+    return found.isForNow ? searchSetter(cls, key) : found;
 }
 
 Accessor findPropertyGetter(Class cls, const Key& key) {

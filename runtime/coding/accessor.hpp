@@ -49,9 +49,11 @@ struct Accessor {
     /// The type of the C++ property of that name, which knows more than a signature's does.
     const detail::TypeInfo* declared = nullptr;
 
+    /// It is empty only for its type, which may yet become boxable without any class changing.
+    bool isForNow = false;
+
     // For a setter: what its property declares. Only the C++ door holds a value to that.
     bool isReadOnly = false;
-    Class valueClass = Nil;
     bool isOfCxxObject = false;  // It is weak, or holds a C++ type that no box is.
 
     explicit operator bool() const noexcept {
@@ -67,10 +69,7 @@ struct Accessor {
     void write(id object, void* value) const;
 };
 
-/// These remember their results, for each thread, until any class changes.
 Accessor findGetter(Class cls, const Key& key);
-/// For a typed closure. Empty if the class has keys of its own.
-Accessor findTypedGetter(Class cls, const Key& key);
 /// Empty if sending valueForKeyPath: might give another answer than the getter does.
 Accessor findDirectGetter(Class cls, const Key& key);
 Accessor findSetter(Class cls, const Key& key);

@@ -110,8 +110,7 @@ id getValueAtPathOfCollection(id self, id path) {
     }
     checkLengthOfPath(text);
     const String rest(text.substr(name.size() + 1));
-    if (const DynamicMethod own =
-            rememberedForKey<findOwnOperator>(realClass(self), Key(name.substr(1)))) {
+    if (const DynamicMethod own = findOwnOperator(realClass(self), Key(name.substr(1)))) {
         return autoreleased(own.call(self, {toId(rest)}));
     }
     return autoreleased(applyOperator(name, mapValues(self, "valueForKeyPath:"_sel, toId(rest)),

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/classes/class_memo.hpp"
 #include "core/classes/property.hpp"
-#include "core/classes/selector_lookup.hpp"
 #include "core/messaging/lookup.hpp"
 
 namespace miniobjc::runtime {

@@ -13,7 +13,6 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
-#include "core/classes/class_memo.hpp"
 #include "core/classes/selector.hpp"
 #include "values/string.hpp"
 
@@ -89,20 +88,5 @@ Method methodFor(Class cls, std::string_view pattern, const Key& key);
 
 /// At start-up, so that methodFor can tell a resolver of a user's.
 void noteIdleResolvers();
-
-/// `Ask(cls, key)`, or what it said last time on this thread, if no class has changed since.
-template <auto Ask>
-[[gnu::always_inline]] inline auto rememberedForKey(Class cls, const Key& key) {
-    struct Entry {
-        ClassStamp stamp;
-        Key key;
-        decltype(Ask(cls, key)) answer = {};
-    };
-    Entry& entry = memoFor<Entry>(cls, key.address());
-    if (entry.key != key || !entry.stamp.holdsFor(cls)) [[unlikely]] {
-        entry = {ClassStamp::of(cls), key, Ask(cls, key)};
-    }
-    return entry.answer;
-}
 
 }  // namespace miniobjc::runtime

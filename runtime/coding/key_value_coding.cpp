@@ -3,6 +3,7 @@
 #include "coding/accessor.hpp"
 #include "coding/coding_scopes.hpp"
 #include "coding/collection_coding.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "observing/change.hpp"
@@ -48,10 +49,13 @@ void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter
     if (setter.isReadOnly) {
         refuseUndefinedKey(self, realClass(self), key, "setValueForKey");
     }
-    if (value != nil && setter.valueClass != Nil &&
-        !sendMessage<BOOL>(value, "isKindOfClass:"_sel, setter.valueClass)) {
+    // A setter from C++ checks the class for itself.
+    const bool needsCheck =
+        value != nil && setter.type().code() == '@' && setter.type().cxxType() == nullptr;
+    Class wanted = needsCheck ? declaredClass(realClass(self), key) : Nil;
+    if (wanted != Nil && !sendMessage<BOOL>(value, "isKindOfClass:"_sel, wanted)) {
         refuse(ErrorKind::WrongClass, "the key '{}' of {} holds a {}, and cannot take a {}",
-               nameOf(key), originalClass(realClass(self))->name(), setter.valueClass->name(),
+               nameOf(key), originalClass(realClass(self))->name(), wanted->name(),
                object_getClassName(value));
     }
 }

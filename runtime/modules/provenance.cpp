@@ -15,6 +15,7 @@ using Histories = HashMap<const objc_method*, MethodHistory>;
 struct Provenance {
     HashMap<const void*, const void*> origins;
     Histories histories;
+    std::uint64_t methodsAdded = 0;
     bool isComplete = true;
 };
 
@@ -41,7 +42,8 @@ void noteOrigin(const void* thing, const void* origin) noexcept {
 
 void noteNewMethod(Method method) noexcept {
     noteOrGiveUp([&] {
-        editHistoryOf(*method) = {method->imp, makerOf(method->imp), classGeneration, {}};
+        editHistoryOf(*method) = {
+            method->imp, makerOf(method->imp), ++provenance().methodsAdded, {}};
     });
 }
 

@@ -31,7 +31,7 @@ struct Replacement {
 struct MethodHistory {
     IMP firstImp = nullptr;
     const void* origin = nullptr;                 // The code of firstImp.
-    std::uint64_t addedAt = 0;                    // The classGeneration then.
+    std::uint64_t addedAt = 0;                    // Orders methods by age.
     std::forward_list<Replacement> replacements;  // Newest first.
 };
 

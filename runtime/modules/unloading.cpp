@@ -7,6 +7,7 @@
 #include <miniobjc/association_key.hpp>
 
 #include "core/base/errors.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/classes/protocol.hpp"
 #include "core/classes/registry.hpp"
@@ -105,7 +106,6 @@ void removeDescriptions(AddressRange module, class_rw_t& data, std::list<CxxProp
         const bool goes = module.contains(originOf(adoption)) || module.contains(originOf(adopted));
         if (goes) {
             forgetOrigin(adoption);
-            ++classGeneration;
         }
         return goes;
     });
@@ -170,6 +170,7 @@ void undoRegistrations(AddressRange module) {
         for (Class cls : staying) {
             removeDescriptions(module, *cls->data(), properties);
             forgetRemovedKeys(cls);
+            forgetAnswersAbout(cls);  // Even an unchanged class may have a type that it described.
         }
         forgetRemovedMethods();
         for (protocol_t& protocol : allProtocols()) {

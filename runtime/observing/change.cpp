@@ -37,7 +37,7 @@ PhaseSelectors phasesOf(const Edit& edit) {
                         : PhaseSelectors{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel};
 }
 
-bool overridesPhases(Class cls, SEL /*unused*/) {
+bool overridesPhases(Class cls) {
     const auto isOverridden = [&](SEL selector, auto* ours) {
         const IMP imp = lookUpImpQuietly(cls, selector);
         return imp != nullptr && imp != reinterpret_cast<IMP>(ours);
@@ -57,8 +57,7 @@ ChangePlan ChangePlan::of(id object, const Key& key) {
     if (observed == nullptr) {
         return {{key}};
     }
-    return {{key, observed, observed->audienceOf(key)},
-            remembered<overridesPhases>(realClass(object), nullptr)};
+    return {{key, observed, observed->audienceOf(key)}, overridesPhases(realClass(object))};
 }
 
 void PendingChange::willChangeInFull() {

@@ -7,8 +7,7 @@ namespace miniobjc::runtime {
 
 constinit const Change LoneClosure::wholeChange{};
 
-LoneClosure::LoneClosure(const Key& key, const Audience& audience, ClassStamp stamp)
-    : stamp_(stamp) {
+LoneClosure::LoneClosure(const Key& key, const Audience& audience, const ClassStamp& stamp) {
     // The trace points are in the Batch.
     if (audience.watchers.size() != 1 || audience.hasLinks || isTracing()) {
         return;
@@ -20,11 +19,12 @@ LoneClosure::LoneClosure(const Key& key, const Audience& audience, ClassStamp st
         registration->path != key) {
         return;
     }
-    getter_ = findUnboxedGetter(stamp.cls, key).function;
+    getter_ = findUnboxedGetter(stamp.cls(), key).function;
     const ValueType* type = getter_ ? &getter_.shape->result() : nullptr;
     if (type != nullptr && type->is(*listener->valueType) && type->isPlainBytes() &&
         type->size() <= sizeof(Value) && type->alignment() <= alignof(Value)) {
         registration_ = registration.get();
+        stamp_ = stamp;
         getterName_ = getter_.method->name();
         if (const IMP imp = getter_.method->imp; type->isNumber() && imp != _objc_msgForward) {
             (type->code() == 'f' || type->code() == 'd' ? realGetter_ : integerGetter_) = imp;

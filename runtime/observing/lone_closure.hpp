@@ -25,13 +25,13 @@ public:
 
     LoneClosure() = default;
     /// Empty unless `audience`, that of `key`, is such a closure.
-    LoneClosure(const Key& key, const Audience& audience, ClassStamp stamp);
+    LoneClosure(const Key& key, const Audience& audience, const ClassStamp& stamp);
 
     explicit operator bool() const noexcept { return registration_ != nullptr; }
 
     void readOld(id object, Value& before) const { read(object, Observe::Old, before); }
 
-    /// Declines if the setter has changed a class, and so perhaps the getter, or if there may be
+    /// Declines if the setter has changed its class, and so perhaps the getter, or if there may be
     /// watches to move.
     [[gnu::always_inline]] bool tryToDeliver(id object, const Audience& audience,
                                              const Value& before) const {

@@ -4,9 +4,9 @@
 #include "coding/key_value_coding.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/process.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
-#include "core/classes/selector_lookup.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
 #include "observing/change.hpp"
@@ -203,12 +203,14 @@ void attachOverride(Class notifying, SEL name, const Override& entry) {
         methods.add(name, entry.imp, *entry.signature);
         (*namesOfOverrides().lock())[name];
         tables.lock()->overrides[name] = entry;
+        forgetAnswersAbout(notifying->superclass);
         return methods.attachTo(notifying);
     }
     // Another method of that name has taken the real one's place, and it takes other types.
     Override* known = tables.lock()->overrides.find(name);
     if (known != nullptr && known->signature != entry.signature && known->imp == own->imp) {
         tables.lock()->overrides[name] = entry;
+        forgetAnswersAbout(notifying->superclass);
         setImplementation(own, entry.imp, *entry.signature);
     }
 }
@@ -270,6 +272,7 @@ Class searchClassThatNotifies(Class cls, const Key& key) {
 }
 
 ClassOverride searchOverride(Class cls, SEL selector) {
+    ClassStamp stamp = ClassStamp::of(cls);
     Class notifying = notifyingClassIn(cls);
     Class original = notifying != Nil ? notifying->superclass.load() : cls;
     ObservedClass* observed = findObservedClass(original);
@@ -279,7 +282,8 @@ ClassOverride searchOverride(Class cls, SEL selector) {
     const IMP imp = isTracing() ? nullptr : lookUpImpQuietly(original, selector);
     const auto tables = observed->tables.lock();
     const Override* entry = tables->overrides.find(selector);
-    return entry != nullptr ? ClassOverride{*entry, original, imp} : ClassOverride{};
+    return entry != nullptr ? ClassOverride{*entry, original, imp, std::move(stamp)}
+                            : ClassOverride{};
 }
 
 }  // namespace
@@ -293,14 +297,7 @@ bool notifiesByItself(Class cls, SEL selector) {
 }
 
 bool isNameOfOverride(SEL selector) {
-    struct Known {
-        SEL selector = nullptr;
-    };
-    Known& known = memoFor<Known>(selector);
-    if (known.selector != selector && namesOfOverrides().lock()->find(selector) != nullptr) {
-        known.selector = selector;
-    }
-    return selector != nullptr && known.selector == selector;
+    return namesOfOverrides().lock()->find(selector) != nullptr;
 }
 
 void overrideIfObserved(Method method) noexcept {
@@ -337,7 +334,7 @@ bool forgetTraits(Class cls, const Key& key) {
             wasAsked |= forgotten != nullptr;
         }
     });
-    ++classGeneration;
+    forgetAnswersAbout(cls);
     return wasAsked;
 }
 
@@ -346,6 +343,7 @@ void forgetRemovedKeys(Class original) {
     if (observed == nullptr) {
         return;
     }
+    forgetAnswersAbout(original);
     std::vector<SEL> removed;
     {
         const auto tables = observed->tables.lock();
@@ -371,11 +369,11 @@ void forgetRemovedKeys(Class original) {
 }
 
 KeyTraits traitsOf(Class cls, const Key& key) {
-    return rememberedForKey<searchTraits>(cls, key);
+    return remembered<searchTraits>(cls, key);
 }
 
 Class classThatNotifies(Class cls, const Key& key) {
-    return rememberedForKey<searchClassThatNotifies>(cls, key);
+    return remembered<searchClassThatNotifies>(cls, key);
 }
 
 Class classThatNotifiesLike(Class model, Class cls) {

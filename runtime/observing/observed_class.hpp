@@ -16,7 +16,7 @@
 
 #include "calls/method_shape.hpp"
 #include "coding/key.hpp"
-#include "core/classes/objc_class.hpp"
+#include "core/classes/class_memo.hpp"
 
 namespace miniobjc::runtime {
 
@@ -45,6 +45,7 @@ struct ClassOverride {
     Override entry;
     Class original = Nil;       // The class that has the real method.
     IMP originalImp = nullptr;  // Null if it has to be looked up each time.
+    ClassStamp stamp = {};      // Of the class that was asked about.
 };
 
 /// The runtime makes hidden subclasses for two ends, and the other is extendObject.

@@ -31,11 +31,10 @@ ChangePlan planOfSetter(id self, const ClassOverride& found) {
 FoundSetter::FoundSetter(id self, SEL selector)
     : object(disguise(self)),
       selector(selector),
-      stamp(ClassStamp::of(realClass(self))),
-      found(requireOverride(stamp.cls, selector)),
+      found(requireOverride(realClass(self), selector)),
       plan(planOfSetter(self, found)) {
     if (!plan.wantsPhases) {
-        plan.loneClosure = LoneClosure(found.entry.key, plan.hearers.audience, stamp);
+        plan.loneClosure = LoneClosure(found.entry.key, plan.hearers.audience, found.stamp);
     }
 }
 

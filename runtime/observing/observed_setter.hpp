@@ -3,7 +3,7 @@
 //
 // The search takes locks, costs more than a whole change that a closure hears, and nearly always
 // ends as it did last time. So each thread keeps its recent answers, which is also what makes a
-// LoneClosure worth preparing. One holds until a class or the audience changes.
+// LoneClosure worth preparing. One holds until its class or the audience changes.
 #pragma once
 
 #include "core/messaging/lookup.hpp"
@@ -19,7 +19,6 @@ struct FoundSetter : boost::intrusive_ref_counter<FoundSetter, boost::thread_uns
 
     std::uintptr_t object;  // Disguised.
     SEL selector;
-    ClassStamp stamp;
     ClassOverride found;
     ChangePlan plan;
 };
@@ -36,8 +35,7 @@ public:
     /// The real setter as it is now, so that a swizzle is seen.
     IMP originalImp(id self, SEL selector) const {
         const ClassOverride& found = found_->found;
-        if (found.originalImp == nullptr || found_->stamp.generation != classGeneration)
-            [[unlikely]] {
+        if (found.originalImp == nullptr || !found.stamp.holdsFor(self->getIsa())) [[unlikely]] {
             return lookUpImpOrForward({self, selector, found.original});
         }
         return found.originalImp;
@@ -55,7 +53,7 @@ FoundSetterRef searchObservedSetter(id self, SEL selector);
 [[gnu::always_inline]] inline ObservedSetter findObservedSetter(id self, SEL selector) {
     const FoundSetter* kept = memoFor<FoundSetterRef>(self, selector).get();
     if (kept == nullptr || kept->object != disguise(self) || kept->selector != selector ||
-        !kept->stamp.holdsFor(self->getIsa()) || !kept->plan.hearers.audience.isCurrent())
+        !kept->found.stamp.holdsFor(self->getIsa()) || !kept->plan.hearers.audience.isCurrent())
         [[unlikely]] {
         return ObservedSetter(searchObservedSetter(self, selector));
     }

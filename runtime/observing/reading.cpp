@@ -1,6 +1,7 @@
 #include "observing/reading.hpp"
 
 #include "coding/key_value_coding.hpp"
+#include "core/classes/class_memo.hpp"
 #include "observing/observed_class.hpp"
 #include "reflection/boxing.hpp"
 #include "reflection/part_paths.hpp"
@@ -15,19 +16,9 @@ Method getterMethod(Class cls, const Key& key) {
     return method != nullptr ? method : methodFor(cls, "is<Key>", key);
 }
 
-bool searchUnboxableGetter(Class cls, const Key& key) {
-    if (hasKeysOfItsOwn(cls) || findGetter(cls, key)) {
-        return false;
-    }
-    // What is left of objects, BOOLs and void are such methods as `retain`, which are no getters.
-    Method method = getterMethod(cls, key);
-    return method != nullptr &&
-           std::string_view("@Bv").find(method->signature.load()->encoding[0]) == std::string::npos;
-}
-
 Accessor searchUnboxedGetter(Class cls, const Key& key) {
-    if (!searchUnboxableGetter(cls, key)) {
-        return findTypedGetter(cls, key);
+    if (!hasUnboxableGetter(cls, key)) {
+        return hasKeysOfItsOwn(cls) ? Accessor{} : findGetter(cls, key);
     }
     const DynamicMethod getter = DynamicMethod::find(cls, "<key>", key, 0);
     // A struct that could be boxed was turned down for not being what its encoding says.
@@ -153,11 +144,17 @@ Ref<Object> readLink(id object, const Key& key, const Key& nextKey) {
 }
 
 bool hasUnboxableGetter(Class cls, const Key& key) {
-    return rememberedForKey<searchUnboxableGetter>(cls, key);
+    if (hasKeysOfItsOwn(cls) || findGetter(cls, key)) {
+        return false;
+    }
+    // What is left of objects, BOOLs and void are such methods as `retain`, which are no getters.
+    Method method = getterMethod(cls, key);
+    return method != nullptr &&
+           std::string_view("@Bv").find(method->signature.load()->encoding[0]) == std::string::npos;
 }
 
 Accessor findUnboxedGetter(Class cls, const Key& key) {
-    return rememberedForKey<searchUnboxedGetter>(cls, key);
+    return remembered<searchUnboxedGetter>(cls, key);
 }
 
 bool acceptsType(const detail::Listener& listener, const ValueType& type) {

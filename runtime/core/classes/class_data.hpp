@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 #include <list>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -96,6 +97,8 @@ struct class_rw_t {
     std::atomic<Method> cxxDestruct{nullptr};
     std::atomic<bucket_t*> buckets{nullptr};  // The class's cache, even while tracing hides it.
     bool cacheHasMisses = false;
+    /// In a metaclass: what the ClassStamps of the pair share, or null. See class_memo.hpp.
+    std::shared_ptr<std::atomic<bool>> isUnchanged;
 
     HashIndex<SEL, Method> methodIndex;  // Of each name, the method that no other shadows.
     std::list<objc_ivar> ivars;

@@ -1,24 +1,40 @@
 // A question about a class often costs several lookups under the runtime's lock, and is then asked
-// again and again. So each thread remembers its recent answers, until any class changes.
+// again and again. So each thread remembers its recent answers, each until its class changes.
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "core/base/per_thread.hpp"
-#include "core/classes/objc_class.hpp"
+#include "core/classes/registry.hpp"
 
 namespace miniobjc::runtime {
 
-/// What an answer about a class rests on. Take it before asking.
-struct ClassStamp {
-    Class cls = Nil;
-    std::uint64_t generation = 0;
-
-    static ClassStamp of(Class cls) noexcept { return {cls, classGeneration}; }
-    bool holdsFor(Class present) const noexcept {
-        return present == cls && classGeneration == generation;
+/// A class as it was when a question was asked. Take it before asking. It can be checked with no
+/// lock, even when the class is gone and another has its address.
+class ClassStamp {
+public:
+    ClassStamp() = default;
+    /// Locking: the caller holds Runtime.
+    MINIOBJC_EXPORT explicit ClassStamp(Class cls);
+    /// Locking: takes Runtime.
+    static ClassStamp of(Class cls) {
+        const LockedClass locked(cls);
+        return ClassStamp(cls);
     }
+
+    Class cls() const noexcept { return cls_; }
+    /// `present` is not Nil.
+    bool holdsFor(Class present) const noexcept { return present == cls_ && *isUnchanged_; }
+
+private:
+    Class cls_ = Nil;
+    std::shared_ptr<const std::atomic<bool>> isUnchanged_;
 };
+
+/// Ends the stamps of `cls`, of its metaclass, and of all that inherit from them.
+/// Locking: the caller holds Runtime, and makes its change under the same hold.
+MINIOBJC_EXPORT void forgetAnswersAbout(Class cls) noexcept;
 
 /// The one of this thread's `Entry`s that belongs to a pair of addresses. Other pairs share it.
 template <class Entry>
@@ -28,19 +44,28 @@ Entry& memoFor(const void* first, const void* second = nullptr) {
     return entries[KeyHash()(bits(first) + bits(second)) % entries.size()];
 }
 
-/// `Ask(cls, name)`, or what it said last time.
-template <auto Ask>
-[[gnu::always_inline]] inline auto remembered(Class cls, SEL name) {
+/// `Ask(cls, subject)`, or what it said last time. The answer must depend on no class but `cls` and
+/// its ancestors. `subject` is a pointer, or else has an `address()`.
+template <auto Ask, class Subject>
+[[gnu::always_inline]] inline auto remembered(Class cls, const Subject& subject) {
     struct Entry {
         ClassStamp stamp;
-        SEL name = nullptr;
-        decltype(Ask(cls, name)) answer = {};
+        Subject subject = {};
+        decltype(Ask(cls, subject)) answer = {};
     };
-    Entry& entry = memoFor<Entry>(cls, name);
-    if (entry.name != name || !entry.stamp.holdsFor(cls)) [[unlikely]] {
-        const ClassStamp stamp = ClassStamp::of(cls);
-        auto answer = Ask(cls, name);  // It may ask questions of its own.
-        entry = {stamp, name, answer};
+    const void* address = nullptr;
+    if constexpr (std::is_pointer_v<Subject>) {
+        address = subject;
+    } else {
+        address = subject.address();
+    }
+    Entry& entry = memoFor<Entry>(cls, address);
+    if (entry.subject != subject || !entry.stamp.holdsFor(cls)) [[unlikely]] {
+        // Out of line, so that a hit stays short. Ask may use this very entry meanwhile.
+        [&]() __attribute__((noinline)) {
+            entry = {ClassStamp::of(cls), subject, Ask(cls, subject)};
+        }
+        ();
     }
     return entry.answer;
 }

@@ -9,6 +9,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/fresh_memory.hpp"
 #include "core/base/trace.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/cache.hpp"
 
@@ -95,7 +96,6 @@ void reparent(Class cls, Class superclass) {
     superclass->data()->subclasses.push_back(*cls->data());
     setFlagsInSubtree(cls, superclass->bits.flags() & ClassFlag::Inherited);
     flushCaches(cls);
-    ++classGeneration;
 }
 
 void setInheritedFlag(Class cls, std::uintptr_t flag) {
@@ -124,6 +124,7 @@ Class allocateDisposableClassPair(Class superclass, std::string_view name, std::
 void setSuperclass(Class cls, Class superclass) noexcept {
     reparent(cls->metaclass(), superclass->metaclass());
     reparent(cls, superclass);
+    forgetAnswersAbout(cls);
     Class rootMetaclass = superclass->metaclass()->getIsa();
     forEachInSubtree(cls->metaclass(), [&](Class each) { each->isa = isa_t::raw(rootMetaclass); });
     trace({.kind = Trace::SuperclassChanged, .cls = cls});

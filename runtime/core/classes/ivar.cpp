@@ -8,6 +8,7 @@
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/lifetime/autorelease_pool.hpp"
 
@@ -96,6 +97,7 @@ BOOL class_addIvar(Class cls, const char* name, size_t size, uint8_t log2Alignme
     }
     locked->ivars.push_back(std::move(ivar));
     growInstances(cls, end, alignment);
+    forgetAnswersAbout(cls);
     return YES;
 }
 

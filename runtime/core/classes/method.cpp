@@ -5,6 +5,7 @@
 #include <objc/message.h>
 
 #include "core/base/trace.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/typed_imp.hpp"
@@ -25,7 +26,6 @@ void noteChange(Method method, Trace kind) noexcept {
         setFlagsInSubtree(cls, ClassFlag::HasForwardingMethod);
     }
     invalidateCaches(cls, method->name());
-    ++classGeneration;
 }
 
 }  // namespace
@@ -80,6 +80,7 @@ void NewMethods::attachTo(Class cls) {
         noteChange(&method, Trace::MethodAdded);
     }
     forgetCachedMisses(cls);
+    forgetAnswersAbout(cls);  // Even with no methods: a category has properties and protocols too.
 }
 
 Method findOwnMethod(Class cls, SEL name) noexcept {
@@ -109,6 +110,7 @@ void removeMethod(Method method) noexcept {
     class_rw_t& data = *method->owner->data();
     SEL name = method->name();
     noteChange(method, Trace::MethodChanged);
+    forgetAnswersAbout(method->owner);
     data.methodIndex.unlink(*data.methodIndex.find(name));
     data.methods.removeIf([&](const objc_method& each) { return &each == method; });
     const auto uncovered =
@@ -129,6 +131,7 @@ IMP setImplementation(Method method, IMP imp, const Signature& signature) noexce
     const IMP former = method->imp.exchange(imp != nullptr ? imp : _objc_msgForward);
     const bool hadNone = method->hasNullImp.exchange(imp == nullptr);
     noteChange(method, Trace::MethodChanged);
+    forgetAnswersAbout(method->owner);
     return hadNone ? nullptr : former;
 }
 

@@ -50,11 +50,6 @@ namespace miniobjc::runtime {
 /// Guards every class's members and relations, the registry, and changes to caches.
 MINIOBJC_EXPORT extern Lock runtimeLock;
 
-/// Grows whenever any class's methods, protocols, ancestry or existence change. Whoever remembers
-/// the result of a search keeps this beside it, to know when it is stale. It grows after the caches
-/// have been told, so that a search that sees the new number cannot find an old entry.
-MINIOBJC_EXPORT extern std::atomic<std::uint64_t> classGeneration;
-
 /// Visits `root` and all classes below it, parents first. The root metaclass is below the root
 /// class. Locking: the caller holds Runtime.
 template <class Visit>

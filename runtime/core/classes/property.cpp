@@ -6,6 +6,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/hooks.hpp"
@@ -42,6 +43,14 @@ objc_property_t handleTo(objc_property_t property, Class cls) noexcept {
     return shared != nullptr && shared->attributes == property->attributes ? shared : property;
 }
 
+/// The one of `cls` and its ancestors that declares it.
+Class ownerOf(objc_property_t property, Class cls) noexcept {
+    while (findPropertyIn(cls->data()->properties, property->name) != property) {
+        cls = cls->superclass;
+    }
+    return cls;
+}
+
 bool addOrReplaceProperty(Class cls, const char* name, const objc_property_attribute_t* attributes,
                           unsigned int count, bool mayReplace, const void* caller) {
     if (cls == nullptr || name == nullptr) {
@@ -54,8 +63,10 @@ bool addOrReplaceProperty(Class cls, const char* name, const objc_property_attri
         if (present == nullptr) {
             const auto attached = locked->properties.attach(property_array_t::List::copyOf(added));
             hooks.didRegister(attached.data(), caller);
+            forgetAnswersAbout(cls);
         } else if (mayReplace) {
             present->attributes = added.front().attributes;
+            forgetAnswersAbout(ownerOf(present, cls));
         }
         return present == nullptr;
     });

@@ -4,9 +4,9 @@
 
 #include <objc/objc-internal.h>
 
-#include "core/base/answer_cache.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/malloc_list.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/builtin_class.hpp"
 #include "core/hooks.hpp"
@@ -52,6 +52,23 @@ bool classConforms(Class cls, Protocol* protocol) {
                        [&](Protocol* each) { return conforms(each, protocol); });
 }
 
+bool isAdoptedOrInherited(Class cls, Protocol* protocol) {
+    const LockedClass locked(cls);
+    while (cls != Nil && !classConforms(cls, protocol)) {
+        cls = cls->superclass;
+    }
+    return cls != Nil;
+}
+
+/// Before what the protocol inherits is changed.
+void forgetAnswersAboutAdopters(Protocol* protocol) noexcept {
+    forEachClass([&](Class cls) {
+        if (classConforms(cls, protocol)) {
+            forgetAnswersAbout(cls);
+        }
+    });
+}
+
 bool isOpenToChange(std::string_view caller, const protocol_t& protocol) {
     if (protocol.isRegistered) {
         log("{}: protocol '{}' is registered, and so can no longer change", caller, protocol.name);
@@ -89,19 +106,8 @@ void installProtocolClass() {
 }
 
 bool conformsOrInherits(Class cls, Protocol* protocol) {
-    static constinit AnswerCache<bool> recent;
-    if (bool answer = false; recent.find(cls, protocol, classGeneration, answer)) {
-        return answer;
-    }
-    if (cls == Nil || realClass(protocol) != &ProtocolClass) {
-        return false;
-    }
-    const LockedClass locked(cls);
-    Class adopter = cls;
-    while (adopter != Nil && !classConforms(adopter, protocol)) {
-        adopter = adopter->superclass;
-    }
-    return recent.keep(cls, protocol, classGeneration, adopter != Nil);
+    return cls != Nil && realClass(protocol) == &ProtocolClass &&
+           remembered<isAdoptedOrInherited>(cls, protocol);
 }
 
 std::deque<protocol_t>& allProtocols() noexcept {
@@ -141,11 +147,11 @@ void retireProtocol(protocol_t& protocol) {
     if (std::exchange(protocol.isRegistered, false)) {
         protocols().byName.take(protocol.name);
     }
+    forgetAnswersAboutAdopters(&protocol);
     protocol.inherited.clear();
     protocol.methods.clear();
     protocol.instanceProperties.clear();
     protocol.classProperties.clear();
-    ++classGeneration;
     protocols().retired.push_back(&protocol);
 }
 
@@ -156,7 +162,7 @@ bool adoptProtocol(Class cls, Protocol* protocol, const void* origin) {
     }
     auto list = protocol_array_t::List::copyOf(std::span(&protocol, 1));
     hooks.didRegister(cls->data()->protocols.attach(std::move(list)).data(), origin);
-    ++classGeneration;
+    forgetAnswersAbout(cls);
     return true;
 }
 
@@ -225,8 +231,8 @@ void protocol_addProtocol(Protocol* protocol, Protocol* inherited) {
         return;
     }
     if (asProtocol(inherited).isRegistered) {
+        forgetAnswersAboutAdopters(protocol);
         asProtocol(protocol).inherited.push_back(inherited);
-        ++classGeneration;
     } else {
         log("protocol_addProtocol: protocol '{}' must be registered before it is inherited",
             asProtocol(inherited).name);

@@ -1,8 +1,8 @@
 #include "core/classes/registry.hpp"
 
 #include <algorithm>
+#include <cstring>
 
-#include "core/base/answer_cache.hpp"
 #include "core/base/chain_hook.hpp"
 #include "core/base/cleanup.hpp"
 #include "core/base/encoding.hpp"
@@ -10,23 +10,22 @@
 #include "core/base/malloc_list.hpp"
 #include "core/base/process.hpp"
 #include "core/base/trace.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/messaging/cache.hpp"
 
 namespace miniobjc::runtime {
 
 constinit Lock runtimeLock{LockRank::Runtime};
-constinit std::atomic<std::uint64_t> classGeneration{1};
 
 namespace {
 
 constinit std::atomic<objc_hook_getClass> getClassHook{[](const char*, Class*) { return false; }};
 
-constinit NameCache<Class, class_getName> recentClasses;
-
 struct Registry {
     HashIndex<std::string_view, Class> byName;
     HashIndex<Class, NoValue> byAddress;
     std::uint64_t classesMade = 0;
+    bool hasStampedAny = false;  // Start-up adds hundreds of methods before the first question.
     bool disablesNonpointerIsa = isOptionSet("OBJC_DISABLE_NONPOINTER_ISA");
 };
 
@@ -79,6 +78,38 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
     requireKnownClass(cls);
 }
 
+// The flag is the metaclass's, because the tree of metaclasses has all who share a method of either
+// side: subclasses, and duplicates too.
+ClassStamp::ClassStamp(Class cls) : cls_(cls) {
+    auto& flag = cls->metaclass()->data()->isUnchanged;
+    if (flag == nullptr) {
+        flag = std::make_shared<std::atomic<bool>>(true);
+    }
+    isUnchanged_ = flag;
+    registry().hasStampedAny = true;
+}
+
+void forgetAnswersAbout(Class cls) noexcept {
+    if (!registry().hasStampedAny) {
+        return;
+    }
+    const auto endStamps = [](Class each) {
+        if (const auto flag = std::move(each->metaclass()->data()->isUnchanged)) {
+            *flag = false;
+        }
+    };
+    forEachInSubtree(cls->metaclass(), [&](Class metaclass) {
+        endStamps(metaclass);
+        if (metaclass->data()->instances != 0) {  // object_setClass has lent it to other classes.
+            forEachClass([&](Class other) {
+                if (other->getIsa() == metaclass) {
+                    endStamps(other);
+                }
+            });
+        }
+    });
+}
+
 void realizeIfNeeded(Class cls) noexcept {
     if (cls != Nil && (cls->data()->flags & RW_REALIZED) == 0) [[unlikely]] {
         hooks.realizeClass(cls);
@@ -107,6 +138,12 @@ Class findClass(std::string_view name) noexcept {
 bool isClassNameTaken(std::string_view name) noexcept {
     const auto* entry = registry().byName.find(name);
     return entry != nullptr && !entry->value->data()->yieldsName;
+}
+
+void forEachClass(const std::function<void(Class)>& visit) {
+    for (const auto& entry : registry().byAddress) {
+        visit(entry.key);
+    }
 }
 
 std::vector<Class> allClasses() {
@@ -184,7 +221,7 @@ void registerClass(Class cls) {
         holder != nullptr && holder->value->data()->yieldsName) {
         cls->data()->displaced = holder->value;
         registry().byName.unlink(*holder);
-        recentClasses.clear();
+        forgetAnswersAbout(holder->value);
     }
     if (!registry().byName.link(cls->data()->nameEntry)) {
         log("Class {} is registered twice. A lookup by name finds the first.", cls->name());
@@ -192,7 +229,7 @@ void registerClass(Class cls) {
 }
 
 void unlinkClass(Class cls) noexcept {
-    ++classGeneration;
+    forgetAnswersAbout(cls);
     class_rw_t& data = *cls->data();
     if (findClass(data.name) == cls) {
         registry().byName.unlink(data.nameEntry);
@@ -230,12 +267,17 @@ Class objc_lookUpClass(const char* name) {
     if (name == nullptr) {
         return Nil;
     }
-    if (Class cls = recentClasses.find(name)) {
+    // Callers mostly pass the same literal again, so one comparison stands in for hashing it.
+    ClassStamp& recent = memoFor<ClassStamp>(name);
+    if (Class cls = recent.cls();
+        cls != Nil && recent.holdsFor(cls) && std::strcmp(cls->name().c_str(), name) == 0) {
         return cls;
     }
     if (const std::lock_guard guard(runtimeLock); Class cls = findClass(name)) {
-        const bool keepsName = !cls->hasAny(ClassFlag::Disposable);
-        return keepsName ? recentClasses.keep(name, cls) : cls;
+        if (!cls->hasAny(ClassFlag::Disposable)) {  // Or its name could go while it is compared.
+            recent = ClassStamp(cls);
+        }
+        return cls;
     }
     return askHookFor(name);
 }

@@ -2,6 +2,7 @@
 // before the runtime follows it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -46,6 +47,8 @@ MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
 bool isClassNameTaken(std::string_view name) noexcept;
 /// Classes and metaclasses, registered or not, oldest first.
 MINIOBJC_EXPORT std::vector<Class> allClasses();
+/// The same in any order, with no need of memory. It realizes none.
+void forEachClass(const std::function<void(Class)>& visit);
 
 /// Brings `cls` to life, with no methods yet, in five words that the caller provides. It inherits
 /// the layout of `superclass`, which may be null.

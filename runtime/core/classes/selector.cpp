@@ -1,14 +1,14 @@
 #include "core/classes/selector.hpp"
 
+#include <cstring>
 #include <memory_resource>
 
 #include <objc/runtime.h>
 
-#include "core/base/answer_cache.hpp"
 #include "core/base/encoding.hpp"
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
-#include "core/classes/selector_lookup.hpp"
+#include "core/classes/class_memo.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -74,12 +74,15 @@ bool consumesReceiver(SEL selector) noexcept {
 using namespace miniobjc::runtime;
 
 SEL sel_registerName(const char* name) {
-    static constinit NameCache<SEL, nameOf> recent;
     if (name == nullptr) {
         return nullptr;
     }
-    SEL known = recent.find(name);
-    return known != nullptr ? known : recent.keep(name, internSelector(name));
+    // Callers mostly pass the same literal again, so one comparison stands in for hashing it.
+    SEL& recent = memoFor<SEL>(name);
+    if (recent == nullptr || std::strcmp(nameOf(recent), name) != 0) {
+        recent = internSelector(name);
+    }
+    return recent;
 }
 
 SEL sel_getUid(const char* name) {

@@ -12,6 +12,8 @@
 namespace miniobjc::runtime {
 
 MINIOBJC_EXPORT SEL internSelector(std::string_view name);
+/// Null if there is none. A selector lasts for ever, so text that may be data must not become one.
+MINIOBJC_EXPORT SEL findSelector(std::string_view name) noexcept;
 
 inline const char* nameOf(SEL selector) noexcept {
     return reinterpret_cast<const char*>(selector);

@@ -1,8 +1,8 @@
 #include "core/messaging/lookup.hpp"
 
-#include "core/base/answer_cache.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/messaging/cache.hpp"
@@ -93,6 +93,11 @@ Class classToSearch(id receiver, SEL selector) {
     return cls;
 }
 
+Method lockAndFindMethod(Class cls, SEL selector) noexcept {
+    const LockedClass locked(cls);
+    return findMethod(cls, selector);
+}
+
 void checkClass(Class cls) noexcept {
     const LockedClass locked(cls);
 }
@@ -181,8 +186,7 @@ IMP class_getMethodImplementation_stret(Class cls, SEL name) {
     if (!forwards || !cls->hasAny(ClassFlag::HasForwardingMethod)) {
         return !forwards;
     }
-    const LockedClass locked(cls);  // A method that has been made to forward is still a method.
-    Method method = findMethod(cls, name);
+    Method method = lockAndFindMethod(cls, name);  // One that forwards is still a method.
     return method != nullptr && !method->hasNullImp;
 }
 
@@ -198,15 +202,10 @@ Method class_getInstanceMethod(Class cls, SEL name) {
     if (cls == Nil || name == nullptr) {
         return nullptr;
     }
-    static constinit AnswerCache<Method> recent;
-    const auto find = [&] {
-        const LockedClass locked(cls);
-        return recent.keep(cls, name, classGeneration, findMethod(cls, name));
-    };
-    Method method = nullptr;
-    method = recent.find(cls, name, classGeneration, method) ? method : find();
+    Method method = remembered<lockAndFindMethod>(cls, name);
     // Asking whether the class responds gives its resolver a chance.
-    return method == nullptr && class_respondsToSelector(cls, name) ? find() : method;
+    return method == nullptr && class_respondsToSelector(cls, name) ? lockAndFindMethod(cls, name)
+                                                                    : method;
 }
 
 Method class_getClassMethod(Class cls, SEL name) {

@@ -3,4 +3,5 @@ test_sources += files(
   'hooking_test.cpp',
   'layout_test.cpp',
   'member_test.cpp',
+  'memo_test.cpp',
 )
