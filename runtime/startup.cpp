@@ -36,10 +36,6 @@ namespace {
     installInvocation();
     installProxy();
 
-    // Observing.
-    installObservationInfo();
-    installChangeDictionary();
-    installArrayProxies();
     installKeyValueCoding();
     installKeyValueObserving();
 

@@ -8,7 +8,6 @@
 #include <miniobjc/scopes.hpp>
 
 #include "calls/method_signature.hpp"
-#include "calls/variadic.hpp"
 #include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/send_errors.hpp"

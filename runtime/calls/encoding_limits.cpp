@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "calls/calling_convention.hpp"
 #include "core/base/encoding.hpp"
+#include "core/classes/property.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 
@@ -69,12 +69,8 @@ std::vector<FrameEntry> entriesOf(std::string_view encoding) {
 
 /// Whether the ivar or the method is that of the property which `getter` reads.
 bool isNamedFor(std::string_view name, SEL getter) {
-    std::string wanted = nameOf(getter);
-    if (name == wanted || name == '_' + wanted) {
-        return true;
-    }
-    wanted[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(wanted[0])));
-    return name == "set" + wanted + ':';
+    const std::string wanted = nameOf(getter);
+    return name == wanted || name == '_' + wanted || name == setterName(wanted);
 }
 
 }  // namespace

@@ -22,20 +22,6 @@ bool hasCxxHandler(Class cls) {
     return handler != nullptr && handler->signature.load()->cxxInfo != nullptr;
 }
 
-/// As for a send to nil. An IMP must fill its result even when it has none to give.
-void giveEmptyResult(const ValueType& type, Class cls, SEL selector, void* result) {
-    if (type.cxxType() != nullptr && type.cxxType()->construct != nullptr) {
-        type.cxxType()->construct(result);
-    } else if (type.isPlainBytes() && !type.isReference()) {
-        std::memset(result, 0, type.size());
-    } else {
-        report({ErrorKind::NoResult,
-                fmt::format("{}: forwardInvocation: gave no result, and {} has no empty value",
-                            methodName(cls, selector), type.name())});
-        detail::failWithoutResult(selector);
-    }
-}
-
 bool giveResult(InvocationObject& invocation, SEL selector, bool isKept, void* result) {
     Slot& slot = invocation.result;
     const ValueType& type = slot.type();
@@ -124,8 +110,11 @@ void forwardAsInvocation(id self, SEL selector, void* result, void* const* argum
         withCleanup([&] { sendMessage(self, "forwardInvocation:"_sel, toId(invocation)); }, finish);
         return shape.result().code() != 'v' && giveResult(*invocation, selector, isKept, result);
     });
-    if (!hasResult && shape.result().code() != 'v') {
-        giveEmptyResult(shape.result(), cls, selector, result);
+    if (!hasResult && !shape.giveEmptyResult(result)) {
+        report({ErrorKind::NoResult,
+                fmt::format("{}: forwardInvocation: gave no result, and {} has no empty value",
+                            methodName(cls, selector), shape.result().name())});
+        detail::failWithoutResult(selector);
     }
 }
 

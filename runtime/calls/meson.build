@@ -12,5 +12,4 @@ miniobjc_sources += files(
   'method_shape.cpp',
   'method_signature.cpp',
   'proxy.cpp',
-  'variadic.cpp',
 )

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include <objc/message.h>
 
@@ -146,6 +147,21 @@ void MethodShape::call(IMP imp, id self, SEL selector, void* result, void* const
         signature_.cxxInfo->call(reinterpret_cast<detail::Imp>(imp), self, selector, result,
                                  arguments);
     }
+}
+
+bool MethodShape::giveEmptyResult(void* memory) const {
+    const ValueType& type = result();
+    if (type.code() == 'v') {
+        return true;
+    }
+    if (type.cxxType() != nullptr && type.cxxType()->construct != nullptr) {
+        type.cxxType()->construct(memory);
+    } else if (type.isPlainBytes() && !type.isReference()) {
+        std::memset(memory, 0, type.size());
+    } else {
+        return false;
+    }
+    return true;
 }
 
 IMP MethodShape::entryFor(CallReceiver& receiver) const {

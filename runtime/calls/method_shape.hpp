@@ -67,6 +67,10 @@ public:
     /// Exceptions pass through. Objects are neither retained nor released.
     void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
 
+    /// As for a send to nil: an IMP must fill its result even when it has none to give. False if
+    /// the type has no empty value.
+    bool giveEmptyResult(void* memory) const;
+
     /// An IMP of this shape that hands its arguments to `handler`. It is made once for each
     /// handler. Locking: the caller holds no lock.
     IMP impFor(CallHandler handler) const;

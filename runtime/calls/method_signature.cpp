@@ -1,10 +1,11 @@
 #include "calls/method_signature.hpp"
 
+#include <algorithm>
+
 #include <miniobjc/scopes.hpp>
 
 #include "calls/call_frame.h"
 #include "calls/encoding_limits.hpp"
-#include "calls/variadic.hpp"
 #include "core/base/encoding.hpp"
 #include "core/classes/class_memo.hpp"
 #include "core/classes/protocol.hpp"
@@ -82,15 +83,14 @@ IMP acceptAsInvocation(const Message& message) {
     return imp;
 }
 
-const Signature* declaredIn(Protocol* protocol, SEL selector, bool isInstanceMethod) noexcept {
-    for (const ProtocolMethod& method : asProtocol(protocol).methods) {
-        if (method.name == selector && method.isInstanceMethod == isInstanceMethod) {
-            return method.signature;
-        }
-    }
-    for (Protocol* inherited : asProtocol(protocol).inherited) {
-        if (const Signature* signature = declaredIn(inherited, selector, isInstanceMethod)) {
-            return signature;
+const Signature* declaredByProtocols(Class cls, SEL selector) {
+    const LockedClass locked(cls);
+    for (Class each = locked->nonMetaClass; each != Nil; each = each->superclass) {
+        for (Protocol* protocol : each->data()->protocols) {
+            if (const auto* method =
+                    findMethodIn(protocol, selector, std::nullopt, !cls->isMeta())) {
+                return method->signature;
+            }
         }
     }
     return nullptr;
@@ -101,20 +101,10 @@ id signatureOfMethod(Class cls, SEL selector) {
     if (selector == nullptr) {
         return nil;
     }
-    if (Method method = class_getInstanceMethod(cls, selector)) {
-        return signatureObjectFor(*method->signature.load());
-    }
-    const Signature* declared = nullptr;
-    {
-        const LockedClass locked(cls);
-        for (Class each = locked->nonMetaClass; each != Nil; each = each->superclass) {
-            for (Protocol* protocol : each->data()->protocols) {
-                declared =
-                    declared != nullptr ? declared : declaredIn(protocol, selector, !cls->isMeta());
-            }
-        }
-    }
-    return declared != nullptr ? signatureObjectFor(*declared) : nil;
+    Method method = class_getInstanceMethod(cls, selector);
+    const Signature* signature =
+        method != nullptr ? method->signature.load() : declaredByProtocols(cls, selector);
+    return signature != nullptr ? signatureObjectFor(*signature) : nil;
 }
 
 /// Hooking libraries look here for the phrase about structs, having no other way to ask.
@@ -282,6 +272,32 @@ Callee findCallee(id receiver, SEL selector, const Signature* callers) {
         requireAgreement(target.receiver, selector, *signature, *callers);
     }
     return {target.receiver, target.imp, signature != nullptr ? signature : callers};
+}
+
+bool hasVariadicName(SEL selector) noexcept {
+    static constexpr std::string_view names[] = {
+        "arrayWithObjects:",
+        "setWithObjects:",
+        "orderedSetWithObjects:",
+        "initWithObjects:",
+        "dictionaryWithObjectsAndKeys:",
+        "initWithObjectsAndKeys:",
+        "stringWithFormat:",
+        "initWithFormat:",
+        "stringByAppendingFormat:",
+        "appendFormat:",
+        "raise:format:",
+    };
+    return std::ranges::count(names, std::string_view(nameOf(selector))) != 0;
+}
+
+void refuseIfVariadic(Method method) {
+    if (method != nullptr && method->owner->original()->hasAny(ClassFlag::Builtin) &&
+        hasVariadicName(method->name())) {
+        refuse(ErrorKind::WrongSignature,
+               "{} is variadic, so it cannot be called by name or through a Selector",
+               methodName(method->owner, method->name()));
+    }
 }
 
 }  // namespace miniobjc::runtime

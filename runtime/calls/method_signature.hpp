@@ -44,6 +44,12 @@ struct Callee {
 /// If the caller has a signature and either side's is from C++, they must agree.
 Callee findCallee(id receiver, SEL selector, const Signature* callers);
 
+/// No signature shows that a method takes further arguments, so a call that is made from one would
+/// leave it to read whatever is in the registers. Foundation's own such methods are known by name.
+bool hasVariadicName(SEL selector) noexcept;
+/// `method` may be null.
+void refuseIfVariadic(Method method);
+
 /// Refuses a message that may meet C++ members which are not built yet, or are gone already.
 void requireSettled(id receiver, SEL selector);
 

@@ -52,7 +52,7 @@ DynamicMethod ifCallable(Method method, std::size_t arguments) {
                : DynamicMethod{};
 }
 
-Method firstMethod(Class cls, std::initializer_list<std::string_view> patterns, const Key& key) {
+Method firstMethod(Class cls, std::span<const std::string_view> patterns, const Key& key) {
     for (const std::string_view pattern : patterns) {
         if (Method found = methodFor(cls, pattern, key)) {
             return found;
@@ -158,13 +158,12 @@ bool upsetsObject(Method method) {
     SEL name = method->name();
     return name == "retain"_sel || name == "autorelease"_sel || name == "_tryRetain"_sel ||
            name == "retainWeakReference"_sel || name == "init"_sel || nameOf(name)[0] == '.' ||
-
            (method->owner->isMeta() && (name == "alloc"_sel || name == "new"_sel));
 }
 
 Accessor searchGetter(Class cls, const Key& key) {
-    Method getter = firstMethod(cls, {"get<Key>", "<key>", "is<Key>", "_<key>"}, key);
-    if (getter != nullptr) {
+    constexpr std::string_view patterns[] = {"get<Key>", "<key>", "is<Key>", "_<key>"};
+    if (Method getter = firstMethod(cls, patterns, key)) {
         return upsetsObject(getter) ? Accessor{} : throughMethod(cls, key, getter, 0);
     }
     if (hasIndexedGetters(cls, key)) {
@@ -181,14 +180,9 @@ bool isDeclaredReadOnly(Class cls, const Key& key, Ivar ivar) {
     const LockedClass locked(cls);
     for (; cls != Nil; cls = cls->superclass) {
         for (const objc_property& property : cls->data()->properties) {
-            bool isSame = nameOf(key) == property.name;
-            bool isReadOnly = false;
-            for (const auto& [name, value] : parseAttributes(property.attributes)) {
-                isSame |= name == "V" && value == ivar->name;
-                isReadOnly |= name == "R";
-            }
-            if (isSame) {
-                return isReadOnly;
+            if (nameOf(key) == property.name ||
+                findAttribute(property.attributes, "V") == ivar->name) {
+                return findAttribute(property.attributes, "R").has_value();
             }
         }
     }
@@ -325,18 +319,11 @@ Accessor findSetter(Class cls, const Key& key) {
 }
 
 Accessor findPropertyGetter(Class cls, const Key& key) {
-    std::string name;
-    {
-        const LockedClass locked(cls);
-        objc_property_t property = findProperty(cls, nameOf(key));
-        if (property == nullptr) {
-            return {};
-        }
-        name = property->name;
-        for (const auto& [attribute, value] : parseAttributes(property->attributes)) {
-            name = attribute == "G" ? value : name;
-        }
+    objc_property_t property = class_getProperty(cls, nameOf(key).c_str());
+    if (property == nullptr || nameOf(key) != property->name) {  // The key may have a NUL in it.
+        return {};
     }
+    const auto name = findAttribute(property_getAttributes(property), "G").value_or(property->name);
     Method method = class_getInstanceMethod(cls, internSelector(name));
     const Accessor getter{method != nullptr && !upsetsObject(method) ? ifCallable(method, 0)
                                                                      : DynamicMethod{}};
@@ -347,19 +334,16 @@ Accessor findPropertyGetter(Class cls, const Key& key) {
 }
 
 Method findSetterMethod(Class cls, const Key& key) {
-    return firstMethod(cls, {"set<Key>:", "_set<Key>:", "setIs<Key>:"}, key);
+    return firstMethod(cls, setterPatterns, key);
 }
 
 Class declaredClass(Class cls, const Key& key) {
     const LockedClass locked(cls);
-    if (objc_property_t property = findProperty(cls, nameOf(key))) {
-        for (const auto& [name, value] : parseAttributes(property->attributes)) {
-            if (name == "T" && value.starts_with("@\"")) {
-                return findClass(value.substr(2, value.find_first_of("\"<", 2) - 2));
-            }
-        }
-    }
-    return Nil;
+    objc_property_t property = findProperty(cls, nameOf(key));
+    const auto type =
+        findAttribute(property != nullptr ? property->attributes : "", "T").value_or("");
+    return type.starts_with("@\"") ? findClass(type.substr(2, type.find_first_of("\"<", 2) - 2))
+                                   : Nil;
 }
 
 std::string describeKeys(Class cls, const Key& wanted) {

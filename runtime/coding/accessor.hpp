@@ -78,6 +78,8 @@ Accessor findSetter(Class cls, const Key& key);
 /// property names, even if Apple's rules would not find it or not box its result.
 Accessor findPropertyGetter(Class cls, const Key& key);
 
+/// In the order in which they are tried.
+inline constexpr std::string_view setterPatterns[] = {"set<Key>:", "_set<Key>:", "setIs<Key>:"};
 /// Whatever it takes, and whether or not we could call it.
 Method findSetterMethod(Class cls, const Key& key);
 

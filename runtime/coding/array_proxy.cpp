@@ -1,18 +1,15 @@
 #include "coding/proxies.hpp"
 
 #include "coding/accessor.hpp"
+#include "coding/announcement.hpp"
 #include "coding/key_value_coding.hpp"
-#include "observing/change.hpp"
-#include "startup.hpp"
 #include "values/collection.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-constinit objc_class arrayProxyClass{};
-constinit objc_class arrayProxyMetaclass{};
-constinit objc_class mutableProxyClass{};
-constinit objc_class mutableProxyMetaclass{};
+constinit ClassPair arrayProxyPair;
+constinit ClassPair mutableProxyPair;
 
 /// A method for one index, or its plural form, which takes an index set, or both.
 struct IndexedMethod {
@@ -99,7 +96,7 @@ public:
 private:
     /// Whichever route it takes, observers hear of it once, and as an edit.
     void edit(ChangeKind kind, const IndexSet& indexes, const Array& elements) const {
-        changeIfAutomatic(toId(owner_), key_, {kind, indexes}, [&] {
+        announceChange(toId(owner_), key_, {kind, indexes}, nullptr, [&] {
             if (!editByIndexedMethods(kind, indexes, elements)) {
                 editArray(kind, toId(indexes), toId(elements));
             }
@@ -157,9 +154,7 @@ private:
 
 void installMutableProxy() {
     using Self = MutableProxy*;
-    BuiltinClass(mutableProxyClass, mutableProxyMetaclass, "NSKeyValueMutableArray",
-                 &NSMutableArrayClass)
-        .instancesAre(detail::describeClass<MutableProxy, foundation::NSMutableArray>())
+    mutableProxyPair.defineAs<MutableProxy>("NSKeyValueMutableArray", NSMutableArrayClass)
         .method("count", [](Self self, SEL) { return self->count(); })
         .method("objectAtIndex:",
                 [](Self self, SEL cmd, NSUInteger index) {
@@ -219,14 +214,12 @@ void installMutableProxy() {
 }  // namespace
 
 void installArrayProxies() {
-    BuiltinClass(arrayProxyClass, arrayProxyMetaclass, "NSKeyValueArray", &NSArrayClass)
-        .instancesAre(detail::describeClass<ArrayProxy, foundation::NSArray>())
+    arrayProxyPair.defineAs<ArrayProxy>("NSKeyValueArray", NSArrayClass)
         .method("count", [](ArrayProxy* self, SEL) { return self->count(); })
         .method("objectAtIndex:", [](ArrayProxy* self, SEL cmd, NSUInteger index) {
             return autoreleased(self->at({toId(self), cmd}, index));
         });
     installMutableProxy();
-    installSetProxies();
     BuiltinClass(NSObjectClass, "NSKeyValueCoding")
         .method("mutableArrayValueForKey:", [](id self, SEL, id key) {
             return autoreleased(make<MutableProxy>(self, keyOf(key)));

@@ -1,9 +1,6 @@
-#include "coding/collection_coding.hpp"
-
+// Key-value coding for collections, which answer for their contents, and for NSNull.
 #include "coding/accessor.hpp"
 #include "coding/key_value_coding.hpp"
-#include "observing/change.hpp"
-#include "observing/observed_class.hpp"
 #include "values/number.hpp"
 
 namespace miniobjc::runtime {
@@ -136,18 +133,6 @@ id getValueOfElements(id self, id key) {
     });
 }
 
-void setValueOfDictionary(id self, id value, id key) {
-    const auto store = [&] {
-        value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
-                     : sendMessage(self, "removeObjectForKey:"_sel, key);
-    };
-    if (notifyingClassIn(realClass(self)) == Nil) {
-        store();
-    } else {
-        changeIfAutomatic(self, keyOf(key), {}, store);
-    }
-}
-
 }  // namespace
 
 void addCodingToCollections() {
@@ -170,8 +155,11 @@ void addCodingToCollections() {
                 self, key, [&] { return sendMessage<id>(self, "objectForKey:"_sel, key); });
         });
     BuiltinClass(NSMutableDictionaryClass, "NSKeyValueCoding")
-        .method("setValue:forKey:",
-                [](id self, SEL, id value, id key) { setValueOfDictionary(self, value, key); });
+        .method("setValue:forKey:", [](id self, SEL, id value, id key) {
+            // In an observed dictionary, these two announce the change.
+            value != nil ? sendMessage(self, "setObject:forKey:"_sel, value, key)
+                         : sendMessage(self, "removeObjectForKey:"_sel, key);
+        });
     BuiltinClass(*realClass(toId(null())), "NSKeyValueCoding")
         .method("valueForKey:", [](id self, SEL, id /*key*/) { return self; });
 }

@@ -20,17 +20,17 @@ Guarded<Names>& names() {
 constinit IMP idleInstanceResolver = nullptr;
 constinit IMP idleClassResolver = nullptr;
 
-bool hasResolver(Class cls) {
-    return cls->isMeta() ? lookUpImpQuietly(cls, "resolveClassMethod:"_sel) != idleClassResolver
-                         : lookUpImpQuietly(cls->getIsa(), "resolveInstanceMethod:"_sel) !=
-                               idleInstanceResolver;
-}
-
 }  // namespace
 
 void noteIdleResolvers() {
     idleInstanceResolver = lookUpImpQuietly(NSObjectClass.getIsa(), "resolveInstanceMethod:"_sel);
     idleClassResolver = lookUpImpQuietly(NSObjectClass.getIsa(), "resolveClassMethod:"_sel);
+}
+
+bool hasResolver(Class cls) {
+    return cls->isMeta() ? lookUpImpQuietly(cls, "resolveClassMethod:"_sel) != idleClassResolver
+                         : lookUpImpQuietly(cls->getIsa(), "resolveInstanceMethod:"_sel) !=
+                               idleInstanceResolver;
 }
 
 Key::Key(std::string_view text) {

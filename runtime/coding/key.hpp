@@ -86,7 +86,8 @@ std::string nameFor(std::string_view pattern, const Key& key);
 /// The class's method of such a name, or null. A resolver is asked.
 Method methodFor(Class cls, std::string_view pattern, const Key& key);
 
-/// At start-up, so that methodFor can tell a resolver of a user's.
+/// Whether the class has a resolver other than NSObject's, which were noted at start-up.
+bool hasResolver(Class cls);
 void noteIdleResolvers();
 
 }  // namespace miniobjc::runtime

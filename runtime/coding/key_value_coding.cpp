@@ -1,13 +1,13 @@
 #include "coding/key_value_coding.hpp"
 
 #include "coding/accessor.hpp"
+#include "coding/announcement.hpp"
 #include "coding/coding_scopes.hpp"
-#include "coding/collection_coding.hpp"
+#include "coding/proxies.hpp"
 #include "core/classes/class_memo.hpp"
+#include "core/classes/class_pair.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
-#include "observing/change.hpp"
-#include "observing/observed_class.hpp"
 #include "reflection/part_paths.hpp"
 #include "reflection/parts.hpp"
 #include "reflection/value.hpp"
@@ -26,7 +26,7 @@ Accessor accessorOf(id self, const Key& key, Accessor (*find)(Class, const Key&)
     if (!isUnsettled(self)) [[likely]] {
         return find(real, key);
     }
-    const Accessor own = find(unobservedClass(real), key);
+    const Accessor own = find(withoutHiddenSubclasses(real), key);
     if (!own) {
         return own;
     }
@@ -55,7 +55,7 @@ void holdToDeclaration(id self, id value, const Key& key, const Accessor& setter
     Class wanted = needsCheck ? declaredClass(realClass(self), key) : Nil;
     if (wanted != Nil && !sendMessage<BOOL>(value, "isKindOfClass:"_sel, wanted)) {
         refuse(ErrorKind::WrongClass, "the key '{}' of {} holds a {}, and cannot take a {}",
-               nameOf(key), originalClass(realClass(self))->name(), wanted->name(),
+               nameOf(key), withoutHiddenSubclasses(realClass(self))->name(), wanted->name(),
                object_getClassName(value));
     }
 }
@@ -85,15 +85,11 @@ void setValue(id self, id value, id name) {
         unboxed.fill([&](void* memory) { unbox(value, type, memory, conversion); });
     } catch (const Refusal& refusal) {
         refuse(refusal.kind(), "the key '{}' of {}: {}", nameOf(key),
-               originalClass(realClass(self))->name(), refusal.what());
+               withoutHiddenSubclasses(realClass(self))->name(), refusal.what());
     }
-    const auto write = [&] { setter.write(self, unboxed.data()); };
-    if (setter.function && !isUnsettled(self) &&
-        notifiesByItself(realClass(self), setter.function.method->name())) {
-        write();
-    } else {
-        changeIfAutomatic(self, key, {}, write);
-    }
+    Method method = !isUnsettled(self) ? setter.function.method : nullptr;
+    announceChange(self, key, {}, method_getName(method),
+                   [&] { setter.write(self, unboxed.data()); });
 }
 
 Ref<Object> headOf(id self, const String& key) {
@@ -289,6 +285,9 @@ std::shared_ptr<const KeyPath> keysOf(const Key& path) {
 }  // namespace
 
 void installKeyValueCoding() {
+    noteIdleResolvers();
+    installArrayProxies();
+    installSetProxies();
     addCodingMethods();
     addCodingToBoxes();
     addCodingToCollections();

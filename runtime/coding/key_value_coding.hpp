@@ -39,4 +39,6 @@ bool hasOriginalCoding(Class cls);
 [[noreturn]] void refuseUndefinedKey(id object, Class cls, const Key& key,
                                      std::string_view operation);
 
+void addCodingToCollections();
+
 }  // namespace miniobjc::runtime

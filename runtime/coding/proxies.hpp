@@ -18,6 +18,7 @@ bool hasSetGetters(Class cls, const Key& key);
 /// Reads through those.
 Ref<Object> makeSetProxy(id object, const Key& key);
 
+void installArrayProxies();
 void installSetProxies();
 
 /// A mutable proxy's last resort. If the key has only an ivar, and that holds a `Mutable`, it is

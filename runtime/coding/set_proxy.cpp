@@ -1,13 +1,11 @@
+#include "coding/announcement.hpp"
 #include "coding/proxies.hpp"
-#include "observing/change.hpp"
 
 namespace miniobjc::runtime {
 namespace {
 
-constinit objc_class setProxyClass{};
-constinit objc_class setProxyMetaclass{};
-constinit objc_class mutableSetProxyClass{};
-constinit objc_class mutableSetProxyMetaclass{};
+constinit ClassPair setProxyPair;
+constinit ClassPair mutableSetProxyPair;
 
 struct SetProxy : foundation::NSSet {
     SetProxy(id owner, Key key) : owner(retained(owner)), key(std::move(key)) {}
@@ -65,7 +63,7 @@ public:
 
     /// Whichever route it takes, observers hear of it once, and as an edit.
     void edit(SetMutation mutation, const Set& objects) const {
-        changeIfAutomatic(toId(owner_), key_, Edit::ofSet(mutation, objects), [&] {
+        announceChange(toId(owner_), key_, Edit::ofSet(mutation, objects), nullptr, [&] {
             if (!editByMethods(mutation, objects)) {
                 editStored<MutableSet>(toId(owner_), key_, [&](const MutableSet& edited) {
                     sendMessage(toId(edited), selectorOf(mutation), toId(objects));
@@ -120,8 +118,7 @@ constexpr auto editWithSet = [](MutableSetProxy* self, SEL cmd, id set) {
 }  // namespace
 
 void installSetProxies() {
-    BuiltinClass(setProxyClass, setProxyMetaclass, "NSKeyValueSet", &NSSetClass)
-        .instancesAre(detail::describeClass<SetProxy, foundation::NSSet>())
+    setProxyPair.defineAs<SetProxy>("NSKeyValueSet", NSSetClass)
         .method("count",
                 [](SetProxy* self, SEL) {
                     return sendMessage<NSUInteger>(toId(self->ask("countOf<Key>")),
@@ -135,9 +132,7 @@ void installSetProxies() {
                 [](SetProxy* self, SEL) { return autoreleased(self->ask("enumeratorOf<Key>")); });
 
     using Self = MutableSetProxy*;
-    BuiltinClass(mutableSetProxyClass, mutableSetProxyMetaclass, "NSKeyValueMutableSet",
-                 &NSMutableSetClass)
-        .instancesAre(detail::describeClass<MutableSetProxy, foundation::NSMutableSet>())
+    mutableSetProxyPair.defineAs<MutableSetProxy>("NSKeyValueMutableSet", NSMutableSetClass)
         .method("count", [](Self self, SEL) { return countOf(self->members()); })
         .method("member:", [](Self self, SEL cmd,
                               id object) { return sendMessage<id>(self->members(), cmd, object); })

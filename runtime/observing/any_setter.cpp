@@ -10,7 +10,7 @@
 #include <unwind.h>
 
 #include "core/base/cleanup.hpp"
-#include "observing/mutator.hpp"
+#include "observing/notifying_setters.hpp"
 #include "observing/observed_setter.hpp"
 
 namespace miniobjc::runtime {

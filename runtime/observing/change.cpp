@@ -103,10 +103,11 @@ void PendingChange::dropOpenBatch() const {
     takeBatch(object_, plan_.hearers.key);
 }
 
-void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action action) {
+void changeIfAutomatic(id object, const Key& key, const Edit& edit, SEL setter, Action action) {
     Class cls = realClass(object);
-    if (notifyingClassIn(cls) == Nil || !traitsOf(cls, key).isAutomatic) {
-        return action();
+    if (notifyingClassIn(cls) == Nil || (setter != nullptr && findOverride(cls, setter)) ||
+        !traitsOf(cls, key).isAutomatic) {
+        return action();  // Nobody is to hear of it, or the setter will tell them itself.
     }
     const ChangePlan plan = ChangePlan::of(object, key);
     PendingChange change(object, &plan);

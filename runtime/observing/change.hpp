@@ -11,21 +11,6 @@
 
 namespace miniobjc::runtime {
 
-/// A callable that is only borrowed.
-class Action {
-public:
-    template <class Function>
-    Action(const Function& function) noexcept
-        : function_(&function),
-          call_([](const void* self) { (*static_cast<const Function*>(self))(); }) {}
-
-    void operator()() const { call_(function_); }
-
-private:
-    const void* function_;
-    void (*call_)(const void* function);
-};
-
 /// All that a change needs to know before it starts.
 struct ChangePlan {
     static ChangePlan of(id object, const Key& key);
@@ -94,8 +79,9 @@ private:
     std::optional<Batch> batch_;
 };
 
-/// For key-value coding: notifies once if the key is automatic, whichever setters `action` calls.
-void changeIfAutomatic(id object, const Key& key, const Edit& edit, Action action);
+/// Fills announceChange. It notifies once if the key is automatic, whichever setters `action`
+/// calls.
+void changeIfAutomatic(id object, const Key& key, const Edit& edit, SEL setter, Action action);
 
 /// NSObject's own willChangeValueForKey: and its relatives.
 void willChangeValue(id self, SEL selector, id key);

@@ -1,9 +1,9 @@
-#include "observing/change_dictionary.hpp"
-
+// The dictionary that an observer is sent. There is one for every call, so as on Apple's systems it
+// is a class of its own with five slots, and no hash table.
 #include <array>
 
 #include "coding/key_value_coding.hpp"
-#include "startup.hpp"
+#include "observing/notification.hpp"
 #include "values/collection.hpp"
 #include "values/held_objects.hpp"
 #include "values/number.hpp"
@@ -12,8 +12,7 @@
 namespace miniobjc::runtime {
 namespace {
 
-constinit objc_class changeDictionaryClass{};
-constinit objc_class changeDictionaryMetaclass{};
+constinit ClassPair changeDictionaryPair;
 
 constexpr auto keys =
     std::to_array<std::string_view>({"kind", "new", "old", "indexes", "notificationIsPrior"});
@@ -44,14 +43,12 @@ struct ChangeDictionary : foundation::NSDictionary {
 
 void installChangeDictionary() {
     using Self = ChangeDictionary*;
-    declareHeldObjects(&changeDictionaryClass, [](id self, StrongReferences& found) {
+    declareHeldObjects(&changeDictionaryPair.cls, [](id self, StrongReferences& found) {
         for (const Ref<Object>& value : reinterpret_cast<Self>(self)->values) {
             found.push_back({".(value)", toId(value)});
         }
     });
-    BuiltinClass(changeDictionaryClass, changeDictionaryMetaclass, "NSKeyValueChangeDictionary",
-                 &NSDictionaryClass)
-        .instancesAre(detail::describeClass<ChangeDictionary, foundation::NSDictionary>())
+    changeDictionaryPair.defineAs<ChangeDictionary>("NSKeyValueChangeDictionary", NSDictionaryClass)
         .method("count", [](Self self, SEL) { return self->presentKeys().size(); })
         .method("objectForKey:", [](Self self, SEL, id key) { return self->find(key); })
         .method("keyEnumerator",

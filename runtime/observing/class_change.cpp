@@ -4,6 +4,7 @@
 //     rex --> NSKVONotifying_Puppy --> Puppy     becomes     rex --> NSKVONotifying_Dog --> Dog
 #include <miniobjc/observe.hpp>
 
+#include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
@@ -40,7 +41,7 @@ bool rebase(Class own, Class cls) {
 }
 
 void changeClass(id object, Class wanted) {
-    Class cls = wanted != Nil ? unobservedClass(wanted) : Nil;
+    Class cls = wanted != Nil ? withoutHiddenSubclasses(wanted) : Nil;
     checkChange(object, cls);
     initializeIfNeeded(cls);
     const Ref<Object> alive = retained(object);

@@ -1,8 +1,11 @@
 // NSObject's observing methods, under Apple's names.
 #include "coding/key_value_coding.hpp"
+#include "core/cxx/builtin_class.hpp"
+#include "core/hooks.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "observing/change.hpp"
+#include "observing/observed_class.hpp"
 #include "observing/observed_object.hpp"
 #include "startup.hpp"
 
@@ -50,35 +53,23 @@ void removeObserver(id self, id observer, id keyPath, std::optional<void*> conte
         identify(observer), nameOf(path), identify(self));
 }
 
-Elements elementsAt(id array, id indexes) {
-    return elementsOf(toId(sendForObject(array, "objectsAtIndexes:"_sel, indexes)));
-}
+template <SelectorLiteral Name, class... Arguments>
+constexpr auto sendToElements = [](id array, SEL, id observer, id indexes, Arguments... arguments) {
+    const Ref<Object> chosen = sendForObject(array, "objectsAtIndexes:"_sel, indexes);
+    for (const Ref<Object>& each : elementsOf(toId(chosen))) {
+        sendMessage(toId(each), operator""_sel<Name>(), observer, arguments...);
+    }
+};
 
 /// These observe some of an array's elements, and not the array.
 void addObservingToArrays() {
     BuiltinClass(NSArrayClass, "NSKeyValueObserving")
         .method("addObserver:toObjectsAtIndexes:forKeyPath:options:context:",
-                [](id self, SEL, id observer, id indexes, id keyPath, unsigned long options,
-                   void* context) {
-                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
-                        sendMessage(toId(each), "addObserver:forKeyPath:options:context:"_sel,
-                                    observer, keyPath, options, context);
-                    }
-                })
+                sendToElements<"addObserver:forKeyPath:options:context:", id, unsigned long, void*>)
         .method("removeObserver:fromObjectsAtIndexes:forKeyPath:",
-                [](id self, SEL, id observer, id indexes, id keyPath) {
-                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
-                        sendMessage(toId(each), "removeObserver:forKeyPath:"_sel, observer,
-                                    keyPath);
-                    }
-                })
+                sendToElements<"removeObserver:forKeyPath:", id>)
         .method("removeObserver:fromObjectsAtIndexes:forKeyPath:context:",
-                [](id self, SEL, id observer, id indexes, id keyPath, void* context) {
-                    for (const Ref<Object>& each : elementsAt(self, indexes)) {
-                        sendMessage(toId(each), "removeObserver:forKeyPath:context:"_sel, observer,
-                                    keyPath, context);
-                    }
-                });
+                sendToElements<"removeObserver:forKeyPath:context:", id, void*>);
 }
 
 /// The class method that `pattern` names for the key, if the class has one.
@@ -89,6 +80,13 @@ SEL perKeyMethod(Class cls, std::string_view pattern, id key) {
 }  // namespace
 
 void installKeyValueObserving() {
+    markBuiltin(defineClass<ObservedObject>("NSKeyValueObservationInfo"));
+    installChangeDictionary();
+    announceChange = changeIfAutomatic;
+    hooks.classToExtend = originalClass;
+    hooks.moveToOwnClass = ObservedObject::moveBeneath;
+    hooks.didAddMethod = overrideIfObserved;
+
     addObservingToArrays();
     BuiltinClass(NSObjectClass, "NSKeyValueObserving")
         .method("addObserver:forKeyPath:options:context:",

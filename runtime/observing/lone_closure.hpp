@@ -11,8 +11,7 @@
 #include "coding/accessor.hpp"
 #include "core/classes/class_memo.hpp"
 #include "core/messaging/lookup.hpp"
-#include "observing/audience.hpp"
-#include "observing/nested_call.hpp"
+#include "observing/notification.hpp"
 
 namespace miniobjc::runtime {
 

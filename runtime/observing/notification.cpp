@@ -2,8 +2,8 @@
 
 #include "coding/key_value_coding.hpp"
 #include "core/base/trace.hpp"
-#include "observing/change_dictionary.hpp"
-#include "observing/nested_call.hpp"
+#include "core/classes/class_pair.hpp"
+#include "core/lifetime/nested_teardown.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -175,6 +175,24 @@ void notifyInitially(Registration& registration, id object) {
         readObserved(registration, object, {}, present);
     }
     call(registration, object, {}, false, isTyped(registration) ? after : nullptr, after);
+}
+
+bool NestedCall::check(id object, const Key& path) {
+    constexpr unsigned maxDepth = 10'000;  // A stack may have no limit.
+    if (depth == 1) {
+        checkedFrom = shallow;
+        return true;
+    }
+    if (checkedFrom != 0 && (depth > maxDepth || isStackLow())) {
+        report({ErrorKind::Inconsistency,
+                fmt::format("observers keep setting each other: this change of the key '{}' of {} "
+                            "is inside {} others. An observer that sets a property should first "
+                            "check that the value differs",
+                            nameOf(path), withoutHiddenSubclasses(realClass(object))->name(),
+                            depth - 1)});
+        checkedFrom = 0;
+    }
+    return checkedFrom != 0;
 }
 
 }  // namespace miniobjc::runtime

@@ -3,29 +3,10 @@
 
 #include <miniobjc/observe.hpp>
 
-#include "observing/audience.hpp"
+#include "coding/announcement.hpp"
 #include "observing/reading.hpp"
 
 namespace miniobjc::runtime {
-
-/// The values are those of NSKeyValueSetMutationKind.
-enum class SetMutation : std::uint8_t { None, Union, Minus, Intersect, Replace };
-
-/// What is being done to the property: it is set whole, or it is an array that is edited at some
-/// indexes, or it is a set that is combined with some objects.
-struct Edit {
-    static Edit ofSet(SetMutation mutation, Set objects) noexcept {
-        return {mutation == SetMutation::Union     ? ChangeKind::Insertion
-                : mutation == SetMutation::Replace ? ChangeKind::Replacement
-                                                   : ChangeKind::Removal,
-                IndexSet(), mutation, std::move(objects)};
-    }
-
-    ChangeKind kind = ChangeKind::Setting;
-    IndexSet indexes = {};
-    SetMutation mutation = SetMutation::None;
-    Set objects = {};
-};
 
 extern const Edit wholeValue;
 
@@ -51,6 +32,34 @@ private:
     Ref<Object> added_;  // To a set. Afterwards they cannot be told from its other members.
 };
 
+/// Stands around each call to an observer. That may set a property, whose observer may set another.
+/// If they come round in a circle, as two bound fields do, that would end only when the stack did.
+class NestedCall {
+public:
+    NestedCall() noexcept { ++depth; }
+    NestedCall(const NestedCall&) = delete;
+    ~NestedCall() { --depth; }
+
+    /// Reports an error if the calls are too deep. If the handler returns, no observer is called
+    /// until the outermost has returned, as if the error had been thrown.
+    bool mayGoOn(id object, const Key& path) const {
+        return depth < checkedFrom || check(object, path);
+    }
+
+private:
+    /// So few levels fit on any stack, and most threads never have to ask about theirs.
+    static constexpr unsigned shallow = 32;
+
+    [[gnu::cold]] static bool check(id object, const Key& path);
+
+    static inline constinit thread_local unsigned depth = 0;
+    static inline constinit thread_local unsigned checkedFrom = shallow;  // 0 after an error.
+};
+
 void notifyInitially(Registration& registration, id object);
+
+/// A side that is there but nil appears as NSNull.
+Ref<Object> makeChangeDictionary(Change change, bool hasBefore, bool hasAfter);
+void installChangeDictionary();
 
 }  // namespace miniobjc::runtime

@@ -10,13 +10,13 @@
 
 #include "calls/method_signature.hpp"
 #include "core/base/encoding.hpp"
-#include "observing/mutator.hpp"
 #include "observing/observed_setter.hpp"
 
-using namespace miniobjc::runtime;
+namespace miniobjc::runtime {
+namespace {
 
-// The shared setters are exported, so that a backtrace names them even in a stripped library.
-OBJC_EXPORT void _NSSetObjectValueAndNotify(id self, SEL selector, id value) {
+template <class T>
+void setAndNotify(id self, SEL selector, T value) {
     ObservedSetter setter = findObservedSetter(self, selector);  // Its key, and who observes it.
     if (!setter) {
         return;
@@ -28,24 +28,8 @@ OBJC_EXPORT void _NSSetObjectValueAndNotify(id self, SEL selector, id value) {
     change.didChange();
 }
 
-namespace miniobjc::runtime {
-namespace {
-
-/// The same steps for the other 17 types.
-template <class T>
-[[gnu::always_inline]] inline void setAndNotify(id self, SEL selector, T value) {
-    ObservedSetter setter = findObservedSetter(self, selector);
-    if (!setter) {
-        return;
-    }
-    PendingChange change(self, setter.hearers);
-
-    change.willChange();
-    callImp(setter.originalImp(self, selector), self, selector, value);
-    change.didChange();
-}
-
-/// And for a C++ signature with no result, whose arguments the compiler knows how to pass on.
+/// The same steps for a C++ signature with no result, whose arguments the compiler knows how to
+/// pass on.
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
     const ObservedSetter setter = findObservedSetter(self, selector);
     if (!setter) {
@@ -70,29 +54,34 @@ void callAndNotify(id self, SEL selector, void* result, void* const* arguments) 
 }  // namespace
 }  // namespace miniobjc::runtime
 
-#define NOTIFYING_SETTER(Name, Type)                                                              \
-    OBJC_EXPORT __attribute__((flatten)) void _NSSet##Name##ValueAndNotify(id self, SEL selector, \
-                                                                           Type value) {          \
-        setAndNotify<Type>(self, selector, value);                                                \
-    }
+// In an encoding, 'l' is always 32 bits.
+#define SHARED_SETTERS(SETTER)                                                   \
+    SETTER(_NSSetObjectValueAndNotify, id, "@")                                  \
+    SETTER(_NSSetBoolValueAndNotify, bool, "B")                                  \
+    SETTER(_NSSetCharValueAndNotify, signed char, "c")                           \
+    SETTER(_NSSetUnsignedCharValueAndNotify, unsigned char, "C")                 \
+    SETTER(_NSSetShortValueAndNotify, short, "s")                                \
+    SETTER(_NSSetUnsignedShortValueAndNotify, unsigned short, "S")               \
+    SETTER(_NSSetIntValueAndNotify, int, "i")                                    \
+    SETTER(_NSSetUnsignedIntValueAndNotify, unsigned int, "I")                   \
+    SETTER(_NSSetLongValueAndNotify, std::int32_t, "l")                          \
+    SETTER(_NSSetUnsignedLongValueAndNotify, std::uint32_t, "L")                 \
+    SETTER(_NSSetLongLongValueAndNotify, long long, "q")                         \
+    SETTER(_NSSetUnsignedLongLongValueAndNotify, unsigned long long, "Q")        \
+    SETTER(_NSSetFloatValueAndNotify, float, "f")                                \
+    SETTER(_NSSetDoubleValueAndNotify, double, "d")                              \
+    SETTER(_NSSetPointValueAndNotify, CGPoint, "{CGPoint=dd}")                   \
+    SETTER(_NSSetSizeValueAndNotify, CGSize, "{CGSize=dd}")                      \
+    SETTER(_NSSetRectValueAndNotify, CGRect, "{CGRect={CGPoint=dd}{CGSize=dd}}") \
+    SETTER(_NSSetRangeValueAndNotify, NSRange, "{_NSRange=QQ}")
 
-NOTIFYING_SETTER(Bool, bool)
-NOTIFYING_SETTER(Char, signed char)
-NOTIFYING_SETTER(UnsignedChar, unsigned char)
-NOTIFYING_SETTER(Short, short)
-NOTIFYING_SETTER(UnsignedShort, unsigned short)
-NOTIFYING_SETTER(Int, int)
-NOTIFYING_SETTER(UnsignedInt, unsigned int)
-NOTIFYING_SETTER(Long, std::int32_t)  // In an encoding, 'l' is always 32 bits.
-NOTIFYING_SETTER(UnsignedLong, std::uint32_t)
-NOTIFYING_SETTER(LongLong, long long)
-NOTIFYING_SETTER(UnsignedLongLong, unsigned long long)
-NOTIFYING_SETTER(Float, float)
-NOTIFYING_SETTER(Double, double)
-NOTIFYING_SETTER(Point, CGPoint)
-NOTIFYING_SETTER(Size, CGSize)
-NOTIFYING_SETTER(Rect, CGRect)
-NOTIFYING_SETTER(Range, NSRange)
+// They are exported, so that a backtrace names them even in a stripped library.
+#define DEFINE_SETTER(name, Type, encoding)                                             \
+    OBJC_EXPORT __attribute__((flatten)) void name(id self, SEL selector, Type value) { \
+        miniobjc::runtime::setAndNotify(self, selector, value);                         \
+    }
+SHARED_SETTERS(DEFINE_SETTER)
+#undef DEFINE_SETTER
 
 namespace miniobjc::runtime {
 namespace {
@@ -117,27 +106,9 @@ IMP sharedSetter(std::string_view encoding) {
     std::size_t total = 0;
     std::from_chars(encoding.data() + types[0].size(), encoding.data() + encoding.size(), total);
     const std::string_view argument = withoutQualifiers(types[3]);
-    const SharedSetter setters[] = {
-        {"@", _NSSetObjectValueAndNotify},
-        {"#", _NSSetObjectValueAndNotify},
-        {"B", _NSSetBoolValueAndNotify},
-        {"c", _NSSetCharValueAndNotify},
-        {"C", _NSSetUnsignedCharValueAndNotify},
-        {"s", _NSSetShortValueAndNotify},
-        {"S", _NSSetUnsignedShortValueAndNotify},
-        {"i", _NSSetIntValueAndNotify},
-        {"I", _NSSetUnsignedIntValueAndNotify},
-        {"l", _NSSetLongValueAndNotify},
-        {"L", _NSSetUnsignedLongValueAndNotify},
-        {"q", _NSSetLongLongValueAndNotify},
-        {"Q", _NSSetUnsignedLongLongValueAndNotify},
-        {"f", _NSSetFloatValueAndNotify},
-        {"d", _NSSetDoubleValueAndNotify},
-        {"{CGPoint=dd}", _NSSetPointValueAndNotify},
-        {"{CGSize=dd}", _NSSetSizeValueAndNotify},
-        {"{CGRect={CGPoint=dd}{CGSize=dd}}", _NSSetRectValueAndNotify},
-        {"{_NSRange=QQ}", _NSSetRangeValueAndNotify},
-    };
+#define LIST_SETTER(name, Type, encoding) {encoding, name},
+    const SharedSetter setters[] = {{"#", _NSSetObjectValueAndNotify}, SHARED_SETTERS(LIST_SETTER)};
+#undef LIST_SETTER
     for (const SharedSetter& setter : setters) {
         if (argument.starts_with(setter.type) &&
             (total == 0 || total == sizeof(id) + sizeof(SEL) + setter.size)) {
@@ -148,6 +119,46 @@ IMP sharedSetter(std::string_view encoding) {
 }
 
 }  // namespace
+
+std::span<const Mutator> mutators() noexcept {
+    static constexpr Mutator all[] = {
+        {"insertObject:in<Key>AtIndex:", 2, 1, ChangeKind::Insertion},
+        {"insert<Key>:atIndexes:", 2, 1, ChangeKind::Insertion},
+        {"removeObjectFrom<Key>AtIndex:", 1, 0, ChangeKind::Removal},
+        {"remove<Key>AtIndexes:", 1, 0, ChangeKind::Removal},
+        {"replaceObjectIn<Key>AtIndex:withObject:", 2, 0, ChangeKind::Replacement},
+        {"replace<Key>AtIndexes:with<Key>:", 2, 0, ChangeKind::Replacement},
+        {"add<Key>Object:", 1, 0, {}, SetMutation::Union},
+        {"add<Key>:", 1, 0, {}, SetMutation::Union},
+        {"remove<Key>Object:", 1, 0, {}, SetMutation::Minus},
+        {"remove<Key>:", 1, 0, {}, SetMutation::Minus},
+        {"intersect<Key>:", 1, 0, {}, SetMutation::Intersect},
+    };
+    return all;
+}
+
+bool Mutator::takes(char code) const noexcept {
+    const std::string_view codes = mutation != SetMutation::None ? "@" : "@iIqQ";
+    return codes.find(code) != std::string_view::npos;
+}
+
+std::optional<Edit> Mutator::editOf(char code, const void* address) const {
+    if (code != '@') {
+        const bool isShort = code == 'i' || code == 'I';
+        return Edit{kind, IndexSet{isShort ? *static_cast<const unsigned*>(address)
+                                           : *static_cast<const std::size_t*>(address)}};
+    }
+    id object = *static_cast<const id*>(address);
+    if (mutation == SetMutation::None) {
+        const IndexSet indexes = IndexSet::from(object);
+        return indexes ? Edit{kind, indexes} : Edit{};
+    }
+    // A copy, since it may be the very set that is edited.
+    const Set members = pattern.ends_with("Object:") ? (object != nil ? Set{object} : Set())
+                        : Set::from(object)          ? Set(Set::from(object).elements())
+                                                     : Set();
+    return members ? std::optional(Edit::ofSet(mutation, members)) : std::nullopt;
+}
 
 std::optional<Override> describeOverride(Method method, const Key& key, const Mutator* mutator) {
     Override entry{.key = key, .signature = &fullestSignature(method), .mutator = mutator};

@@ -10,7 +10,6 @@
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/initialize.hpp"
 #include "observing/change.hpp"
-#include "observing/mutator.hpp"
 #include "observing/notifying_setters.hpp"
 #include "values/string.hpp"
 
@@ -135,7 +134,8 @@ void changeEntry(id self, SEL selector, id key, Arguments... arguments) {
         callImp(lookUpImpOrForward({self, selector, original}), self, selector, arguments..., key);
     };
     reportingErrors([&] {
-        isInstance(key, NSStringClass) ? changeIfAutomatic(self, keyOf(key), {}, store) : store();
+        isInstance(key, NSStringClass) ? changeIfAutomatic(self, keyOf(key), {}, nullptr, store)
+                                       : store();
     });
 }
 
@@ -180,7 +180,7 @@ Class notifyingSubclass(Class original) {
 /// Calls `visit(method, mutator)` for the key's setter and mutators, as `find(pattern)` finds them.
 template <class Find, class Visit>
 void forEachMethodToOverride(const Find& find, const Visit& visit) {
-    for (const std::string_view pattern : {"set<Key>:", "_set<Key>:", "setIs<Key>:"}) {
+    for (const std::string_view pattern : setterPatterns) {
         if (Method setter = find(pattern)) {
             visit(setter, nullptr);
             break;
@@ -290,10 +290,6 @@ ClassOverride searchOverride(Class cls, SEL selector) {
 
 ClassOverride findOverride(Class cls, SEL selector) {
     return remembered<searchOverride>(cls, selector);
-}
-
-bool notifiesByItself(Class cls, SEL selector) {
-    return notifyingClassIn(cls) != Nil && findOverride(cls, selector);
 }
 
 bool isNameOfOverride(SEL selector) {

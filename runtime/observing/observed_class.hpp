@@ -66,17 +66,8 @@ inline Class originalClass(Class cls) noexcept {
     return isNotifying(cls) ? cls->superclass.load() : cls;
 }
 
-/// The same past all of the runtime's hidden subclasses.
-inline Class unobservedClass(Class cls) noexcept {
-    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
-        cls = cls->superclass;
-    }
-    return cls;
-}
-
 /// For an instance of `cls`, which may have just left its notifying class. Empty if there is none.
 ClassOverride findOverride(Class cls, SEL selector);
-bool notifiesByItself(Class cls, SEL selector);
 /// In any class. `selector` may be any bits.
 bool isNameOfOverride(SEL selector);
 

@@ -4,11 +4,8 @@
 #include <mutex>
 
 #include <objc/objc-internal.h>
-#include <miniobjc/class_builder.hpp>
 #include <miniobjc/make.hpp>
 
-#include "core/cxx/builtin_class.hpp"
-#include "core/hooks.hpp"
 #include "core/lifetime/associations.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/messaging/lookup.hpp"
@@ -16,7 +13,6 @@
 #include "observing/observed_class.hpp"
 #include "observing/observer_index.hpp"
 #include "observing/watch_plan.hpp"
-#include "startup.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -68,14 +64,6 @@ struct ObservedObject::Extras {
     /// By key and thread, and then oldest first.
     std::multimap<Place, std::unique_ptr<OpenBatch>> openBatches;
 };
-
-void installObservationInfo() {
-    markBuiltin(defineClass<ObservedObject>("NSKeyValueObservationInfo"));
-    noteIdleResolvers();
-    hooks.classToExtend = originalClass;
-    hooks.moveToOwnClass = ObservedObject::moveBeneath;
-    hooks.didAddMethod = overrideIfObserved;
-}
 
 ObservedObject::ObservedObject(id object) : disguisedObject_(disguise(object)) {}
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "observing/audience.hpp"
+#include "observing/registration.hpp"
 
 namespace miniobjc::runtime {
 

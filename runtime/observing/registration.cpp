@@ -1,9 +1,11 @@
 #include "observing/registration.hpp"
 
 #include <algorithm>
-#include <optional>
+
+#include <objc/objc-arc.h>
 
 #include "core/base/cleanup.hpp"
+#include "core/messaging/lookup.hpp"
 #include "observing/notification.hpp"
 #include "observing/observed_class.hpp"
 #include "observing/observed_object.hpp"
@@ -21,6 +23,25 @@ std::unique_ptr<const KeyPath> keysIfSeveral(const std::string& path) {
 }
 
 }  // namespace
+
+Watch::~Watch() {
+    ObservedObject::remove(*this);
+}
+
+ObjectObserver::ObjectObserver(Registration& registration, id observer, id keyPath, void* context)
+    : registration(registration),
+      address(disguise(observer)),
+      context(context),
+      keyPath(detail::adoptId(sendMessage<id>(keyPath, "copy"_sel))),
+      wasAlive_(objc_initWeakOrNil(&weak_, observer) != nil) {}
+
+ObjectObserver::~ObjectObserver() {
+    objc_destroyWeak(&weak_);
+}
+
+Ref<Object> ObjectObserver::lock() const {
+    return detail::adoptId(objc_loadWeakRetained(&weak_));
+}
 
 Registration::Registration(Key path, Observe options)
     : options_(static_cast<std::uint8_t>(options)),

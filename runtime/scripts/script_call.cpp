@@ -1,5 +1,4 @@
 // One call of a script's method: boxing what comes in, unboxing what goes out, and super.
-#include <cstring>
 #include <deque>
 #include <optional>
 
@@ -142,18 +141,6 @@ void giveResult(const ScriptFrame& frame, Ref<Object> boxed, void* result) {
     }
 }
 
-/// After an error that a handler has taken. An IMP must fill its result even so.
-void giveEmptyResult(const ScriptFrame& frame, void* result) {
-    const ValueType& type = frame.shape.result();
-    if (type.cxxType() != nullptr && type.cxxType()->construct != nullptr) {
-        type.cxxType()->construct(result);
-    } else if (type.isPlainBytes()) {
-        std::memset(result, 0, type.size());
-    } else {
-        detail::failWithoutResult(frame.selector);
-    }
-}
-
 }  // namespace
 
 void receiveScriptCall(id self, SEL selector, void* result, void* const* arguments) {
@@ -166,11 +153,12 @@ void receiveScriptCall(id self, SEL selector, void* result, void* const* argumen
     const Ref<Object> alive = detail::adoptId(isConsumed ? self : objc_retain(self));
 
     Ref<Object> boxed = frame.run(method);
-    if (frame.shape.result().code() != 'v' && !reportingErrors([&] {
-            giveResult(frame, std::move(boxed), result);
-            return true;
-        })) {
-        giveEmptyResult(frame, result);
+    const bool hasResult = frame.shape.result().code() != 'v' && reportingErrors([&] {
+                               giveResult(frame, std::move(boxed), result);
+                               return true;
+                           });
+    if (!hasResult && !frame.shape.giveEmptyResult(result)) {
+        detail::failWithoutResult(selector);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <objc/objc-internal.h>
 
+#include "coding/key.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/process.hpp"
 #include "core/classes/registry.hpp"
@@ -13,7 +14,6 @@
 #include "core/cxx/reserved_names.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "core/hooks.hpp"
-#include "core/lifetime/root_class.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "core/messaging/trampoline.hpp"
 #include "reflection/views.hpp"
@@ -50,12 +50,9 @@ IMP adaptImp(Method method, const Signature& senders) {
 }
 
 void checkName(Class cls, SEL name, const detail::ScriptInfo& info) {
-    const std::string_view text = nameOf(name);
-    constexpr std::string_view lifetime[] = {
-        "retain",     "release",         "autorelease",         "retainCount",
-        "_tryRetain", "_isDeallocating", "allowsWeakReference", "retainWeakReference",
-        "dealloc",    ".cxx_construct",  ".cxx_destruct"};
-    if (std::ranges::count(lifetime, text) != 0) {
+    const std::uintptr_t flag = overrideFlag(cls, name);
+    if (flag == ClassFlag::CustomRR || flag == ClassFlag::CustomDealloc ||
+        name == ".cxx_construct"_sel || name == ".cxx_destruct"_sel) {
         refuse(ErrorKind::AlreadyDefined,
                "{}: the runtime itself sends this message, to count or destroy objects, and no "
                "script can take part in that. Choose another name",
@@ -64,14 +61,6 @@ void checkName(Class cls, SEL name, const detail::ScriptInfo& info) {
     if (!info.overridesRuntime) {
         refuseIfRuntimeSends(cls, name, MemberKind::Method);
     }
-}
-
-/// Asking NSObject's would only leave a miss in the cache, for the new method to flush.
-bool hasOwnResolver(Class side) {
-    SEL name = side->isMeta() ? "resolveClassMethod:"_sel : "resolveInstanceMethod:"_sel;
-    const LockedClass locked(side);
-    Method resolver = findMethod(side->metaclass(), name);
-    return resolver != nullptr && resolver->owner != &NSObjectMetaclass;
 }
 
 /// Whoever calls `present` now will be calling the script, so it must have the same signature.
@@ -221,7 +210,7 @@ void defineScriptMethod(objc_class* cls, const ScriptInfo& info, ScriptBody body
         }
         requireUsableName("selector", info.name);
         Class side = info.side == Side::Class ? cls->metaclass() : cls;
-        if (info.name != unknownMessageName && hasOwnResolver(side)) {
+        if (info.name != unknownMessageName && hasResolver(side)) {
             class_getInstanceMethod(side, internSelector(info.name));  // The resolver's chance.
         }
         const LockedClass locked(side);

@@ -27,6 +27,14 @@ std::string unusedClassName(const std::string& wanted);
 /// and is disposed of with `superclass`. Locking: the caller holds Runtime.
 MINIOBJC_EXPORT Class allocateHiddenSubclass(Class superclass, const std::string& name);
 
+/// `cls`, or else its nearest ancestor that is not one of those.
+inline Class withoutHiddenSubclasses(Class cls) noexcept {
+    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
+        cls = cls->superclass;
+    }
+    return cls;
+}
+
 /// Whether a user may dispose of it: not a compiled class, nor one of the runtime's own.
 bool isUsersToDispose(Class cls) noexcept;
 

@@ -65,7 +65,7 @@ MINIOBJC_EXPORT void addMethod(Class cls, SEL name, IMP imp, const Signature& si
 
 /// objc_retain, objc_alloc and the last release skip the message when they know that it would reach
 /// NSObject's own method. This is the class flag that tells them that it might not, or 0.
-std::uintptr_t overrideFlag(Class cls, SEL name) noexcept;
+MINIOBJC_EXPORT std::uintptr_t overrideFlag(Class cls, SEL name) noexcept;
 
 /// Uncovers whatever it shadowed. Apple's API has no way to ask for this.
 MINIOBJC_EXPORT void removeMethod(Method method) noexcept;

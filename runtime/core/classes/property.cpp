@@ -86,6 +86,12 @@ std::vector<PropertyAttribute> parseAttributes(std::string_view text) {
     return attributes;
 }
 
+std::optional<std::string_view> findAttribute(std::string_view text, std::string_view name) {
+    const std::vector<PropertyAttribute> all = parseAttributes(text);
+    const auto found = std::ranges::find(all, name, &PropertyAttribute::name);
+    return found != all.end() ? std::optional(found->value) : std::nullopt;
+}
+
 std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned int count) {
     if (count != 0) {
         requireNonNull(attributes, "the list of property attributes");
@@ -195,10 +201,6 @@ char* property_copyAttributeValue(objc_property_t property, const char* attribut
     if (property == nullptr || attributeName == nullptr) {
         return nullptr;
     }
-    for (const PropertyAttribute& attribute : parseAttributes(property_getAttributes(property))) {
-        if (attribute.name == attributeName) {
-            return mallocString(attribute.value);
-        }
-    }
-    return nullptr;
+    const auto value = findAttribute(property_getAttributes(property), attributeName);
+    return value ? mallocString(*value) : nullptr;
 }

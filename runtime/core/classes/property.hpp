@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,12 +32,14 @@ struct PropertyAttribute {
 };
 
 MINIOBJC_EXPORT std::vector<PropertyAttribute> parseAttributes(std::string_view text);
+MINIOBJC_EXPORT std::optional<std::string_view> findAttribute(std::string_view text,
+                                                              std::string_view name);
 /// Refuses an attribute that has no name.
 std::string joinAttributes(const objc_property_attribute_t* attributes, unsigned int count);
 
 MINIOBJC_EXPORT std::string capitalized(std::string name);
 /// "setAge:" for "age".
-std::string setterName(std::string_view property);
+MINIOBJC_EXPORT std::string setterName(std::string_view property);
 
 template <class Properties>
 objc_property_t findPropertyIn(Properties& properties, std::string_view name) noexcept {

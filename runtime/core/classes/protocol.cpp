@@ -76,20 +76,6 @@ bool isOpenToChange(std::string_view caller, const protocol_t& protocol) {
     return !protocol.isRegistered;
 }
 
-const ProtocolMethod* findMethodIn(Protocol* protocol, SEL name, bool isRequired,
-                                   bool isInstanceMethod) {
-    const auto findOwn = [&](protocol_t& each) -> const ProtocolMethod* {
-        for (const ProtocolMethod& method : each.methods) {
-            if (method.name == name && method.isRequired == isRequired &&
-                method.isInstanceMethod == isInstanceMethod) {
-                return &method;
-            }
-        }
-        return nullptr;
-    };
-    return protocol != nil ? searchInherited(protocol, findOwn) : nullptr;
-}
-
 objc_method_description descriptionOf(const ProtocolMethod& method) {
     return {method.name, const_cast<char*>(method.signature->encoding.c_str())};
 }
@@ -108,6 +94,21 @@ void installProtocolClass() {
 bool conformsOrInherits(Class cls, Protocol* protocol) {
     return cls != Nil && realClass(protocol) == &ProtocolClass &&
            remembered<isAdoptedOrInherited>(cls, protocol);
+}
+
+const ProtocolMethod* findMethodIn(Protocol* protocol, SEL name, std::optional<bool> isRequired,
+                                   bool isInstanceMethod) {
+    const auto findOwn = [&](protocol_t& each) -> const ProtocolMethod* {
+        for (const ProtocolMethod& method : each.methods) {
+            if (method.name == name &&
+                method.isRequired == isRequired.value_or(method.isRequired) &&
+                method.isInstanceMethod == isInstanceMethod) {
+                return &method;
+            }
+        }
+        return nullptr;
+    };
+    return protocol != nil ? searchInherited(protocol, findOwn) : nullptr;
 }
 
 std::deque<protocol_t>& allProtocols() noexcept {

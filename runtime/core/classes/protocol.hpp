@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,11 @@ MINIOBJC_EXPORT std::deque<protocol_t>& allProtocols() noexcept;
 MINIOBJC_EXPORT protocol_t* findProtocol(std::string_view name) noexcept;
 MINIOBJC_EXPORT protocol_t& allocateProtocol(std::string_view name);
 MINIOBJC_EXPORT void registerProtocol(protocol_t& protocol);
+
+/// Searches what it inherits too. Without `isRequired`, either kind will do.
+MINIOBJC_EXPORT const ProtocolMethod* findMethodIn(Protocol* protocol, SEL name,
+                                                   std::optional<bool> isRequired,
+                                                   bool isInstanceMethod);
 
 /// Returns false if the class conforms already.
 MINIOBJC_EXPORT bool adoptProtocol(Class cls, Protocol* protocol, const void* origin);
