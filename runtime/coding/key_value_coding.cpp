@@ -4,7 +4,6 @@
 #include "coding/announcement.hpp"
 #include "coding/coding_scopes.hpp"
 #include "coding/proxies.hpp"
-#include "core/classes/class_memo.hpp"
 #include "core/classes/class_pair.hpp"
 #include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
@@ -92,11 +91,6 @@ void setValue(id self, id value, id name) {
                    [&] { setter.write(self, unboxed.data()); });
 }
 
-Ref<Object> headOf(id self, const String& key) {
-    const AutoreleasePool pool;
-    return retained(sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(key)));
-}
-
 /// Calls `send(receiver, selector, name)`: with self and `last` if the path is one key; else with
 /// the value of its first key, `rest`, and the rest of the path.
 template <class Send>
@@ -107,8 +101,9 @@ auto alongPath(id self, id path, SEL last, SEL rest, const Send& send) {
         return send(self, last, path);
     }
     checkLengthOfPath(text);
-    const Ref<Object> head = headOf(self, String(text.substr(0, dot)));
-    return send(objc_retainAutorelease(toId(head)), rest, toId(String(text.substr(dot + 1))));
+    const std::string_view keys = text;
+    id head = sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(String(keys.substr(0, dot))));
+    return send(objc_retainAutorelease(head), rest, toId(String(keys.substr(dot + 1))));
 }
 
 /// A struct or a container on the way is only a copy, so it is changed and then stored again.
@@ -121,7 +116,10 @@ void setValueAtPath(id self, id value, id path) {
     checkLengthOfPath(text);
     const std::string_view first = std::string_view(text).substr(0, dot);
     const std::string_view rest = std::string_view(text).substr(dot + 1);
-    const Ref<Object> head = headOf(self, String(first));
+    const Ref<Object> head = [&] {
+        const AutoreleasePool pool;
+        return retained(sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(String(first))));
+    }();
     const bool isList = isInstance(self, NSArrayClass) || isInstance(self, NSSetClass);
     if (isList && !first.starts_with('@') &&
         std::ranges::any_of(elementsOf(toId(head)),
@@ -266,22 +264,6 @@ void addCodingToBoxes() {
         });
 }
 
-/// The keys of a path. Each thread remembers its recent ones.
-std::shared_ptr<const KeyPath> keysOf(const Key& path) {
-    struct Entry {
-        Key path;
-        std::shared_ptr<const KeyPath> keys;
-    };
-    Entry& entry = memoFor<Entry>(path.address());
-    if (entry.path != path) {
-        const std::string& text = nameOf(path);
-        const bool hasEmptyKey = text.empty() || text.starts_with('.') || text.ends_with('.') ||
-                                 text.find("..") != text.npos;
-        entry = {path, std::make_shared<KeyPath>(hasEmptyKey ? KeyPath() : parseKeyPath(text))};
-    }
-    return entry.keys;
-}
-
 }  // namespace
 
 void installKeyValueCoding() {
@@ -302,29 +284,8 @@ id getValue(id self, id name) {
                   : sendToBuiltPart<id>(self, "valueForUndefinedKey:"_sel, name);
 }
 
-// For as long as the messages would do no more than call a getter, it is called without them.
 id getValueAtPath(id self, id path) {
-    const Key whole = keyOf(path);
-    const std::shared_ptr<const KeyPath> keys = keysOf(whole);
-    Ref<Object> link;
-    std::size_t done = 0;
-    for (const Key& key : *keys) {
-        const Accessor getter = !isUnsettled(self) && !isTracing()
-                                    ? findDirectGetter(realClass(self), key)
-                                    : Accessor{};
-        if (!getter) {
-            break;
-        }
-        link = getter.read(self, key);
-        self = toId(link);
-        done += nameOf(key).size() + 1;
-        if (self == nil || done > nameOf(whole).size()) {
-            return autoreleased(std::move(link));
-        }
-    }
-    return done == 0 ? getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel)
-                     : sendToBuiltPart<id>(autoreleased(std::move(link)), "valueForKeyPath:"_sel,
-                                           toId(String(nameOf(whole).substr(done))));
+    return getAlongPath(self, path, "valueForKey:"_sel, "valueForKeyPath:"_sel);
 }
 
 bool hasKeysOfItsOwn(Class cls) {
