@@ -28,16 +28,6 @@ void store(void* to, T value) noexcept {
     std::memcpy(to, static_cast<const void*>(&value), sizeof value);
 }
 
-[[gnu::always_inline]] inline void copy(void* to, const void* from, std::size_t size) noexcept {
-    if (size == 8) [[likely]] {
-        std::memcpy(to, from, 8);
-    } else if (size == 4) {
-        std::memcpy(to, from, 4);
-    } else {
-        std::memcpy(to, from, size);
-    }
-}
-
 /// clang's code relies on a narrow integer having been extended.
 void putInFrame(std::byte* frame, const Passing& passing, const void* value) noexcept {
     const auto extend = [&](std::int64_t word) { store(frame + passing.pieces[0].place, word); };
@@ -53,14 +43,14 @@ void putInFrame(std::byte* frame, const Passing& passing, const void* value) noe
             return extend(load<std::uint16_t>(value));
         default:
             for (const auto& [offset, size, place] : passing.pieces) {
-                copy(frame + place, static_cast<const std::byte*>(value) + offset, size);
+                std::memcpy(frame + place, static_cast<const std::byte*>(value) + offset, size);
             }
     }
 }
 
 void takeFromFrame(const std::byte* frame, const Passing& passing, void* value) noexcept {
     for (const auto& [offset, size, place] : passing.pieces) {
-        copy(static_cast<std::byte*>(value) + offset, frame + place, size);
+        std::memcpy(static_cast<std::byte*>(value) + offset, frame + place, size);
     }
 }
 

@@ -172,9 +172,6 @@ IMP MethodShape::entryFor(CallReceiver& receiver) const {
 }
 
 IMP MethodShape::impFor(CallHandler handler) const {
-    if (const Receiver* last = lastUsed_; last != nullptr && last->handler == handler) {
-        return last->imp;
-    }
     requireCallable();
     const auto receivers = receivers_.lock();
     auto found = std::ranges::find_if(*receivers,
@@ -185,7 +182,6 @@ IMP MethodShape::impFor(CallHandler handler) const {
         receiver->imp = makeClosureTrampoline(entryFor(*receiver), receiver.get());
         found = receivers->insert(found, std::move(receiver));
     }
-    lastUsed_ = found->get();
     return (*found)->imp;
 }
 

@@ -65,7 +65,8 @@ public:
     void requireCallable() const;
 
     /// Exceptions pass through. Objects are neither retained nor released.
-    void call(IMP imp, id self, SEL selector, void* result, void* const* arguments) const;
+    [[gnu::noinline]] void call(IMP imp, id self, SEL selector, void* result,
+                                void* const* arguments) const;
 
     /// As for a send to nil: an IMP must fill its result even when it has none to give. False if
     /// the type has no empty value.
@@ -95,7 +96,6 @@ private:
     std::string obstacle_;                  // Why it cannot be called.
     std::unique_ptr<ForeignCall> foreign_;  // For an encoding that can.
     mutable GuardedMember<std::vector<std::unique_ptr<Receiver>>, LockRank::Runtime> receivers_;
-    mutable std::atomic<const Receiver*> lastUsed_{nullptr};
 };
 
 }  // namespace miniobjc::runtime

@@ -175,6 +175,10 @@ Accessor searchGetter(Class cls, const Key& key) {
     return ifBoxable({.ivar = findIvarForKey(cls, key)});
 }
 
+Accessor searchDirectGetter(Class cls, const Key& key) {
+    return hasOriginalCoding(cls) ? findGetter(cls, key) : Accessor{};
+}
+
 /// Whether a read-only property has this name, or is kept in this ivar.
 bool isDeclaredReadOnly(Class cls, const Key& key, Ivar ivar) {
     const LockedClass locked(cls);
@@ -198,6 +202,15 @@ Accessor searchSetter(Class cls, const Key& key) {
     }
     setter.isOfCxxObject = setter && setter.type().code() == '@' && holdsCxxObject(cls, key);
     return setter;
+}
+
+template <auto Search>
+Accessor findAccessor(Class cls, const Key& key) {
+    Accessor found = remembered<Search>(cls, key);
+    if (found.isForNow) [[unlikely]] {
+        found = Search(cls, key);
+    }
+    return found;
 }
 
 void writeObjectIvar(id object, Ivar ivar, id value) {
@@ -305,17 +318,15 @@ void Accessor::write(id object, void* value) const {
 }
 
 Accessor findGetter(Class cls, const Key& key) {
-    const Accessor found = remembered<searchGetter>(cls, key);
-    return found.isForNow ? searchGetter(cls, key) : found;
+    return findAccessor<searchGetter>(cls, key);
 }
 
 Accessor findDirectGetter(Class cls, const Key& key) {
-    return hasOriginalCoding(cls) ? findGetter(cls, key) : Accessor{};
+    return findAccessor<searchDirectGetter>(cls, key);
 }
 
 Accessor findSetter(Class cls, const Key& key) {
-    const Accessor found = remembered<searchSetter>(cls, key);
-    return found.isForNow ? searchSetter(cls, key) : found;
+    return findAccessor<searchSetter>(cls, key);
 }
 
 Accessor findPropertyGetter(Class cls, const Key& key) {

@@ -35,7 +35,7 @@ struct DynamicMethod {
     Ref<Object> call(id object, std::initializer_list<id> arguments = {}) const;
 
 private:
-    void forward(id object, void* result, void* const* arguments) const;
+    [[gnu::noinline]] void forward(id object, void* result, void* const* arguments) const;
 };
 
 /// A method, an ivar, a proxy, or none of them.

@@ -42,9 +42,11 @@ private:
     void (*call_)(const void* function);
 };
 
-/// Runs `change`. `setter` is the one method that it will call, or null. Set once, at start-up.
-inline constinit void (*announceChange)(id object, const Key& key, const Edit& edit, SEL setter,
-                                        Action change) = [](id, const Key&, const Edit&, SEL,
-                                                            Action change) { change(); };
+/// Runs `change`. `setter` is the one method that it will call, or null.
+using AnnounceChange = void (*)(id object, const Key& key, const Edit& edit, SEL setter,
+                                Action change);
+
+/// Set once, at start-up.
+inline constinit AnnounceChange announceChange = nullptr;
 
 }  // namespace miniobjc::runtime

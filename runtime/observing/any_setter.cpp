@@ -73,7 +73,7 @@ struct SetterCall {
     void* returnAddress = nullptr;
     void* callersRegister = nullptr;
 
-    ObservedSetter setter;
+    SetterRef setter;
     void* result;
     std::optional<Edit> edit;
     std::optional<PendingChange> change;
@@ -98,13 +98,13 @@ extern "C" {
         return {nullptr, registers.needsStretForm() ? objc_msgSend_stret : objc_msgSend};
     }
     id self = registers.at<id>(0);
-    PendingChange& change = call->change.emplace(self, call->setter.hearers);
-    call->edit = editOf(call->setter.entry(), registers);
+    PendingChange& change = call->change.emplace(self, call->setter->plan);
+    call->edit = editOf(call->setter->found.entry, registers);
     if (call->edit) {
         change.setEdit(*call->edit);
         change.willChange();
     }
-    const IMP imp = call->setter.originalImp(self, registers.at<SEL>(1));
+    const IMP imp = call->setter->originalImp(self);
     const bool forwardsStret = imp == _objc_msgForward && registers.needsStretForm();
     return {call.release(), forwardsStret ? _objc_msgForward_stret : imp};
 }
@@ -113,7 +113,8 @@ extern "C" {
     const std::unique_ptr<SetterCall> call(begun);
     withRollback([&] { call->change->didChange(); },
                  [&] {  // The caller will never see the result, so it cannot destroy it.
-                     const detail::SignatureInfo* info = call->setter.entry().signature->cxxInfo;
+                     const detail::SignatureInfo* info =
+                         call->setter->found.entry.signature->cxxInfo;
                      const detail::TypeInfo* type = info != nullptr ? info->types[0] : nullptr;
                      if (type != nullptr && !type->isTrivial && type->destroy != nullptr) {
                          type->destroy(call->result);

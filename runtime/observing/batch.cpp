@@ -35,8 +35,6 @@ Batch::Batch(const Hearers& hearers, const void* oldValue)
     only_.beginWith(hearers.audience.watchers.front(), oldValue);
 }
 
-Batch::~Batch() = default;  // Out of line, or each notifying setter would have a copy.
-
 OpenBatch::OpenBatch(Hearers hearers, id object, Edit edit)
     : hearers(std::move(hearers)), edit(std::move(edit)), batch(this->hearers, object, this->edit) {
     for (const Notification& each : batch.notifications()) {

@@ -25,7 +25,7 @@ public:
     /// Takes over from a LoneClosure, which has read the old value already.
     Batch(const Hearers& hearers, const void* oldValue);
     Batch(const Batch&) = delete;
-    ~Batch();
+    [[gnu::noinline]] ~Batch() = default;
 
     /// Reads the new values and makes the calls, newest registration first.
     void deliver(id object);

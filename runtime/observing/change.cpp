@@ -22,19 +22,50 @@ std::unique_ptr<OpenBatch> takeBatch(id object, const Key& key) {
     return observed != nullptr ? observed->popBatch(key) : nullptr;
 }
 
-struct PhaseSelectors {
-    SEL will;
-    SEL did;
-};
+void didChangeValue(id self, SEL /*selector*/, id key) {
+    reportingErrors([&] {
+        const Ref<Object> alive = retained(self);
+        if (const std::unique_ptr<OpenBatch> open = takeBatch(self, keyOf(key))) {
+            open->batch.deliver(self);
+        }
+    });
+}
 
-PhaseSelectors phasesOf(const Edit& edit) {
-    if (edit.objects) {
-        return {"willChangeValueForKey:withSetMutation:usingObjects:"_sel,
-                "didChangeValueForKey:withSetMutation:usingObjects:"_sel};
-    }
-    return edit.indexes ? PhaseSelectors{"willChange:valuesAtIndexes:forKey:"_sel,
-                                         "didChange:valuesAtIndexes:forKey:"_sel}
-                        : PhaseSelectors{"willChangeValueForKey:"_sel, "didChangeValueForKey:"_sel};
+void willChangeValues(id self, SEL /*selector*/, unsigned long kind, id indexes, id key) {
+    reportingErrors([&] {
+        const Edit edit{static_cast<ChangeKind>(kind), IndexSet::from(indexes)};
+        if (kind < 1 || kind > 4 || (edit.kind != ChangeKind::Setting && !edit.indexes)) {
+            refuse(ErrorKind::InvalidArgument,
+                   "willChange:valuesAtIndexes:forKey: needs a kind from 1 to 4, and an index set");
+        }
+        const Ref<Object> alive = retained(self);
+        openBatch(self, keyOf(key), edit);
+    });
+}
+
+void willChangeValue(id self, SEL selector, id key) {
+    willChangeValues(self, selector, static_cast<unsigned long>(ChangeKind::Setting), nil, key);
+}
+
+void didChangeValues(id self, SEL selector, unsigned long /*kind*/, id /*indexes*/, id key) {
+    didChangeValue(self, selector, key);
+}
+
+void willChangeSet(id self, SEL /*selector*/, id key, unsigned long mutation, id objects) {
+    reportingErrors([&] {
+        if (mutation < 1 || mutation > 4 || !Set::from(objects)) {
+            refuse(ErrorKind::InvalidArgument,
+                   "willChangeValueForKey:withSetMutation:usingObjects: needs a mutation from 1 to "
+                   "4, and a set");
+        }
+        const Ref<Object> alive = retained(self);
+        openBatch(self, keyOf(key),
+                  Edit::ofSet(static_cast<SetMutation>(mutation), Set::from(objects)));
+    });
+}
+
+void didChangeSet(id self, SEL selector, id key, unsigned long /*mutation*/, id /*objects*/) {
+    didChangeValue(self, selector, key);
 }
 
 bool overridesPhases(Class cls) {
@@ -68,7 +99,7 @@ void PendingChange::willChangeInFull() {
     }
     alive_ = retained(object_);
     if (plan_.wantsPhases) {
-        sendPhase(phasesOf(*edit_).will);  // NSObject's method opens a batch of its own.
+        sendPhase(Phase::Will);  // NSObject's method opens a batch of its own.
         route_ = Route::Messages;
     } else {
         batch_.emplace(hearers, object_, *edit_);
@@ -82,20 +113,27 @@ void PendingChange::didChangeInFull() {
     if (batch_) {
         batch_->deliver(object_);
     } else if (std::exchange(route_, Route::None) == Route::Messages) {
-        sendPhase(phasesOf(*edit_).did);
+        sendPhase(Phase::Did);
     }
 }
 
-void PendingChange::sendPhase(SEL selector) const {
+void PendingChange::sendPhase(Phase phase) const {
+    const bool isWill = phase == Phase::Will;
     const String name(nameOf(plan_.hearers.key));
     const auto& [kind, indexes, mutation, objects] = *edit_;
     if (objects) {
-        sendMessage(object_, selector, toId(name), static_cast<unsigned long>(mutation),
-                    toId(objects));
+        sendMessage(object_,
+                    isWill ? "willChangeValueForKey:withSetMutation:usingObjects:"_sel
+                           : "didChangeValueForKey:withSetMutation:usingObjects:"_sel,
+                    toId(name), static_cast<unsigned long>(mutation), toId(objects));
     } else if (indexes) {
-        sendMessage(object_, selector, static_cast<unsigned long>(kind), toId(indexes), toId(name));
+        sendMessage(object_,
+                    isWill ? "willChange:valuesAtIndexes:forKey:"_sel
+                           : "didChange:valuesAtIndexes:forKey:"_sel,
+                    static_cast<unsigned long>(kind), toId(indexes), toId(name));
     } else {
-        sendMessage(object_, selector, toId(name));
+        sendMessage(object_, isWill ? "willChangeValueForKey:"_sel : "didChangeValueForKey:"_sel,
+                    toId(name));
     }
 }
 
@@ -110,7 +148,7 @@ void changeIfAutomatic(id object, const Key& key, const Edit& edit, SEL setter, 
         return action();  // Nobody is to hear of it, or the setter will tell them itself.
     }
     const ChangePlan plan = ChangePlan::of(object, key);
-    PendingChange change(object, &plan);
+    PendingChange change(object, plan);
     change.setEdit(edit);
 
     change.willChange();
@@ -119,50 +157,14 @@ void changeIfAutomatic(id object, const Key& key, const Edit& edit, SEL setter, 
     change.didChange();
 }
 
-void willChangeValue(id self, SEL selector, id key) {
-    willChangeValues(self, selector, static_cast<unsigned long>(ChangeKind::Setting), nil, key);
-}
-
-void didChangeValue(id self, SEL /*selector*/, id key) {
-    reportingErrors([&] {
-        const Ref<Object> alive = retained(self);
-        if (const std::unique_ptr<OpenBatch> open = takeBatch(self, keyOf(key))) {
-            open->batch.deliver(self);
-        }
-    });
-}
-
-void willChangeValues(id self, SEL /*selector*/, unsigned long kind, id indexes, id key) {
-    reportingErrors([&] {
-        const Edit edit{static_cast<ChangeKind>(kind), IndexSet::from(indexes)};
-        if (kind < 1 || kind > 4 || (edit.kind != ChangeKind::Setting && !edit.indexes)) {
-            refuse(ErrorKind::InvalidArgument,
-                   "willChange:valuesAtIndexes:forKey: needs a kind from 1 to 4, and an index set");
-        }
-        const Ref<Object> alive = retained(self);
-        openBatch(self, keyOf(key), edit);
-    });
-}
-
-void didChangeValues(id self, SEL selector, unsigned long /*kind*/, id /*indexes*/, id key) {
-    didChangeValue(self, selector, key);
-}
-
-void willChangeSet(id self, SEL /*selector*/, id key, unsigned long mutation, id objects) {
-    reportingErrors([&] {
-        if (mutation < 1 || mutation > 4 || !Set::from(objects)) {
-            refuse(ErrorKind::InvalidArgument,
-                   "willChangeValueForKey:withSetMutation:usingObjects: needs a mutation from 1 to "
-                   "4, and a set");
-        }
-        const Ref<Object> alive = retained(self);
-        openBatch(self, keyOf(key),
-                  Edit::ofSet(static_cast<SetMutation>(mutation), Set::from(objects)));
-    });
-}
-
-void didChangeSet(id self, SEL selector, id key, unsigned long /*mutation*/, id /*objects*/) {
-    didChangeValue(self, selector, key);
+void addChangeMethods() {
+    BuiltinClass(NSObjectClass, "NSKeyValueObserving")
+        .method("willChangeValueForKey:", willChangeValue)
+        .method("didChangeValueForKey:", didChangeValue)
+        .method("willChange:valuesAtIndexes:forKey:", willChangeValues)
+        .method("didChange:valuesAtIndexes:forKey:", didChangeValues)
+        .method("willChangeValueForKey:withSetMutation:usingObjects:", willChangeSet)
+        .method("didChangeValueForKey:withSetMutation:usingObjects:", didChangeSet);
 }
 
 }  // namespace miniobjc::runtime

@@ -25,7 +25,7 @@ struct ChangePlan {
 class PendingChange {
 public:
     /// Borrows `plan`.
-    PendingChange(id object, const ChangePlan* plan) noexcept : object_(object), plan_(*plan) {}
+    PendingChange(id object, const ChangePlan& plan) noexcept : object_(object), plan_(plan) {}
     PendingChange(const PendingChange&) = delete;
     ~PendingChange() {
         if (route_ == Route::Messages) [[unlikely]] {
@@ -64,11 +64,12 @@ public:
 private:
     /// Where the will step has gone, if not to `batch_`.
     enum class Route : std::uint8_t { None, Messages, Shortcut };
+    enum class Phase : bool { Will, Did };
 
-    void willChangeInFull();
-    void didChangeInFull();
-    void sendPhase(SEL selector) const;
-    void dropOpenBatch() const;
+    [[gnu::noinline]] void willChangeInFull();
+    [[gnu::noinline]] void didChangeInFull();
+    void sendPhase(Phase phase) const;
+    [[gnu::noinline]] void dropOpenBatch() const;
 
     id object_;
     const ChangePlan& plan_;
@@ -84,11 +85,6 @@ private:
 void changeIfAutomatic(id object, const Key& key, const Edit& edit, SEL setter, Action action);
 
 /// NSObject's own willChangeValueForKey: and its relatives.
-void willChangeValue(id self, SEL selector, id key);
-void didChangeValue(id self, SEL selector, id key);
-void willChangeValues(id self, SEL selector, unsigned long kind, id indexes, id key);
-void didChangeValues(id self, SEL selector, unsigned long kind, id indexes, id key);
-void willChangeSet(id self, SEL selector, id key, unsigned long mutation, id objects);
-void didChangeSet(id self, SEL selector, id key, unsigned long mutation, id objects);
+void addChangeMethods();
 
 }  // namespace miniobjc::runtime

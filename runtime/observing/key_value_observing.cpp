@@ -87,6 +87,7 @@ void installKeyValueObserving() {
     hooks.moveToOwnClass = ObservedObject::moveBeneath;
     hooks.didAddMethod = overrideIfObserved;
 
+    addChangeMethods();
     addObservingToArrays();
     BuiltinClass(NSObjectClass, "NSKeyValueObserving")
         .method("addObserver:forKeyPath:options:context:",
@@ -116,12 +117,6 @@ void installKeyValueObserving() {
                     return observed != nullptr && !observed->watchedKeys().empty() ? observed
                                                                                    : nullptr;
                 })
-        .method("willChangeValueForKey:", willChangeValue)
-        .method("didChangeValueForKey:", didChangeValue)
-        .method("willChange:valuesAtIndexes:forKey:", willChangeValues)
-        .method("didChange:valuesAtIndexes:forKey:", didChangeValues)
-        .method("willChangeValueForKey:withSetMutation:usingObjects:", willChangeSet)
-        .method("didChangeValueForKey:withSetMutation:usingObjects:", didChangeSet)
         .classMethod("automaticallyNotifiesObserversForKey:",
                      [](Class self, SEL, id key) {
                          SEL own = perKeyMethod(self, "automaticallyNotifiesObserversOf<Key>", key);

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "coding/accessor.hpp"
+#include "core/base/trace.hpp"
 #include "core/classes/class_memo.hpp"
 #include "core/messaging/lookup.hpp"
 #include "observing/notification.hpp"
@@ -24,7 +25,30 @@ public:
 
     LoneClosure() = default;
     /// Empty unless `audience`, that of `key`, is such a closure.
-    LoneClosure(const Key& key, const Audience& audience, const ClassStamp& stamp);
+    LoneClosure(const Key& key, const Audience& audience, const ClassStamp& stamp) {
+        // The trace points are in the Batch.
+        if (audience.watchers.size() != 1 || audience.hasLinks || isTracing()) {
+            return;
+        }
+        const auto& [registration, role, isOnRoot] = audience.watchers.front();
+        const Registration::Use use(*registration);
+        const detail::Listener* listener = use ? registration->listener.get() : nullptr;
+        if (listener == nullptr || listener->valueType == nullptr || !isOnRoot ||
+            registration->path != key) {
+            return;
+        }
+        getter_ = findUnboxedGetter(stamp.cls(), key).function;
+        const ValueType* type = getter_ ? &getter_.shape->result() : nullptr;
+        if (type != nullptr && type->is(*listener->valueType) && type->isPlainBytes() &&
+            type->size() <= sizeof(Value) && type->alignment() <= alignof(Value)) {
+            registration_ = registration.get();
+            stamp_ = stamp;
+            getterName_ = getter_.method->name();
+            if (const IMP imp = getter_.method->imp; type->isNumber() && imp != _objc_msgForward) {
+                (type->code() == 'f' || type->code() == 'd' ? realGetter_ : integerGetter_) = imp;
+            }
+        }
+    }
 
     explicit operator bool() const noexcept { return registration_ != nullptr; }
 
@@ -65,7 +89,8 @@ private:
         }
     }
 
-    static const Change wholeChange;  // It holds nothing, so it is as good after exit as before.
+    /// It holds nothing, so it is as good after exit as before.
+    static inline constinit const Change wholeChange{};
 
     Registration* registration_ = nullptr;  // Its audience keeps it alive.
     DynamicMethod getter_;

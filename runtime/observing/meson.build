@@ -6,7 +6,6 @@ miniobjc_sources += files(
   'class_change.cpp',
   'cxx_observing.cpp',
   'key_value_observing.cpp',
-  'lone_closure.cpp',
   'notification.cpp',
   'notifying_setters.cpp',
   'observed_class.cpp',

@@ -50,7 +50,7 @@ private:
     /// So few levels fit on any stack, and most threads never have to ask about theirs.
     static constexpr unsigned shallow = 32;
 
-    [[gnu::cold]] static bool check(id object, const Key& path);
+    [[gnu::cold, gnu::noinline]] static bool check(id object, const Key& path);
 
     static inline constinit thread_local unsigned depth = 0;
     static inline constinit thread_local unsigned checkedFrom = shallow;  // 0 after an error.

@@ -17,37 +17,37 @@ namespace {
 
 template <class T>
 void setAndNotify(id self, SEL selector, T value) {
-    ObservedSetter setter = findObservedSetter(self, selector);  // Its key, and who observes it.
+    const SetterRef setter = findObservedSetter(self, selector);  // Its key, and who observes it.
     if (!setter) {
         return;
     }
-    PendingChange change(self, setter.hearers);  // If a step throws, the later ones do not run.
+    PendingChange change(self, setter->plan);  // If a step throws, the later ones do not run.
 
     change.willChange();
-    callImp(setter.originalImp(self, selector), self, selector, value);
+    callImp(setter->originalImp(self), self, selector, value);
     change.didChange();
 }
 
 /// The same steps for a C++ signature with no result, whose arguments the compiler knows how to
 /// pass on.
 void callAndNotify(id self, SEL selector, void* result, void* const* arguments) {
-    const ObservedSetter setter = findObservedSetter(self, selector);
+    const SetterRef setter = findObservedSetter(self, selector);
     if (!setter) {
         return;
     }
-    const Override& entry = setter.entry();
+    const Override& entry = setter->found.entry;
     const std::optional<Edit> edit =
         entry.mutator != nullptr
             ? entry.mutator->editOf(entry.operandCode, arguments[entry.mutator->operand])
             : Edit{};
-    PendingChange change(self, setter.hearers);
+    PendingChange change(self, setter->plan);
 
     if (edit) {
         change.setEdit(*edit);
         change.willChange();
     }
     MethodShape::of(*entry.signature)
-        .call(setter.originalImp(self, selector), self, selector, result, arguments);
+        .call(setter->originalImp(self), self, selector, result, arguments);
     change.didChange();
 }
 
@@ -75,7 +75,8 @@ void callAndNotify(id self, SEL selector, void* result, void* const* arguments) 
     SETTER(_NSSetRectValueAndNotify, CGRect, "{CGRect={CGPoint=dd}{CGSize=dd}}") \
     SETTER(_NSSetRangeValueAndNotify, NSRange, "{_NSRange=QQ}")
 
-// They are exported, so that a backtrace names them even in a stripped library.
+// They are exported, so that a backtrace names them even in a stripped library. Each slow
+// step that they call is `noinline`, or in a unity build `flatten` would copy all of observing.
 #define DEFINE_SETTER(name, Type, encoding)                                             \
     OBJC_EXPORT __attribute__((flatten)) void name(id self, SEL selector, Type value) { \
         miniobjc::runtime::setAndNotify(self, selector, value);                         \

@@ -28,7 +28,7 @@ ChangePlan planOfSetter(id self, const ClassOverride& found) {
 
 }  // namespace
 
-FoundSetter::FoundSetter(id self, SEL selector)
+ObservedSetter::ObservedSetter(id self, SEL selector)
     : object(disguise(self)),
       selector(selector),
       found(requireOverride(realClass(self), selector)),
@@ -38,15 +38,13 @@ FoundSetter::FoundSetter(id self, SEL selector)
     }
 }
 
-FoundSetter::~FoundSetter() = default;  // Out of line, or each notifying setter would have a copy.
-
-FoundSetterRef searchObservedSetter(id self, SEL selector) {
+SetterRef searchObservedSetter(id self, SEL selector) {
     return reportingErrors([&] {
-        FoundSetterRef found(new FoundSetter(self, selector));
+        SetterRef found(new ObservedSetter(self, selector));
         // When the object dies its last watch goes, so the answer cannot pass for a later object's.
         const std::size_t count = found->plan.hearers.audience.watchers.size();
         if (count != 0 && count <= maxKeptWatchers) {
-            memoFor<FoundSetterRef>(self, selector) = found;
+            memoFor<SetterRef>(self, selector) = found;
         }
         return found;
     });

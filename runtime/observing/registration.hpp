@@ -103,7 +103,7 @@ private:
             dismissObserver();
         }
     }
-    void dismissObserver() noexcept;
+    [[gnu::noinline]] void dismissObserver() noexcept;
     void watchFrom(id object);
     void confirmLinks(id root, const WatchPlan& watched, std::size_t safeLinks);
     void moveOtherWatches(const WatchPlan& plan, std::uint32_t attempt);

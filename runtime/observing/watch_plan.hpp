@@ -1,9 +1,7 @@
 // Works out which keys of which objects a path depends on. It reads, and changes nothing.
 #pragma once
 
-#include <array>
 #include <map>
-#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -33,10 +31,8 @@ private:
     Role& roleOf(id object, const Key& key);
 
     bool isRegistering_;
-    std::array<std::byte, 768> room_;  // Enough for most plans.
-    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
-    std::pmr::vector<Wanted> wanted_{&memory_};
-    std::pmr::map<std::pair<id, const void*>, std::size_t> positions_{&memory_};
+    std::vector<Wanted> wanted_;
+    std::map<std::pair<id, const void*>, std::size_t> positions_;
 };
 
 /// A tagged pointer or a box cannot change, and so need not notify.

@@ -97,8 +97,6 @@ struct class_rw_t {
     std::atomic<Method> cxxDestruct{nullptr};
     std::atomic<bucket_t*> buckets{nullptr};  // The class's cache, even while tracing hides it.
     bool cacheHasMisses = false;
-    /// In a metaclass: what the ClassStamps of the pair share, or null. See class_memo.hpp.
-    std::shared_ptr<std::atomic<bool>> isUnchanged;
 
     HashIndex<SEL, Method> methodIndex;  // Of each name, the method that no other shadows.
     std::list<objc_ivar> ivars;
@@ -116,6 +114,8 @@ struct class_rw_t {
     InitializeState initialize;
     /// Counted only if the class is Disposable. For a metaclass, the classes that have borrowed it.
     std::atomic<std::ptrdiff_t> instances{0};
+    /// In a metaclass: what the ClassStamps of the pair share, or null. See class_memo.hpp.
+    std::shared_ptr<std::atomic<bool>> isUnchanged;
 };
 
 }  // namespace miniobjc::runtime
