@@ -195,3 +195,20 @@ TEST_CASE("a change dictionary is a dictionary like any other", "[KVO-11]") {
     const Ref<Object> copy = detail::adoptId(msg<id>(toId(change), "mutableCopy"));
     CHECK(msg<BOOL>(toId(copy), "isEqual:", toId(plain)));
 }
+
+TEST_CASE("a key is found once its type can be boxed, though no class has changed", "[cxx]") {
+    struct Motto {  // A signature cannot tell that it can be copied, but `box` can.
+        explicit Motto(std::string text) : text(std::move(text)) {}
+        std::string text;
+    };
+    const Ref<Object> person = newPerson();
+    extendClass(classOf(person)).method(Selector<Motto()>("motto"), [](Object&) {
+        return Motto("onward");
+    });
+    const auto read = [&] { return msg<id>(toId(person), "valueForKey:", toId(String("motto"))); };
+    const AutoreleasePool pool;
+    REQUIRE_THROWS_AS(read(), Error);
+
+    box(Motto("any"));
+    CHECK(unbox<Motto>(reinterpret_cast<Object*>(read())).text == "onward");
+}
