@@ -86,19 +86,20 @@ Key keyOf(id name) {
         id name = nil;
         Key key;
     };
-    Known& known = memoFor<Known>(name);
+    auto* known = memoFor<Known>(name);
     const bool isLiteral = detail::isInMemory(name) && name->getIsa() == &NSConstantStringClass;
     // The next plugin may have another literal at the same address.
     const auto hasSameText = [&] {
         const auto* literal = reinterpret_cast<const ConstantString*>(name);
-        return std::string_view(literal->bytes, literal->size) == nameOf(known.key);
+        return std::string_view(literal->bytes, literal->size) == nameOf(known->key);
     };
-    if (known.name == name && (isTaggedPointer(name) || (isLiteral && hasSameText()))) [[likely]] {
-        return known.key;
+    if (known != nullptr && known->name == name &&
+        (isTaggedPointer(name) || (isLiteral && hasSameText()))) [[likely]] {
+        return known->key;
     }
     Key key(textOfKey(name));
-    if (isTaggedPointer(name) || isLiteral) {
-        known = {name, key};
+    if (known != nullptr && (isTaggedPointer(name) || isLiteral)) {
+        *known = {name, key};
     }
     return key;
 }

@@ -33,7 +33,7 @@ ObservedSetter::ObservedSetter(id self, SEL selector)
       selector(selector),
       found(requireOverride(realClass(self), selector)),
       plan(planOfSetter(self, found)) {
-    if (!plan.wantsPhases) {
+    if (!plan.wantsPhases && found.stamp.cls() != Nil) {
         plan.loneClosure = LoneClosure(found.entry.key, plan.hearers.audience, found.stamp);
     }
 }
@@ -43,8 +43,9 @@ SetterRef searchObservedSetter(id self, SEL selector) {
         SetterRef found(new ObservedSetter(self, selector));
         // When the object dies its last watch goes, so the answer cannot pass for a later object's.
         const std::size_t count = found->plan.hearers.audience.watchers.size();
-        if (count != 0 && count <= maxKeptWatchers) {
-            memoFor<SetterRef>(self, selector) = found;
+        auto* memo = memoFor<SetterRef>(self, selector);
+        if (memo != nullptr && count != 0 && count <= maxKeptWatchers) {
+            *memo = found;
         }
         return found;
     });

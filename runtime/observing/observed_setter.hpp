@@ -36,7 +36,8 @@ using SetterRef = boost::intrusive_ptr<const ObservedSetter>;
 
 /// Null after an error: `selector` is not the name of a setter that notifies.
 [[gnu::always_inline]] inline SetterRef findObservedSetter(id self, SEL selector) {
-    const ObservedSetter* kept = memoFor<SetterRef>(self, selector).get();
+    const SetterRef* memo = memoFor<SetterRef>(self, selector);
+    const ObservedSetter* kept = memo != nullptr ? memo->get() : nullptr;
     if (kept == nullptr || kept->object != disguise(self) || kept->selector != selector ||
         !kept->found.stamp.holdsFor(self->getIsa()) || !kept->plan.hearers.audience.isCurrent())
         [[unlikely]] {

@@ -15,10 +15,10 @@ namespace miniobjc::runtime {
 class ClassStamp {
 public:
     ClassStamp() = default;
-    /// Locking: the caller holds Runtime.
-    MINIOBJC_EXPORT explicit ClassStamp(Class cls);
+    /// Without memory, it holds for no class. Locking: the caller holds Runtime.
+    MINIOBJC_EXPORT explicit ClassStamp(Class cls) noexcept;
     /// Locking: takes Runtime.
-    static ClassStamp of(Class cls) {
+    static ClassStamp of(Class cls) noexcept {
         const LockedClass locked(cls);
         return ClassStamp(cls);
     }
@@ -37,11 +37,16 @@ private:
 MINIOBJC_EXPORT void forgetAnswersAbout(Class cls) noexcept;
 
 /// The one of this thread's `Entry`s that belongs to a pair of addresses. Other pairs share it.
+/// Null if there is no memory: a lookup must not fail only because it cannot be remembered.
 template <class Entry>
-Entry& memoFor(const void* first, const void* second = nullptr) {
-    auto& entries = perThread<std::array<Entry, 64>>();
+Entry* memoFor(const void* first, const void* second = nullptr) noexcept {
     const auto bits = [](const void* address) { return reinterpret_cast<std::uintptr_t>(address); };
-    return entries[KeyHash()(bits(first) + bits(second)) % entries.size()];
+    try {
+        auto& entries = perThread<std::array<Entry, 64>>();
+        return &entries[KeyHash()(bits(first) + bits(second)) % entries.size()];
+    } catch (const std::bad_alloc&) {
+        return nullptr;
+    }
 }
 
 /// `Ask(cls, subject)`, or what it said last time. The answer must depend on no class but `cls` and
@@ -59,15 +64,18 @@ template <auto Ask, class Subject>
     } else {
         address = subject.address();
     }
-    Entry& entry = memoFor<Entry>(cls, address);
-    if (entry.subject != subject || !entry.stamp.holdsFor(cls)) [[unlikely]] {
-        // Out of line, so that a hit stays short. Ask may use this very entry meanwhile.
-        [&]() __attribute__((noinline)) {
-            entry = {ClassStamp::of(cls), subject, Ask(cls, subject)};
-        }
-        ();
+    Entry* entry = memoFor<Entry>(cls, address);
+    if (entry != nullptr && entry->subject == subject && entry->stamp.holdsFor(cls)) [[likely]] {
+        return entry->answer;
     }
-    return entry.answer;
+    return [&]() __attribute__((noinline)) {
+        Entry fresh{ClassStamp::of(cls), subject, Ask(cls, subject)};
+        if (entry != nullptr) {
+            *entry = fresh;
+        }
+        return fresh.answer;
+    }
+    ();
 }
 
 }  // namespace miniobjc::runtime

@@ -80,11 +80,14 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
 
 // The flag is the metaclass's, because the tree of metaclasses has all who share a method of either
 // side: subclasses, and duplicates too.
-ClassStamp::ClassStamp(Class cls) : cls_(cls) {
+ClassStamp::ClassStamp(Class cls) noexcept {
     auto& flag = cls->metaclass()->data()->isUnchanged;
-    if (flag == nullptr) {
-        flag = std::make_shared<std::atomic<bool>>(true);
+    try {
+        flag = flag != nullptr ? flag : std::make_shared<std::atomic<bool>>(true);
+    } catch (const std::bad_alloc&) {
+        return;
     }
+    cls_ = cls;
     isUnchanged_ = flag;
     registry().hasStampedAny = true;
 }
@@ -268,14 +271,15 @@ Class objc_lookUpClass(const char* name) {
         return Nil;
     }
     // Callers mostly pass the same literal again, so one comparison stands in for hashing it.
-    ClassStamp& recent = memoFor<ClassStamp>(name);
-    if (Class cls = recent.cls();
-        cls != Nil && recent.holdsFor(cls) && std::strcmp(cls->name().c_str(), name) == 0) {
+    auto* recent = memoFor<ClassStamp>(name);
+    if (Class cls = recent != nullptr ? recent->cls() : Nil;
+        cls != Nil && recent->holdsFor(cls) && std::strcmp(cls->name().c_str(), name) == 0) {
         return cls;
     }
     if (const std::lock_guard guard(runtimeLock); Class cls = findClass(name)) {
-        if (!cls->hasAny(ClassFlag::Disposable)) {  // Or its name could go while it is compared.
-            recent = ClassStamp(cls);
+        // The name of a disposable class could go while it is being compared.
+        if (recent != nullptr && !cls->hasAny(ClassFlag::Disposable)) {
+            *recent = ClassStamp(cls);
         }
         return cls;
     }

@@ -78,11 +78,14 @@ SEL sel_registerName(const char* name) {
         return nullptr;
     }
     // Callers mostly pass the same literal again, so one comparison stands in for hashing it.
-    SEL& recent = memoFor<SEL>(name);
-    if (recent == nullptr || std::strcmp(nameOf(recent), name) != 0) {
-        recent = internSelector(name);
+    SEL* recent = memoFor<SEL>(name);
+    if (recent == nullptr) {
+        return internSelector(name);
     }
-    return recent;
+    if (*recent == nullptr || std::strcmp(nameOf(*recent), name) != 0) {
+        *recent = internSelector(name);
+    }
+    return *recent;
 }
 
 SEL sel_getUid(const char* name) {
