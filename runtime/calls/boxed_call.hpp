@@ -4,8 +4,8 @@
 #include <span>
 
 #include "calls/method_shape.hpp"
+#include "calls/views.hpp"
 #include "reflection/boxing.hpp"
-#include "reflection/views.hpp"
 
 namespace miniobjc::runtime {
 

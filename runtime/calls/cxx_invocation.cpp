@@ -5,7 +5,7 @@
 #include <miniobjc/scopes.hpp>
 
 #include "calls/invocation_object.hpp"
-#include "reflection/views.hpp"
+#include "calls/views.hpp"
 #include "values/value_class.hpp"
 
 namespace miniobjc::runtime {

@@ -3,8 +3,8 @@
 
 #include "calls/boxed_call.hpp"
 #include "calls/invocation_object.hpp"
+#include "calls/views.hpp"
 #include "core/messaging/send_errors.hpp"
-#include "reflection/views.hpp"
 #include "startup.hpp"
 #include "values/value_class.hpp"
 

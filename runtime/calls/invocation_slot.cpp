@@ -1,7 +1,7 @@
 #include "calls/invocation_slot.hpp"
 
+#include "calls/views.hpp"
 #include "reflection/boxing.hpp"
-#include "reflection/views.hpp"
 #include "values/string.hpp"
 
 namespace miniobjc::runtime {

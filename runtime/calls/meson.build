@@ -12,4 +12,5 @@ miniobjc_sources += files(
   'method_shape.cpp',
   'method_signature.cpp',
   'proxy.cpp',
+  'views.cpp',
 )

@@ -5,5 +5,6 @@ miniobjc_sources += files(
   'cxx_coding.cpp',
   'key.cpp',
   'key_value_coding.cpp',
+  'part_paths.cpp',
   'set_proxy.cpp',
 )

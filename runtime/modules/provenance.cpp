@@ -4,7 +4,6 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/typed_imp.hpp"
 #include "modules/handlers.hpp"
-#include "observing/observed_class.hpp"
 #include "values/module_use.hpp"
 
 namespace miniobjc::runtime {
@@ -89,10 +88,7 @@ void startKeepingProvenance(bool (*isInAnyModule)(const void* address)) {
     hooks.isUnloadable = isInAnyModule;
     hooks.didSetHandler = noteHandler;
     hooks.didRegister = noteOrigin;
-    hooks.didAddMethod = [](Method method) noexcept {
-        noteNewMethod(method);
-        overrideIfObserved(method);
-    };
+    hooks.didAddMethod.add<noteNewMethod>();
     hooks.willReplaceImp = noteReplacement;
     hooks.willExchangeImps = noteExchange;
 }

@@ -13,6 +13,7 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/waiting_work.hpp"
 #include "core/lifetime/associations.hpp"
+#include "core/lifetime/change_class.hpp"
 #include "modules/backtrace.hpp"
 #include "modules/handlers.hpp"
 #include "modules/method_undo.hpp"
@@ -26,11 +27,7 @@ namespace {
 
 /// A metaclass goes with its class, and a hidden subclass with its superclass.
 bool goesWith(AddressRange module, Class cls) noexcept {
-    cls = cls->data()->nonMetaClass;
-    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
-        cls = cls->superclass;
-    }
-    return module.contains(originOf(cls));
+    return module.contains(originOf(withoutHiddenSubclasses(cls->data()->nonMetaClass)));
 }
 
 std::vector<Class> stayingClasses(AddressRange module) {

@@ -1,10 +1,10 @@
 #include "observing/reading.hpp"
 
 #include "coding/key_value_coding.hpp"
+#include "coding/part_paths.hpp"
 #include "core/classes/class_memo.hpp"
 #include "observing/observed_class.hpp"
 #include "reflection/boxing.hpp"
-#include "reflection/part_paths.hpp"
 #include "reflection/parts.hpp"
 #include "reflection/value.hpp"
 

@@ -3,12 +3,10 @@ miniobjc_sources += files(
   'enum_box.cpp',
   'kept_type.cpp',
   'part_building.cpp',
-  'part_paths.cpp',
   'parts.cpp',
   'reflection.cpp',
   'type_definition.cpp',
   'type_spelling.cpp',
   'value.cpp',
   'value_type.cpp',
-  'views.cpp',
 )

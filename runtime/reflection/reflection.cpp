@@ -11,6 +11,7 @@
 #include "core/base/errors.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
+#include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "reflection/kept_type.hpp"
 
@@ -143,10 +144,7 @@ std::vector<ClassHandle> classes(ClassHandle ancestor, Hidden hidden) {
 }
 
 ClassHandle visibleClass(ClassHandle cls) noexcept {
-    while (cls && cls.get()->hasAny(ClassFlag::GoesWithSuperclass)) {
-        cls = cls.superclass();
-    }
-    return cls;
+    return cls ? ClassHandle(withoutHiddenSubclasses(cls.get())) : cls;
 }
 
 std::vector<PropertyDescription> propertiesOf(ClassHandle cls, Members members) {

@@ -5,6 +5,7 @@
 
 #include <objc/objc-internal.h>
 
+#include "calls/views.hpp"
 #include "coding/key.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/process.hpp"
@@ -16,7 +17,6 @@
 #include "core/hooks.hpp"
 #include "core/messaging/send_errors.hpp"
 #include "core/messaging/trampoline.hpp"
-#include "reflection/views.hpp"
 #include "values/number.hpp"
 
 namespace miniobjc::runtime {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/base/errors.hpp"
-#include "core/base/fresh_memory.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/class_pair.hpp"
+#include "core/classes/fresh_memory.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/cxx/typed_imp.hpp"

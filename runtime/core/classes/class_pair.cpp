@@ -7,9 +7,9 @@
 #include <iterator>
 
 #include "core/base/errors.hpp"
-#include "core/base/fresh_memory.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/class_memo.hpp"
+#include "core/classes/fresh_memory.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/cache.hpp"
 

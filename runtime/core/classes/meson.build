@@ -1,6 +1,7 @@
 core_sources += files(
   'class_disposal.cpp',
   'class_pair.cpp',
+  'fresh_memory.cpp',
   'ivar.cpp',
   'method.cpp',
   'method_api.cpp',

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/base/chain_hook.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
 #include "core/classes/objc_class.hpp"
@@ -94,8 +95,7 @@ extern "C" detail::Target miniobjc_forward(id receiver, SEL selector, bool retur
 }
 
 void objc_setForwardHandler(void* handler, void* structHandler) {
-    forwardHandler = reinterpret_cast<IMP>(handler);
-    structForwardHandler = reinterpret_cast<IMP>(structHandler);
-    hooks.didSetHandler("objc_setForwardHandler", handler, nullptr);
-    hooks.didSetHandler("objc_setForwardHandler, for structs", structHandler, nullptr);
+    replaceHandler("objc_setForwardHandler", forwardHandler, reinterpret_cast<IMP>(handler));
+    replaceHandler("objc_setForwardHandler, for structs", structForwardHandler,
+                   reinterpret_cast<IMP>(structHandler));
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'initialize.cpp',
   'lookup.cpp',
   'message_@0@.S'.format(cpu),
+  'own_code.cpp',
   'send_errors.cpp',
   'trampoline.cpp',
 )

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "core/base/cleanup.hpp"
-#include "core/base/own_code.hpp"
 #include "core/classes/objc_class.hpp"
 #include "core/hooks.hpp"
 #include "core/messaging/asm_layout.h"
+#include "core/messaging/own_code.hpp"
 
 extern "C" {
 extern const char miniobjc_trampolineCode[TRAMPOLINE_DISTANCE];

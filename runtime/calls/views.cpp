@@ -1,4 +1,4 @@
-#include "reflection/views.hpp"
+#include "calls/views.hpp"
 
 #include <algorithm>
 

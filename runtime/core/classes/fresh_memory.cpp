@@ -1,6 +1,6 @@
 // Blocks are cut from one page after another. A page that has no live block left goes back to the
 // system, but stays mapped, so only address space is ever used up.
-#include "core/base/fresh_memory.hpp"
+#include "core/classes/fresh_memory.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "core/base/own_code.hpp"
+#include "core/messaging/own_code.hpp"
 
 #include <fcntl.h>
 #include <link.h>

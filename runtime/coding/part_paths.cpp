@@ -1,4 +1,4 @@
-#include "reflection/part_paths.hpp"
+#include "coding/part_paths.hpp"
 
 #include <charconv>
 
