@@ -12,6 +12,7 @@
 #include "core/base/cleanup.hpp"
 #include "core/base/errors.hpp"
 #include "core/classes/protocol.hpp"
+#include "core/classes/registry.hpp"
 #include "core/messaging/trampoline.hpp"
 
 extern "C" {

@@ -42,12 +42,6 @@ bool isBuiltin(Class cls) {
 
 }  // namespace
 
-std::vector<Class> registeredClasses() {
-    unsigned int count = 0;
-    const std::unique_ptr<Class[], FreeMemory> classes(objc_copyClassList(&count));
-    return {classes.get(), classes.get() + count};
-}
-
 void keepImageLoaded(const void* address) {
     if (const char* name = imageContaining(address)) {
         dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);

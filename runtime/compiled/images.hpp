@@ -13,9 +13,6 @@ namespace miniobjc::runtime {
 /// dlclose never unmaps one that has Objective-C in it.
 void keepImageLoaded(const void* address);
 
-/// What objc_copyClassList gives.
-std::vector<Class> registeredClasses();
-
 struct NamedImage {
     const compiled::Image* image;
     const char* name;

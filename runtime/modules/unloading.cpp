@@ -13,7 +13,6 @@
 #include "core/classes/registry.hpp"
 #include "core/cxx/waiting_work.hpp"
 #include "core/lifetime/associations.hpp"
-#include "core/lifetime/change_class.hpp"
 #include "modules/backtrace.hpp"
 #include "modules/handlers.hpp"
 #include "modules/method_undo.hpp"

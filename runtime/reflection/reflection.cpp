@@ -9,9 +9,9 @@
 
 #include "core/base/encoding.hpp"
 #include "core/base/errors.hpp"
+#include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
-#include "core/lifetime/change_class.hpp"
 #include "core/lifetime/root_class.hpp"
 #include "reflection/kept_type.hpp"
 

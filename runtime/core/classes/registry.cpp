@@ -63,6 +63,8 @@ Class askHookFor(const char* name) {
     return cls;
 }
 
+}  // namespace
+
 std::vector<Class> registeredClasses() {
     const std::lock_guard guard(runtimeLock);
     std::vector<Class> classes = allClasses();
@@ -71,8 +73,6 @@ std::vector<Class> registeredClasses() {
     });
     return classes;
 }
-
-}  // namespace
 
 LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
     requireKnownClass(cls);

@@ -47,6 +47,8 @@ MINIOBJC_EXPORT Class findClass(std::string_view name) noexcept;
 bool isClassNameTaken(std::string_view name) noexcept;
 /// Classes and metaclasses, registered or not, oldest first.
 MINIOBJC_EXPORT std::vector<Class> allClasses();
+/// Those that objc_copyClassList gives. Locking: takes Runtime.
+MINIOBJC_EXPORT std::vector<Class> registeredClasses();
 /// The same in any order, with no need of memory. It realizes none.
 void forEachClass(const std::function<void(Class)>& visit);
 

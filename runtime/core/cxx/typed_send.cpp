@@ -2,9 +2,9 @@
 // only finds the IMP, and the caller, who knows the types, makes the call.
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
+#include "core/classes/class_pair.hpp"
 #include "core/classes/registry.hpp"
 #include "core/cxx/unsettled.hpp"
-#include "core/lifetime/change_class.hpp"
 #include "core/messaging/forwarding.hpp"
 #include "core/messaging/send_errors.hpp"
 

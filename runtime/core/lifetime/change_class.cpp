@@ -133,13 +133,6 @@ bool runtime::changeClassIfStill(id object, Class expected, Class cls) {
     return isStill;
 }
 
-Class runtime::withoutHiddenSubclasses(Class cls) noexcept {
-    while (cls->hasAny(ClassFlag::GoesWithSuperclass)) {
-        cls = cls->superclass;
-    }
-    return cls;
-}
-
 Class runtime::classBehindHiddenSubclass(id self, SEL /*selector*/) {
     Class behind = realClass(self);
     for (Class cls = behind; cls != Nil; cls = cls->superclass) {

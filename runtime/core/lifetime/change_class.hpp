@@ -14,9 +14,6 @@ MINIOBJC_EXPORT void checkMove(id object, Class cls);
 /// nothing changed, if another thread has moved it first. Locking: the caller holds no lock.
 MINIOBJC_EXPORT bool changeClassIfStill(id object, Class expected, Class cls);
 
-/// `cls`, or its nearest ancestor that is not one of those subclasses.
-MINIOBJC_EXPORT Class withoutHiddenSubclasses(Class cls) noexcept;
-
 /// The `-class` of a hidden subclass: what the class that the object had before calls itself.
 MINIOBJC_EXPORT Class classBehindHiddenSubclass(id self, SEL selector);
 

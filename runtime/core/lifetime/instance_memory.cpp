@@ -1,7 +1,7 @@
 #include "core/lifetime/instance_memory.hpp"
 
 #include "core/base/cleanup.hpp"
-#include "core/lifetime/change_class.hpp"
+#include "core/classes/class_pair.hpp"
 #include "core/lifetime/construction.hpp"
 #include "core/lifetime/side_table.hpp"
 
