@@ -204,15 +204,6 @@ Accessor searchSetter(Class cls, const Key& key) {
     return setter;
 }
 
-template <auto Search>
-Accessor findAccessor(Class cls, const Key& key) {
-    Accessor found = remembered<Search>(cls, key);
-    if (found.isForNow) [[unlikely]] {
-        found = Search(cls, key);
-    }
-    return found;
-}
-
 void writeObjectIvar(id object, Ivar ivar, id value) {
     if (value != nil && ivar->objectType != nullptr &&
         !detail::isInstanceOf(value, *ivar->objectType)) {

@@ -89,4 +89,14 @@ Class declaredClass(Class cls, const Key& key);
 /// For an error message: "Did you mean 'age'? Its keys are: age, name."
 std::string describeKeys(Class cls, const Key& wanted);
 
+/// `Search(cls, key)`, or what it gave last time if that cannot have changed.
+template <auto Search>
+Accessor findAccessor(Class cls, const Key& key) {
+    Accessor found = remembered<Search>(cls, key);
+    if (found.isForNow) [[unlikely]] {
+        found = Search(cls, key);
+    }
+    return found;
+}
+
 }  // namespace miniobjc::runtime

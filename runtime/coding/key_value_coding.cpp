@@ -102,7 +102,8 @@ auto alongPath(id self, id path, SEL last, SEL rest, const Send& send) {
     }
     checkLengthOfPath(text);
     const std::string_view keys = text;
-    id head = sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(String(keys.substr(0, dot))));
+    const String first(keys.substr(0, dot));  // It may be all that keeps its value alive.
+    id head = sendToBuiltPart<id>(self, "valueForKey:"_sel, toId(first));
     return send(objc_retainAutorelease(head), rest, toId(String(keys.substr(dot + 1))));
 }
 

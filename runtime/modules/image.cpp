@@ -86,8 +86,10 @@ std::vector<std::uintptr_t> Image::dynamicEntries(ElfW(Sxword) tag) const {
 std::vector<Image> loadedImages() {
     std::vector<Image> images;
     forEachLoadedFile([&](const dl_phdr_info& file) {
-        images.push_back(
-            {file.dlpi_name, rangeOf(file), file.dlpi_addr, {file.dlpi_phdr, file.dlpi_phnum}});
+        images.push_back({file.dlpi_name,
+                          rangeOf(file),
+                          file.dlpi_addr,
+                          {file.dlpi_phdr, file.dlpi_phdr + file.dlpi_phnum}});
     });
     return images;
 }

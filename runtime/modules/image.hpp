@@ -4,7 +4,6 @@
 #include <link.h>
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,7 @@ struct Image {
     std::string path;  // Empty for the executable.
     AddressRange range;
     std::uintptr_t bias = 0;
-    std::span<const ElfW(Phdr)> segments;
+    std::vector<ElfW(Phdr)> segments;  // A copy, since another thread may unmap the library.
 
     /// Where those segments lie that have the type and all the flags.
     std::vector<AddressRange> rangesOf(ElfW(Word) type, ElfW(Word) flags = 0) const;

@@ -166,7 +166,7 @@ void undoRegistrations(AddressRange module) {
         for (Class cls : staying) {
             removeDescriptions(module, *cls->data(), properties);
             forgetRemovedKeys(cls);
-            forgetAnswersAbout(cls);  // Even an unchanged class may have a type that it described.
+            forgetAnswersAbout(cls);
         }
         forgetRemovedMethods();
         for (protocol_t& protocol : allProtocols()) {
@@ -189,6 +189,9 @@ void undoRegistrations(AddressRange module) {
         MethodShape::refresh(*signature);
         refreshScriptEntries(*signature);
     }
+    // An answer about any class may rest on a type that the module described.
+    const std::lock_guard guard(runtimeLock);
+    std::ranges::for_each(allClasses(), forgetAnswersAbout);
 }
 
 }  // namespace miniobjc::runtime

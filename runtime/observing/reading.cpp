@@ -154,7 +154,7 @@ bool hasUnboxableGetter(Class cls, const Key& key) {
 }
 
 Accessor findUnboxedGetter(Class cls, const Key& key) {
-    return remembered<searchUnboxedGetter>(cls, key);
+    return findAccessor<searchUnboxedGetter>(cls, key);
 }
 
 bool acceptsType(const detail::Listener& listener, const ValueType& type) {

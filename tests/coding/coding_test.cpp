@@ -480,3 +480,14 @@ TEST_CASE("an accessor may forward", "[KVC-1][KVC-2]") {
     CHECK(valueForKey<int>(front, "age") == 6);
     CHECK(valueForKey<std::string>(front, "title") == std::string(40, 't'));
 }
+
+TEST_CASE("a path goes on through a value that only its key keeps alive", "[KVC]") {
+    Class cls = newClass("Echo");
+    addMethod(
+        cls, "valueForUndefinedKey:", "@@:@", +[](id, SEL, id key) { return key; });
+    const Ref<Object> echo = ClassHandle(cls).make();
+
+    const AutoreleasePool pool;
+    id length = msg<id>(toId(echo), "valueForKeyPath:", toId(String("tooLongToBeTagged.length")));
+    CHECK(msg<int>(length, "intValue") == 17);
+}

@@ -4,6 +4,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/trace.hpp"
+#include "core/classes/class_memo.hpp"
 #include "core/classes/registry.hpp"
 #include "core/classes/selector.hpp"
 #include "core/lifetime/instance_memory.hpp"
@@ -28,6 +29,7 @@ Class lendMetaclass(Class cls, Class metaclass) {
     initializeIfNeeded(cls);  // A message to it may no longer lead there.
     initializeIfNeeded(metaclass);
     const LockedClass locked(cls);
+    forgetAnswersAbout(cls);
     Class former = cls->isa.exchange(isa_t::raw(metaclass)).cls();
     metaclass->data()->instances += metaclass != cls->metaclass() ? 1 : 0;
     former->data()->instances -= former != cls->metaclass() ? 1 : 0;

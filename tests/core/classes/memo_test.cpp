@@ -84,6 +84,18 @@ TEST_CASE("a change to a metaclass is seen by a class that has borrowed it", "[m
     object_setClass(asId(family.child), own);
 }
 
+TEST_CASE("a metaclass is seen to be lent, and to be given back", "[memo]") {
+    const Family family;
+    Class lender = metaclassOf(newClass("Mock", family.parent));
+    Class own = object_setClass(asId(family.child), lender);
+    family.size();
+    CHECK(searches == 1);
+
+    object_setClass(asId(family.child), own);
+    family.size();
+    CHECK(searches == 2);
+}
+
 TEST_CASE("a class method is seen to hide the root class's instance method", "[memo]") {
     Class root = newClass("Root", Nil);
     Class child = newClass("Child", root);
