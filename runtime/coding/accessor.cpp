@@ -10,7 +10,6 @@
 #include "coding/key_value_coding.hpp"
 #include "coding/proxies.hpp"
 #include "core/base/spelling.hpp"
-#include "core/classes/class_memo.hpp"
 #include "core/classes/property.hpp"
 #include "core/classes/registry.hpp"
 #include "core/messaging/lookup.hpp"

@@ -8,6 +8,7 @@
 
 #include "calls/method_shape.hpp"
 #include "coding/key.hpp"
+#include "core/classes/class_memo.hpp"
 
 namespace miniobjc::runtime {
 

@@ -45,6 +45,7 @@ language_args = objc_flags + [
   '-Wall',
   '-Wextra',
   '-Wno-unused-parameter',  # A method's parameters cannot go without names.
+  '-Wno-nullability-completeness',  # It takes the files of a group for headers.
 ]
 # This visibility exports the classes, and only those functions that a header exports.
 code_args = ['-pthread', '-fno-plt', '-fvisibility-ms-compat', '-fvisibility-inlines-hidden']

@@ -5,8 +5,11 @@
 
 namespace miniobjc::runtime {
 
-static std::string bounds(NSUInteger count) {
-    return count == 0 ? "for empty array" : fmt::format("[0 .. {}]", count - 1);
+static std::string bounds(id self, NSUInteger count) {
+    if (count == 0) {
+        return isInstance(self, NSArrayClass) ? "for empty array" : "for empty collection";
+    }
+    return fmt::format("[0 .. {}]", count - 1);
 }
 
 void MethodCall::fail(ErrorKind kind, std::string_view reason) const {
@@ -55,14 +58,15 @@ void MethodCall::requireLength(NSUInteger length) const {
 }
 
 void MethodCall::failAsBeyond(NSUInteger index, NSUInteger count) const {
-    fail(ErrorKind::OutOfRange, fmt::format("index {} beyond bounds {}", index, bounds(count)));
+    fail(ErrorKind::OutOfRange,
+         fmt::format("index {} beyond bounds {}", index, bounds(self, count)));
 }
 
 void MethodCall::failAsOutside(MethodCall call, Whole kind, NSRange range, NSUInteger count) {
     const std::string shown = fmt::format("{{{}, {}}}", range.location, range.length);
     call.fail(ErrorKind::OutOfRange,
-              kind == Whole::Array
-                  ? fmt::format("range {} extends beyond bounds {}", shown, bounds(count))
+              kind == Whole::Array ? fmt::format("range {} extends beyond bounds {}", shown,
+                                                 bounds(call.self, count))
               : kind == Whole::String
                   ? fmt::format("Range {} out of bounds; string length {}", shown, count)
                   : fmt::format("range {} exceeds length {}", shown, count));

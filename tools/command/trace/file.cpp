@@ -11,7 +11,7 @@ namespace {
 
 constexpr int newestVersion = 1;
 constexpr int maxNesting = 16;
-constexpr int maxJsonDepth = 1'000'000;
+constexpr int maxEventDepth = 1'000'000;
 
 std::string_view takeLine(std::string_view& bytes) {
     const std::string_view line = bytes.substr(0, bytes.find('\n'));
@@ -40,7 +40,7 @@ bool isCount(const Record& value) {
 }
 
 bool isDepth(const Record& value) {
-    return isCount(value) && value <= maxJsonDepth;
+    return isCount(value) && value <= maxEventDepth;
 }
 
 bool isFlag(const Record& value) {
