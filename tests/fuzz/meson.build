@@ -1,26 +1,10 @@
-# The targets link the ASan build's own objects. Only the parsers are compiled again, with coverage.
-fs = import('fs')
-parsers = [
-  'encoding.cpp', 'foreign_call.cpp', 'method_shape.cpp', 'value_type.cpp', 'property.cpp',
-  'key_value_coding.cpp',
-]
-covered = files('../../runtime/frameworks/Foundation/format.cpp')
-uncovered = []
-foreach library : [[core_shared, core_sources], [miniobjc_shared, miniobjc_sources]]
-  foreach source : library[1]
-    if fs.name(source) in parsers
-      covered += source
-    else
-      uncovered += library[0].extract_objects(source)
-    endif
-  endforeach
-endforeach
-
+# The runtime is compiled again, so that the fuzzers see what each input covers.
 fuzz_args = runtime_args + ['-fsanitize=fuzzer-no-link', '-fno-sanitize=function']
 fuzz_includes = [public_includes, runtime_includes]
-fuzzed_runtime = static_library('fuzzed_runtime', covered,
-  objects: uncovered,
-  cpp_args: fuzz_args,
+fuzzed_runtime = static_library('fuzzed_runtime', core_sources, miniobjc_sources,
+  '../../runtime/frameworks/Foundation/format.cpp',
+  c_args: assembly_args,
+  cpp_args: fuzz_args + core_args,
   include_directories: fuzz_includes,
   dependencies: runtime_deps,
 )
