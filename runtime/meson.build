@@ -24,18 +24,23 @@ soversion = '2'  # Raise it when a program that is already built would break.
 libdir = get_option('libdir')
 installed_targets = []  # What `meson install` needs built.
 
-# What the three libraries have in common. A static one is made from the shared one's objects.
-library_options = {
+# What the three libraries have in common. Each is compiled once, into an archive of objects from
+# which its shared and its static form are made.
+objects_options = {
   'include_directories': [public_includes, runtime_includes],
   'c_args': assembly_args,
   'cpp_pch': 'pch/precompiled.hpp',
+  'gnu_symbol_visibility': 'inlineshidden',
+  'pic': true,
+}
+library_options = {
   'link_args': [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     '-Wl,--gc-sections',
     '-Wl,-z,nodelete',  # Classes, selectors and thread-exit hooks outlive any dlclose.
   ],
   'link_depends': files('exports.map'),
-  'gnu_symbol_visibility': 'inlineshidden',
+  'link_language': 'cpp',
   'install_rpath': '$ORIGIN',
   'build_by_default': with_shared,
   'install': with_shared,
@@ -43,7 +48,7 @@ library_options = {
 archive_options = {'link_language': 'cpp', 'pic': true, 'install': true}
 # A linker takes from an archive only the objects that are referred to, and nothing refers to a
 # start-up function. So this joins each library's objects into one.
-prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+prelink = cpp.cmd_array() + ['-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive', '@INPUT@']
 pkgconfig = import('pkgconfig')
 
 # ---- miniobjc-core
@@ -52,13 +57,17 @@ subdir('core')
 core_deps = [boost_dep, fmt_dep, dependency('dl'), threads_dep]
 core_static_needs = (meson.is_cross_build() ? [] : ['-lfmt']) + ['-ldl', '-pthread', '-lstdc++', '-lm']
 core_args = ['-DMINIOBJC_SONAME="libminiobjc.so.@0@"'.format(soversion)]
-core_shared = shared_library('miniobjc-core', core_sources,
+core_objects = static_library('core-objects', core_sources,
   dependencies: core_deps,
   cpp_args: runtime_args + core_args,
+  kwargs: objects_options,
+)
+core_shared = shared_library('miniobjc-core',
+  link_whole: core_objects,
+  dependencies: core_deps,
   soversion: soversion,
   kwargs: library_options,
 )
-core_objects = core_shared.extract_all_objects(recursive: false)
 core_lib = core_shared
 if with_static
   archive = static_library('miniobjc-core',
@@ -93,25 +102,29 @@ static_needs = ['-Wl,-u,miniobjc_isLinked'] + core_static_needs
 foreach folder : ['values', 'reflection', 'calls', 'coding', 'observing', 'scripts', 'modules', 'inspect']
   subdir(folder)
 endforeach
-# It has no link named libminiobjc.so: that is a linker script, so that -lminiobjc is all it takes.
-miniobjc_shared = shared_library('miniobjc', miniobjc_sources,
-  name_suffix: 'so.' + soversion,
-  link_with: core_shared,
+miniobjc_objects = static_library('miniobjc-objects', miniobjc_sources,
   dependencies: runtime_deps,
   cpp_args: runtime_args,
+  kwargs: objects_options,
+)
+# It has no link named libminiobjc.so: that is a linker script, so that -lminiobjc is all it takes.
+miniobjc_shared = shared_library('miniobjc',
+  name_suffix: 'so.' + soversion,
+  link_whole: miniobjc_objects,
+  link_with: core_shared,
+  dependencies: runtime_deps,
   kwargs: library_options,
 )
 keep_lib = static_library('miniobjc-keep', 'keep_linked.c', pic: true,
   override_options: ['b_sanitize=none', 'b_lto=false'],
 )
-keep_objects = keep_lib.extract_all_objects(recursive: false)
 miniobjc_lib = miniobjc_shared
 if with_shared
   miniobjc_script = configure_file(input: 'libminiobjc.so.in', output: 'libminiobjc.so',
     configuration: {'soversion': soversion},
     install_dir: libdir,
   )
-  installed_targets += custom_target(input: keep_objects, output: 'libminiobjc-keep.o',
+  installed_targets += custom_target(input: keep_lib, output: 'libminiobjc-keep.o',
     command: prelink,
     install: true,
     install_dir: libdir,
@@ -119,12 +132,8 @@ if with_shared
 endif
 if with_static
   archive = static_library('miniobjc',
-    custom_target(input: [core_objects, keep_objects], output: 'core.o', command: prelink),
-    custom_target(
-      input: miniobjc_shared.extract_all_objects(recursive: false),
-      output: 'miniobjc.o',
-      command: prelink,
-    ),
+    custom_target(input: [core_objects, keep_lib], output: 'core.o', command: prelink),
+    custom_target(input: miniobjc_objects, output: 'miniobjc.o', command: prelink),
     dependencies: runtime_deps,
     kwargs: archive_options,
   )
@@ -170,22 +179,23 @@ clang_sources = []
 foreach folder : ['compiled', 'gcd', 'frameworks']
   subdir(folder)
 endforeach
-clang_shared = shared_library('miniobjc-clang', clang_sources, frameworks_object,
-  link_with: [miniobjc_shared, core_shared],
+clang_objects = static_library('clang-objects', clang_sources,
   dependencies: core_deps,
   # Objective-C's callbacks take NSException* or a block where we say id.
   cpp_args: runtime_args + cpp.get_supported_arguments('-fno-sanitize=function'),
+  kwargs: objects_options,
+)
+clang_shared = shared_library('miniobjc-clang', frameworks_object,
+  link_whole: clang_objects,
+  link_with: [miniobjc_shared, core_shared],
+  dependencies: core_deps,
   soversion: soversion,
   kwargs: library_options,
 )
 miniobjc_clang_lib = clang_shared
 if with_static
   archive = static_library('miniobjc-clang',
-    custom_target(
-      input: [clang_shared.extract_objects(clang_sources), frameworks_object],
-      output: 'miniobjc-clang.o',
-      command: prelink,
-    ),
+    custom_target(input: [clang_objects, frameworks_object], output: 'miniobjc-clang.o', command: prelink),
     kwargs: archive_options,
   )
   installed_targets += archive

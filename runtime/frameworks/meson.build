@@ -23,16 +23,18 @@ manual_sources = files(  # Each says why, with the words "without ARC" in its fi
   'Foundation/NSCache.mm', 'Foundation/NSHashTable.mm', 'Foundation/NSMapTable.mm',
   'Foundation/NSOrderedSet.mm', 'Foundation/NSPointerArray.mm', 'Foundation/pointer_table.mm',
 )
+# Superclasses come first: within one group, clang would take a later one's size for final too soon.
 uikit_sources = files(
+  'UIKit/UIResponder.mm', 'UIKit/UIView.mm', 'UIKit/UIControl.mm', 'UIKit/UIScrollView.mm',
+  'UIKit/UIViewController.mm',
   'UIKit/NSIndexPath.mm', 'UIKit/UIAlertController.mm', 'UIKit/UIApplication.mm',
-  'UIKit/UIBarButtonItem.mm', 'UIKit/UIButton.mm', 'UIKit/UIColor.mm', 'UIKit/UIControl.mm',
+  'UIKit/UIBarButtonItem.mm', 'UIKit/UIButton.mm', 'UIKit/UIColor.mm',
   'UIKit/UIDevice.mm', 'UIKit/UIEvent.mm', 'UIKit/UIFont.mm', 'UIKit/UIGestureRecognizer.mm',
   'UIKit/UIImage.mm', 'UIKit/UIImageView.mm', 'UIKit/UILabel.mm', 'UIKit/UINavigationController.mm',
-  'UIKit/UIResponder.mm', 'UIKit/UIScene.mm', 'UIKit/UIScreen.mm', 'UIKit/UIScrollView.mm',
+  'UIKit/UIScene.mm', 'UIKit/UIScreen.mm',
   'UIKit/UIStoryboard.mm', 'UIKit/UISwitch.mm', 'UIKit/UITabBarController.mm',
   'UIKit/UITableView.mm', 'UIKit/UITextField.mm', 'UIKit/UITextView.mm', 'UIKit/UITouch.mm',
-  'UIKit/UIView.mm', 'UIKit/UIViewController.mm', 'UIKit/UIWidgets.mm', 'UIKit/UIWindow.mm',
-  'UIKit/screen.mm',
+  'UIKit/UIWidgets.mm', 'UIKit/UIWindow.mm', 'UIKit/screen.mm',
 )
 cpp.has_header('nlohmann/json.hpp', required: true)
 
