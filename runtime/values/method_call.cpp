@@ -1,7 +1,7 @@
 #include "values/method_call.hpp"
 
 #include "core/messaging/send_errors.hpp"
-#include "values/value_class.hpp"
+#include "values/collection.hpp"
 
 namespace miniobjc::runtime {
 

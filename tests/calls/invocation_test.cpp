@@ -25,7 +25,7 @@ struct Editor : Object {
 constinit Selector<std::string(const std::string&, int)> append{"append:times:"};
 constinit Selector<int(std::unique_ptr<int>)> consume{"consume:"};
 constinit Selector<void(int&)> fill{"fill:"};
-constinit Selector<Ref<Probe>(Log*)> newProbe{"newProbe:"};
+constinit Selector<Ref<Probe>(Log*)> newProbeSelector{"newProbe:"};
 
 Ref<Editor> newEditor() {
     [[maybe_unused]] static const ClassHandle cls =
@@ -39,7 +39,7 @@ Ref<Editor> newEditor() {
                     })
             .method(consume, [](Editor&, std::unique_ptr<int> value) { return *value; })
             .method(fill, [](Editor&, int& value) { value = 9; })
-            .method(newProbe, [](Editor&, Log* log) { return makeProbe("probe", *log); })
+            .method(newProbeSelector, [](Editor&, Log* log) { return makeProbe("probe", *log); })
             .method(Selector<float(unsigned char, float)>("scale:by:"),
                     [](Editor&, unsigned char value, float factor) {
                         return static_cast<float>(value) * factor;
@@ -88,8 +88,8 @@ private:
     std::string text_;
 };
 
-struct Recorder {
-    explicit Recorder(const Ref<Object>& target)
+struct InvocationRecorder {
+    explicit InvocationRecorder(const Ref<Object>& target)
         : proxy(intercept(target, [this](const Invocation& call) { kept.push_back(call); })) {}
 
     std::vector<Invocation> kept;
@@ -225,7 +225,7 @@ TEST_CASE("a proxy passes C++ arguments and results through", "[values][MSG-6]")
     int value = 0;
     send(proxy, fill, value);
     CHECK(value == 9);
-    CHECK(countOf(send(proxy, newProbe, &log)) == 1);
+    CHECK(countOf(send(proxy, newProbeSelector, &log)) == 1);
     CHECK(log == Log{"probe"});
     CHECK(msg<float>(toId(proxy), "scale:by:", static_cast<unsigned char>(3), 0.5F) == 1.5F);
     CHECK(msg<BOOL>(toId(proxy), "isKindOfClass:", classOf<Editor>().get()));
@@ -350,7 +350,7 @@ TEST_CASE("a kept invocation owns the text of a view, and gives up any other", "
         .method(sum, [](Object&, std::span<const int>) {})
         .method(join, [](Object&, const std::vector<std::string_view>&) {})
         .method(take, [&](Object&, std::string&& text) { log.push_back(std::move(text)); });
-    Recorder recorder(object);
+    InvocationRecorder recorder(object);
     const std::string original(40, 'a');
     std::string text = original;
     send(recorder.proxy, note, text, text, text.c_str());
@@ -413,7 +413,7 @@ TEST_CASE("what is kept does not depend on what has been boxed", "[values][MSG-6
         .method(hide, [&](Object&, const Secret& given) { secret = given; })
         .method(Selector<const Secret&()>("secret"),
                 [&](Object&) -> const Secret& { return secret; });
-    Recorder recorder(object);
+    InvocationRecorder recorder(object);
 
     struct Caption {  // Never boxed, and plainly copyable.
         std::vector<Label> lines;

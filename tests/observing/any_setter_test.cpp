@@ -28,7 +28,7 @@ struct Aligned {
     alignas(16) int value;
 };
 
-using Large = std::array<long, 500>;
+using LargeArray = std::array<long, 500>;
 
 /// Observes "value" in a class that has the given setter. The observer works hard enough to
 /// overwrite every register that it may.
@@ -87,7 +87,7 @@ TEST_CASE("an observed setter's argument and result pass untouched", "[KVO-11][K
     CHECK(echoed("{pair=dq}", std::complex<double>(1, 2)) == std::complex<double>(1, 2));
     CHECK(echoed("{Text=}", std::string(40, 'x')) == std::string(40, 'x'));
     CHECK(echoed("B", true));
-    Large large{};
+    LargeArray large{};
     large.back() = 7;
     CHECK(echoed("{Large=}", large) == large);
 }
@@ -103,20 +103,20 @@ TEST_CASE("the size in an encoding keeps a wide enum from a setter of int", "[KV
 }
 
 TEST_CASE("exceptions pass through a setter of any signature", "[KVO-46][KTRAP-9]") {
-    Watched watched("v@:{Large=}", [](id, SEL, Large given) {
+    Watched watched("v@:{Large=}", [](id, SEL, LargeArray given) {
         if (given[0] != 0) {
             throw std::range_error("setter");
         }
     });
     // Caught by the setter's very caller, whose stack pointer is the same as the assembly's.
-    const auto imp = reinterpret_cast<void (*)(id, SEL, Large)>(
+    const auto imp = reinterpret_cast<void (*)(id, SEL, LargeArray)>(
         class_getMethodImplementation(classOf(watched.object).get(), watched.selector));
-    CHECK_THROWS_AS(imp(toId(watched.object), watched.selector, Large{1}), std::range_error);
-    CHECK_THROWS_AS(watched.set(Large{1}), std::range_error);
+    CHECK_THROWS_AS(imp(toId(watched.object), watched.selector, LargeArray{1}), std::range_error);
+    CHECK_THROWS_AS(watched.set(LargeArray{1}), std::range_error);
     CHECK(std::exchange(watched.log, {}) == Log{"will", "will"});
 
     watched.observerThrows = true;
-    CHECK_THROWS_AS(watched.set(Large{}), std::logic_error);
+    CHECK_THROWS_AS(watched.set(LargeArray{}), std::logic_error);
     CHECK(watched.wasHeardOnce());
     CHECK(countOf(watched.object) == 1);
 }

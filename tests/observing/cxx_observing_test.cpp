@@ -16,7 +16,7 @@ namespace {
 
 enum class Gear { Park, Drive };
 
-struct Engine : Object {
+struct CarEngine : Object {
     int rpm = 0;
 };
 
@@ -25,12 +25,12 @@ struct Car : Object {
     std::vector<int> trips;
     std::pair<float, int> tyre;  // Passed in registers, but with no encoding to say which.
     Gear gear = Gear::Park;
-    Ref<Engine> engine;
+    Ref<CarEngine> engine;
 };
 
 Ref<Car> newCar() {
     [[maybe_unused]] static const ClassHandle engine =
-        defineClass<Engine>("Engine").property<&Engine::rpm>("rpm");
+        defineClass<CarEngine>("Engine").property<&CarEngine::rpm>("rpm");
     [[maybe_unused]] static const ClassHandle car = defineClass<Car>("Car")
                                                         .property<&Car::plate>("plate")
                                                         .property<&Car::trips>("trips")
@@ -59,7 +59,7 @@ TEST_CASE("a closure gets old and new as real values of any type", "[cxx][KVO-11
     checkObserved("tyre", "setTyre:", std::pair{2.5F, 17});
     checkObserved("gear", "setGear:", Gear::Drive);
     newCar();
-    checkObserved("engine", "setEngine:", make<Engine>());
+    checkObserved("engine", "setEngine:", make<CarEngine>());
 }
 
 TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", "[cxx][KVO-37]") {
@@ -75,7 +75,7 @@ TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", 
     const Observation any = observe<Ref<Object>>(
         car, "engine.rpm", [&](const Ref<Object>& after) { boxed.push_back(brief(after)); });
 
-    setValueForKey(car, "engine", make<Engine>(900));
+    setValueForKey(car, "engine", make<CarEngine>(900));
     setValueForKey(car, "engine", nullptr);
     CHECK(seen == std::vector<int>{0, 0, 0, 900, 900, 0});
     CHECK(boxed == Log{"900", "nil"});
@@ -84,12 +84,12 @@ TEST_CASE("a broken path gives an empty value, and Ref<Object> takes anything", 
 TEST_CASE("a path may lead into a struct or a container, and out again", "[cxx][KVO-58]") {
     struct Seat {
         float height = 0;
-        Ref<Engine> motor;
+        Ref<CarEngine> motor;
     };
     struct Coach : Object {
         Seat seat;
         std::vector<int> stops;
-        std::optional<Ref<Engine>> spare;
+        std::optional<Ref<CarEngine>> spare;
         std::variant<int, Seat> extra;
     };
     newCar();
@@ -100,7 +100,7 @@ TEST_CASE("a path may lead into a struct or a container, and out again", "[cxx][
         .property<&Coach::spare>("spare")
         .property<&Coach::extra>("extra");
     const Ref<Coach> coach = make<Coach>();
-    const Ref<Engine> engine = make<Engine>(1);
+    const Ref<CarEngine> engine = make<CarEngine>(1);
     Log log;
     const Ref<Recorder> recorder = newRecorder(log);
     std::vector<float> seen;

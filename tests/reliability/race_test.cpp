@@ -15,7 +15,7 @@ using namespace test;
 
 namespace {
 
-constexpr char key = 0;
+constexpr char racedKey = 0;
 
 /// Repeats each action on a thread of its own, for as long as it lives.
 class Meanwhile {
@@ -102,7 +102,7 @@ TEST_CASE("counts cross the side-table boundary while the rest of the isa change
         {
             const Meanwhile others{upAndDown, upAndDown};
             const Weak<Object> weak(reinterpret_cast<Object*>(object));
-            giveTo(object, &key, objc_alloc(rootClass()));
+            giveTo(object, &racedKey, objc_alloc(rootClass()));
             for (int change = 0; change < 400; ++change) {
                 Class last = change > 200 && round % 2 == 0 ? probeClass(Isa::Raw) : probeClass();
                 object_setClass(object, change % 2 == 0 ? other : last);
@@ -137,12 +137,12 @@ TEST_CASE("atomic association gets race sets and removals", "[race][ASSOC-8]") {
     {
         const Meanwhile others{[&] {
                                    const Pool pool;
-                                   id value = objc_getAssociatedObject(host.get(), &key);
+                                   id value = objc_getAssociatedObject(host.get(), &racedKey);
                                    dyingSeen += _objc_rootIsDeallocating(value) ? 1 : 0;
                                },
                                [&] { objc_removeAssociatedObjects(host.get()); }};
         for (int round = 0; round < rounds(2000); ++round) {
-            giveTo(host.get(), &key, newProbe(probeClass(), [&](id) { ++deaths; }),
+            giveTo(host.get(), &racedKey, newProbe(probeClass(), [&](id) { ++deaths; }),
                    OBJC_ASSOCIATION_RETAIN);
         }
     }
@@ -299,8 +299,8 @@ TEST_CASE("the child of a fork can use all that other threads were using", "[rac
     const auto useObjects = [&] {
         const Pool pool;
         const Weak<Gauge> weak = gauge;
-        giveTo(toId(gauge), &key, objc_alloc(rootClass()), OBJC_ASSOCIATION_RETAIN);
-        return weak.lock() && objc_getAssociatedObject(toId(gauge), &key) != nil;
+        giveTo(toId(gauge), &racedKey, objc_alloc(rootClass()), OBJC_ASSOCIATION_RETAIN);
+        return weak.lock() && objc_getAssociatedObject(toId(gauge), &racedKey) != nil;
     };
     const auto useClasses = [] {
         Class cls = newClass("Brief");

@@ -34,7 +34,7 @@ struct Archer : Fighter {
 };
 
 constinit Selector<int(int)> hurt{"hurt:"};
-constinit Selector<std::string(std::string, const std::string&)> greet{"greet:with:"};
+constinit Selector<std::string(std::string, const std::string&)> greetWith{"greet:with:"};
 constinit Selector<int(std::unique_ptr<int>, int*)> unpack{"unpack:into:"};
 constinit Selector<Ref<Fighter>()> newRecruit{"newRecruit"};
 
@@ -46,8 +46,10 @@ struct Scripted {
             defineClass<Fighter>("Fighter")
                 .property<&Fighter::health>("health")
                 .method(hurt, [](Fighter& self, int amount) { return self.health -= amount; })
-                .method(greet, [](Fighter&, std::string word,
-                                  const std::string& name) { return std::move(word) + " " + name; })
+                .method(greetWith,
+                        [](Fighter&, std::string word, const std::string& name) {
+                            return std::move(word) + " " + name;
+                        })
                 .method(unpack,
                         [](Fighter&, std::unique_ptr<int> from, int* to) { return *to = *from; })
                 .method(newRecruit, [](Fighter&) { return make<Fighter>(); })
@@ -98,7 +100,7 @@ TEST_CASE_METHOD(Scripted, "super is found from the method's class, not the obje
     };
     script.method("greet:with:", wrap("knight "));
     ScriptClass(extendObject(knight)).method("greet:with:", wrap("own "));
-    CHECK(send(knight, greet, "hello", "Rex") == "own knight hello Rex");
+    CHECK(send(knight, greetWith, "hello", "Rex") == "own knight hello Rex");
 }
 
 TEST_CASE_METHOD(Scripted, "a new method answers any signature", "[scripts]") {
@@ -244,7 +246,7 @@ TEST_CASE_METHOD(Scripted, "a script misuses super or its arguments", "[scripts]
         call.callSuper();
         return call.callSuper();  // The first has not moved the string away.
     });
-    CHECK(send(knight, greet, std::string(40, 'x'), "Rex").size() == 44);
+    CHECK(send(knight, greetWith, std::string(40, 'x'), "Rex").size() == 44);
 
     script.method("unpack:into:", [](Call call) {
         errorFrom(ErrorKind::WrongType, [&] { call.argument(1); });
@@ -267,7 +269,7 @@ TEST_CASE_METHOD(Scripted, "a script's result would dangle", "[scripts][mistakes
 
 TEST_CASE_METHOD(Scripted, "a script throws", "[scripts][mistakes]") {
     script.method("greet:with:", [](Call) { throw std::runtime_error("from the script"); });
-    CHECK_THROWS_AS(send(knight, greet, "hello", "Rex"), std::runtime_error);
+    CHECK_THROWS_AS(send(knight, greetWith, "hello", "Rex"), std::runtime_error);
     CHECK_THROWS_AS(callByName(knight, "greet:with:", {"hello", "Rex"}), std::runtime_error);
     CHECK(countOf(knight) == 1);
 }

@@ -11,7 +11,7 @@ using namespace test;
 
 namespace {
 
-constinit Selector<std::string()> kind{"kind"};
+constinit Selector<std::string()> kindOfThing{"kind"};
 
 /// Runs `during` in its constructor and its destructor.
 struct Stage : Object {
@@ -26,7 +26,7 @@ struct Stage : Object {
 
 struct LaterStage : Stage {
     LaterStage(std::function<void(Stage&)> action, Log& log) : Stage(std::move(action)) {
-        log.push_back(send(this, kind));
+        log.push_back(send(this, kindOfThing));
     }
 
     std::string name = std::string(100, 'x').substr(0, 5);
@@ -34,9 +34,9 @@ struct LaterStage : Stage {
 
 void defineStages() {
     [[maybe_unused]] static const bool once = [] {
-        defineClass<Stage>("Stage").method(kind, [](Stage&) { return "stage"; });
+        defineClass<Stage>("Stage").method(kindOfThing, [](Stage&) { return "stage"; });
         defineClass<LaterStage>("LaterStage")
-            .method(kind, [](LaterStage& self) { return self.name; })
+            .method(kindOfThing, [](LaterStage& self) { return self.name; })
             .method(Selector<int()>("late"), [](LaterStage&) { return 1; });
         return true;
     }();
@@ -49,8 +49,8 @@ TEST_CASE("a constructor or destructor sends as a virtual call would", "[cxx][mi
     Log log;
     {
         const Ref<Stage> object =
-            make<LaterStage>([&](Stage& self) { log.push_back(send(self, kind)); }, log);
-        log.push_back(send(object, kind));
+            make<LaterStage>([&](Stage& self) { log.push_back(send(self, kindOfThing)); }, log);
+        log.push_back(send(object, kindOfThing));
     }
     CHECK(log == Log{"stage", "xxxxx", "xxxxx", "stage"});
 }
@@ -62,7 +62,7 @@ TEST_CASE("meanwhile, a method that only a subclass has is an error", "[cxx][mis
     make<LaterStage>(
         [&](Stage& self) {
             errors.emplace_back(trySend(self, Selector<int()>("late")).error().what());
-            errors.emplace_back(trySend(Ref<Object>(&self), kind).error().what());
+            errors.emplace_back(trySend(Ref<Object>(&self), kindOfThing).error().what());
             CHECK(send(Ref<Object>(&self), Selector<bool()>("isProxy")) == false);
         },
         log);
@@ -75,14 +75,16 @@ TEST_CASE("meanwhile, a method that only a subclass has is an error", "[cxx][mis
 
 TEST_CASE("a draft's override does not meet fields that are not built", "[cxx][mistakes]") {
     defineStages();
-    const ClassHandle cls =
-        draftClass<Stage>(uniqueName("Drafted"))
-            .field<std::string>("label", "a label too long for a short string")
-            .finish()
-            .method(kind, [](Stage& self) { return send(self, Selector<std::string()>("label")); });
+    const ClassHandle cls = draftClass<Stage>(uniqueName("Drafted"))
+                                .field<std::string>("label", "a label too long for a short string")
+                                .finish()
+                                .method(kindOfThing, [](Stage& self) {
+                                    return send(self, Selector<std::string()>("label"));
+                                });
     Log log;
     const std::string settled =
-        send(makeAs<Stage>(cls, [&](Stage& self) { log.push_back(send(self, kind)); }), kind);
+        send(makeAs<Stage>(cls, [&](Stage& self) { log.push_back(send(self, kindOfThing)); }),
+             kindOfThing);
     CHECK(settled == "a label too long for a short string");
     CHECK(log == Log{"stage", "stage"});
 }
@@ -91,9 +93,9 @@ TEST_CASE("a constructor may observe or extend its own object", "[cxx][mistakes]
     struct Base : Object {};
     struct Dial : Base {
         Dial() : watch(observe<int>(this, "level", [this] { ++heard; })) {
-            extendObject(this).method(kind, [](Dial&) { return "mine"; });
+            extendObject(this).method(kindOfThing, [](Dial&) { return "mine"; });
             send(this, Selector<void(int)>("setLevel:"), 3);
-            seen = send(this, kind);
+            seen = send(this, kindOfThing);
         }
         int level = 0;
         int heard = 0;
@@ -113,7 +115,7 @@ TEST_CASE("a Ref to a dying object works until the end, and then is fatal", "[cx
     make<Stage>([&](Stage& self) {
         const std::vector<Ref<Stage>> many(300, &self);
         const Ref<Object> same = send(self, Selector<Ref<Object>()>("self"));
-        uses += same == many.back() && send(many.front(), kind) == "stage" ? 1 : 0;
+        uses += same == many.back() && send(many.front(), kindOfThing) == "stage" ? 1 : 0;
     });
     CHECK(uses == 2);
 
@@ -165,9 +167,9 @@ TEST_CASE("a handle to a class that has gone gives an error", "[cxx][mistakes]")
     CHECK_FALSE(goblin);
     for (const std::function<void()>& use : std::initializer_list<std::function<void()>>{
              [&] { goblin.make(); }, [&] { goblin.name(); }, [&] { goblin.dispose(); },
-             [&] { send(goblin, kind); }, [&] { makeAs<Object>(goblin); },
+             [&] { send(goblin, kindOfThing); }, [&] { makeAs<Object>(goblin); },
              [&] { extendClass(goblin); }, [&] { draftClass("Hob", goblin).finish(); },
-             [&] { builder.method(kind, [](Object&) { return ""; }); }}) {
+             [&] { builder.method(kindOfThing, [](Object&) { return ""; }); }}) {
         CHECK(contains(errorFrom(ErrorKind::UndefinedClass, use), "has gone"));
     }
 
@@ -179,7 +181,8 @@ TEST_CASE("a handle to a class that has gone gives an error", "[cxx][mistakes]")
 
 TEST_CASE("so does the builder of an object that has died", "[cxx][mistakes]") {
     const ClassBuilder<Object> builder = extendObject(make<Object>());
-    errorFrom(ErrorKind::UndefinedClass, [&] { builder.method(kind, [](Object&) { return ""; }); });
+    errorFrom(ErrorKind::UndefinedClass,
+              [&] { builder.method(kindOfThing, [](Object&) { return ""; }); });
 }
 
 TEST_CASE("making an object of a misspelt class says what is wrong", "[cxx][mistakes]") {
@@ -197,12 +200,12 @@ TEST_CASE("a class's superclass is that of its nearest C++ base", "[cxx][mistake
     struct Early : Middle {};
     defineClass<Early>("EarlyBottom");
     defineClass<Top>("Top");
-    defineClass<Middle>("Middle").method(kind, [](Middle&) { return "middle"; });
+    defineClass<Middle>("Middle").method(kindOfThing, [](Middle&) { return "middle"; });
     defineClass<Bottom, Top>("Bottom");
 
     CHECK(classOf<Middle>().superclass() == classOf<Top>());
     CHECK(classOf<Bottom>().superclass() == classOf<Middle>());
-    CHECK(send(make<Early>(), kind) == "middle");
+    CHECK(send(make<Early>(), kindOfThing) == "middle");
     CHECK(isKindOf<Helper>(make<const Bottom>()));
     CHECK_FALSE(isKindOf<Helper>(make<Top>()));
 }
@@ -248,7 +251,7 @@ TEST_CASE("trySend takes no error of a nested send with its selector", "[cxx][mi
 
 TEST_CASE("an Outcome or a Ref that is not tested first gives an error", "[cxx][mistakes]") {
     const Ref<Object> object = make<Object>();
-    errorFrom(ErrorKind::UnrecognizedSelector, [&] { trySend(object, kind).value(); });
+    errorFrom(ErrorKind::UnrecognizedSelector, [&] { trySend(object, kindOfThing).value(); });
     errorFrom(ErrorKind::InvalidArgument,
               [&] { trySend(object, Selector<bool()>("isProxy")).error(); });
     CHECK(contains(errorFrom(ErrorKind::NoResult, [&] { cast<Stage>(object)->during = nullptr; }),
@@ -267,8 +270,9 @@ TEST_CASE("a builder's error and a waiting category's both arrive", "[cxx][mista
     struct Gauge : Object {};
     extendClass<Gauge>("Late").method(Selector<void()>("kind"), [](Gauge&) {});
     const auto name = [](Gauge&) { return "gauge"; };
-    errorFrom(ErrorKind::AlreadyDefined,
-              [&] { defineClass<Gauge>("TwiceGauge").method(kind, name).method(kind, name); });
+    errorFrom(ErrorKind::AlreadyDefined, [&] {
+        defineClass<Gauge>("TwiceGauge").method(kindOfThing, name).method(kindOfThing, name);
+    });
     errorFrom(ErrorKind::WrongSignature, [] { make<Gauge>(); });
-    CHECK(send(make<Gauge>(), kind) == "gauge");
+    CHECK(send(make<Gauge>(), kindOfThing) == "gauge");
 }

@@ -9,8 +9,8 @@ using namespace test;
 
 namespace {
 
-const char key = 0;
-const char otherKey = 0;
+const char teardownKey = 0;
+const char otherTeardownKey = 0;
 
 }  // namespace
 
@@ -28,17 +28,17 @@ TEST_CASE("teardown runs dealloc, then associations, then weak variables",
     id weak = nil;
     id host = newProbe(child, [&](id self) {
         log.emplace_back("parent");
-        CHECK(objc_getAssociatedObject(self, &key) != nil);
-        giveTo(self, &otherKey, newProbe(log, "added in dealloc"));
+        CHECK(objc_getAssociatedObject(self, &teardownKey) != nil);
+        giveTo(self, &otherTeardownKey, newProbe(log, "added in dealloc"));
     });
     id value = newProbe(probeClass(), [&](id) {
         log.emplace_back("value");
-        CHECK(objc_getAssociatedObject(host, &otherKey) == nil);
+        CHECK(objc_getAssociatedObject(host, &otherTeardownKey) == nil);
         CHECK(peekWeak(&weak) == nil);
         CHECK(weak == host);
     });
-    giveTo(value, &key, newProbe(log, "value's value"));
-    giveTo(host, &key, value);
+    giveTo(value, &teardownKey, newProbe(log, "value's value"));
+    giveTo(host, &teardownKey, value);
     objc_initWeak(&weak, host);
 
     objc_release(host);
@@ -50,8 +50,8 @@ TEST_CASE("teardown runs dealloc, then associations, then weak variables",
 TEST_CASE("associations that come late are released too", "[ASSOC-13][ASSOC-14][TRAP-1]") {
     Log log;
     objc_release(newProbe(probeClass(GENERATE(Isa::Packed, Isa::Raw)), [&](id host) {
-        giveTo(host, &key, newProbe(probeClass(), [&log, host](id) {
-                   giveTo(host, &key, newProbe(log, "late"));
+        giveTo(host, &teardownKey, newProbe(probeClass(), [&log, host](id) {
+                   giveTo(host, &teardownKey, newProbe(log, "late"));
                }));
     }));
     CHECK(log == Log{"late"});
@@ -61,8 +61,8 @@ TEST_CASE("a value's dealloc that throws does not stop teardown", "[DEALLOC-5][D
     Log log;
     id host = objc_alloc(probeClass(GENERATE(Isa::Packed, Isa::Raw)));
     id thrower = newProbe(probeClass(), [](id) { throw std::range_error("no"); });
-    giveTo(host, &key, thrower);
-    giveTo(host, &otherKey, newProbe(log, "next"));
+    giveTo(host, &teardownKey, thrower);
+    giveTo(host, &otherTeardownKey, newProbe(log, "next"));
     id weak = nil;
     objc_initWeak(&weak, host);
     CHECK_THROWS_AS(objc_release(host), std::range_error);
@@ -78,7 +78,7 @@ TEST_CASE("object_dispose sends no dealloc, and loads work until the end", "[DEA
     id weak = nil;
     id loaded = nil;
     objc_initWeak(&weak, host);
-    giveTo(host, &key, newProbe(probeClass(), [&](id) { loaded = peekWeak(&weak); }));
+    giveTo(host, &teardownKey, newProbe(probeClass(), [&](id) { loaded = peekWeak(&weak); }));
     CHECK(object_dispose(host) == nil);
     CHECK(loaded == host);
     CHECK(weak == nil);
@@ -89,14 +89,14 @@ TEST_CASE("objc_destructInstance leaves nothing for the next tenant", "[DEALLOC-
     Class cls = probeClass(GENERATE(Isa::Packed, Isa::Raw));
     alignas(16) std::array<id, 2> memory{};
     id object = objc_constructInstance(cls, memory.data());
-    giveTo(object, &key, newProbe(log, "value"));
+    giveTo(object, &teardownKey, newProbe(log, "value"));
     retainTimes(object, 300);
     CHECK(objc_destructInstance(object) == memory.data());
     CHECK(log == Log{"value"});
 
     object = objc_constructInstance(cls, memory.data());
     CHECK(countOf(object) == 1);
-    CHECK(objc_getAssociatedObject(object, &key) == nil);
+    CHECK(objc_getAssociatedObject(object, &teardownKey) == nil);
     objc_destructInstance(object);
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("a dealloc that skips its superclass's keeps everything", "[TRAP-5]") 
     id host = objc_alloc(cls);
     id weak = nil;
     objc_initWeak(&weak, host);
-    giveTo(host, &key, newProbe(log, "value"));
+    giveTo(host, &teardownKey, newProbe(log, "value"));
     objc_release(host);
     CHECK(log.empty());
     CHECK(peekWeak(&weak) == nil);
