@@ -130,6 +130,8 @@ def test_the_story_is_coloured_on_a_terminal_unless_asked_not_to_be(desk: Desk) 
 
 
 def test_a_trace_survives_a_crash(desk: Desk) -> None:
+    desk.environment["ASAN_OPTIONS"] = "handle_segv=0"  # The signal is what is tested.
+    desk.environment["UBSAN_OPTIONS"] = "handle_segv=0"
     assert run_linked(desk, "crash", MINIOBJC_TRACE="记录.jsonl").returncode < 0
     assert "send hash to NSObject#1" in desk.call("trace", "记录.jsonl")[0]
     story, _ = desk.call("trace", "pets", "--", "crash")
