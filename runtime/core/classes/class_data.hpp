@@ -114,8 +114,8 @@ struct class_rw_t {
     InitializeState initialize;
     /// Counted only if the class is Disposable. For a metaclass, the classes that have borrowed it.
     std::atomic<std::ptrdiff_t> instances{0};
-    /// In a metaclass: what the ClassStamps of the pair share, or null. See class_memo.hpp.
-    std::shared_ptr<std::atomic<bool>> isUnchanged;
+    /// In a metaclass: what the ClassStamps of the pair look at, or null. See class_memo.hpp.
+    struct Generation* generation = nullptr;
 };
 
 }  // namespace miniobjc::runtime

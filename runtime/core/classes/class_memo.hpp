@@ -3,12 +3,19 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <atomic>
 
 #include "core/base/per_thread.hpp"
 #include "core/classes/registry.hpp"
 
 namespace miniobjc::runtime {
+
+/// Lent to a class until it changes. Then the number goes up, and it waits for another class. It is
+/// never freed, so an old stamp can still look at it.
+struct Generation {
+    std::atomic<std::uint64_t> number = 0;
+    Generation* nextSpare = nullptr;
+};
 
 /// A class as it was when a question was asked. Take it before asking. It can be checked with no
 /// lock, even when the class is gone and another has its address.
@@ -25,11 +32,14 @@ public:
 
     Class cls() const noexcept { return cls_; }
     /// `present` is not Nil.
-    bool holdsFor(Class present) const noexcept { return present == cls_ && *isUnchanged_; }
+    bool holdsFor(Class present) const noexcept {
+        return present == cls_ && generation_->number == number_;
+    }
 
 private:
     Class cls_ = Nil;
-    std::shared_ptr<const std::atomic<bool>> isUnchanged_;
+    const Generation* generation_ = nullptr;
+    std::uint64_t number_ = 0;
 };
 
 /// Ends the stamps of `cls`, of its metaclass, and of all that inherit from them.

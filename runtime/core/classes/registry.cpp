@@ -25,6 +25,7 @@ struct Registry {
     HashIndex<std::string_view, Class> byName;
     HashIndex<Class, NoValue> byAddress;
     std::uint64_t classesMade = 0;
+    Generation* spareGenerations = nullptr;
     bool hasStampedAny = false;  // Start-up adds hundreds of methods before the first question.
     bool disablesNonpointerIsa = isOptionSet("OBJC_DISABLE_NONPOINTER_ISA");
 };
@@ -81,14 +82,17 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
 // The flag is the metaclass's, because the tree of metaclasses has all who share a method of either
 // side: subclasses, and duplicates too.
 ClassStamp::ClassStamp(Class cls) noexcept {
-    auto& flag = cls->metaclass()->data()->isUnchanged;
-    try {
-        flag = flag != nullptr ? flag : std::make_shared<std::atomic<bool>>(true);
-    } catch (const std::bad_alloc&) {
+    Generation*& generation = cls->metaclass()->data()->generation;
+    if (Generation*& spare = registry().spareGenerations; generation == nullptr) {
+        generation = spare != nullptr ? std::exchange(spare, spare->nextSpare)
+                                      : new (std::nothrow) Generation;
+    }
+    if (generation == nullptr) {
         return;
     }
     cls_ = cls;
-    isUnchanged_ = flag;
+    generation_ = generation;
+    number_ = generation->number;
     registry().hasStampedAny = true;
 }
 
@@ -97,8 +101,9 @@ void forgetAnswersAbout(Class cls) noexcept {
         return;
     }
     const auto endStamps = [](Class each) {
-        if (const auto flag = std::move(each->metaclass()->data()->isUnchanged)) {
-            *flag = false;
+        if (Generation* ended = std::exchange(each->metaclass()->data()->generation, nullptr)) {
+            ++ended->number;
+            ended->nextSpare = std::exchange(registry().spareGenerations, ended);
         }
     };
     forEachInSubtree(cls->metaclass(), [&](Class metaclass) {
