@@ -16,6 +16,9 @@ if get_option('check_locks').enabled() or (
 )
   runtime_args += '-DMINIOBJC_CHECK_LOCKS'
 endif
+if get_option('fuzzers')
+  runtime_args += '-fsanitize=fuzzer-no-link'
+endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []
 
 with_shared = get_option('default_library') != 'static'

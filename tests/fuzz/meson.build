@@ -1,13 +1,6 @@
-# The runtime is compiled again, so that the fuzzers see what each input covers.
-fuzz_args = runtime_args + ['-fsanitize=fuzzer-no-link', '-fno-sanitize=function']
+# The targets link the libraries' own objects, so that they can call what is not exported.
+fuzz_args = runtime_args + '-fno-sanitize=function'
 fuzz_includes = [public_includes, runtime_includes]
-fuzzed_runtime = static_library('fuzzed_runtime', core_sources, miniobjc_sources,
-  '../../runtime/frameworks/Foundation/format.cpp',
-  c_args: assembly_args,
-  cpp_args: fuzz_args + core_args,
-  include_directories: fuzz_includes,
-  dependencies: runtime_deps,
-)
 
 trace_sources = []
 foreach part : ['analysis', 'claims', 'file', 'leaks', 'ledger', 'steps', 'verdict', 'views']
@@ -24,11 +17,13 @@ targets = {
 foreach name : ['encoding', 'attributes', 'key_path', 'format']
   targets += {
     name: executable('fuzz_' + name, name + '.cpp',
+      name == 'format' ? files('../../runtime/frameworks/Foundation/format.cpp') : [],
       cpp_args: fuzz_args,
       link_args: '-fsanitize=fuzzer',
-      link_whole: fuzzed_runtime,
+      link_whole: [core_objects, miniobjc_objects],
       include_directories: fuzz_includes,
       dependencies: runtime_deps,
+      override_options: ['unity=off'],
     ),
   }
 endforeach

@@ -14,7 +14,7 @@ cd "$scratch"
 export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
 # A build type that CMake does not know has no flags, and so is the quickest to compile.
 configure=(cmake -S . -B out -G Ninja -DMINIOBJC_URL="file://$scratch/miniobjc.git"
-    -DCMAKE_BUILD_TYPE=None -DMINIOBJC_INSPECT=OFF
+    -DCMAKE_BUILD_TYPE=None -DMINIOBJC_INSPECT=OFF -DMINIOBJC_MESON_OPTIONS=-Dunity_size=200
     -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)")
 
 if "${configure[@]}" -DMINIOBJC_MESON=OFF >log 2>&1; then
