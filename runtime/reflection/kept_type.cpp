@@ -69,7 +69,7 @@ Ref<Object> checkedObject(const KeptType& kept, id object) {
     return retained(object);
 }
 
-Ref<Object> keyOf(const PartView& part) {
+Ref<Object> keyOfPart(const PartView& part) {
     return part.field != nullptr ? makeString(part.field->name)
            : part.key != nullptr ? boxPart(part.key->type, part.key->value)
                                  : Number(part.index).ref();
@@ -268,7 +268,7 @@ std::vector<Part> partsOf(const Ref<Object>& boxed) {
         const detail::TypeInfo* lastType = nullptr;
         forEachPart(*type, contentsOfValue(toId(boxed), *type), [&](const PartView& part) {
             const bool isSame = std::exchange(lastType, part.type.cxxType()) == part.type.cxxType();
-            parts.push_back({keyOf(part), boxPart(part.type, part.value),
+            parts.push_back({keyOfPart(part), boxPart(part.type, part.value),
                              isSame ? parts.back().type : keepType(part.type)});
         });
         return parts;

@@ -99,7 +99,7 @@ NSUInteger lastBelow(id self, NSUInteger index) {
     return range != rangesOf(self).begin() ? NSMaxRange(*std::prev(range)) - 1 : notFound;
 }
 
-std::string describe(id self) {
+std::string describeIndexSet(id self) {
     if (rangesOf(self).empty()) {
         return describeByAddress(self) + "(no indexes)";
     }
@@ -163,7 +163,7 @@ void addIndexSetQueries(BuiltinClass& indexSet) {
         .method("isEqualToIndexSet:", isEqual)
         .method("hash", [](id self, SEL) { return countIn(self) + firstFrom(self, 0); })
         .method("description",
-                [](id self, SEL) { return autoreleased(makeString(describe(self))); });
+                [](id self, SEL) { return autoreleased(makeString(describeIndexSet(self))); });
 }
 
 template <void (*Change)(MethodCall, NSRange)>

@@ -120,7 +120,7 @@ std::string numberText(NumberValue number) {
 }
 
 /// Writes the number as its own type, if that takes `size` bytes or `size` is not known.
-void getValue(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
+void copyNumberInto(MethodCall call, void* buffer, std::optional<NSUInteger> size) {
     requireNonNull(buffer, "getValue: the buffer");
     const NumberValue number = valueOfNumber(call.self);
     withNumberType(number.type, [&]<class T>(T) {
@@ -170,7 +170,7 @@ BuiltinClass& addPrimitives(BuiltinClass& cls) {
             "objCType",
             [](id self, SEL) { return &numberTypes[numberTypes.find(valueOfNumber(self).type)]; })
         .method("getValue:", [](id self, SEL cmd, void* buffer) {
-            getValue({self, cmd}, buffer, {});
+            copyNumberInto({self, cmd}, buffer, {});
         });
 }
 
@@ -234,7 +234,7 @@ void installNumber() {
                      })
         .method("getValue:size:",
                 [](id self, SEL cmd, void* buffer, NSUInteger size) {
-                    getValue({self, cmd}, buffer, size);
+                    copyNumberInto({self, cmd}, buffer, size);
                 })
         .method("compare:", compareToNumber)
         .method("isEqual:", isEqualToNumber)

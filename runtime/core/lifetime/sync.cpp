@@ -74,7 +74,7 @@ using SyncTable = Guarded<SyncRecords>;
     return *tables;
 }
 
-SyncTable& tableOf(id object) {
+SyncTable& syncTableOf(id object) {
     return tables()[object];
 }
 
@@ -92,7 +92,7 @@ int objc_sync_enter(id object) {
         SyncRecord* record = nullptr;
         std::uint32_t turn = 0;
         {
-            const auto table = tableOf(object).lock();
+            const auto table = syncTableOf(object).lock();
             record = &table->findOrAdd(object);
             record->waiters -= hasWaited ? 1 : 0;
             if (record->owner == nullptr || record->owner == currentThread()) {
@@ -118,7 +118,7 @@ int objc_sync_exit(id object) {
     }
     const std::uint32_t* toWake = nullptr;
     {
-        const auto table = tableOf(object).lock();
+        const auto table = syncTableOf(object).lock();
         SyncRecord* record = table->find(object);
         if (record == nullptr || record->owner != currentThread()) {
             return OBJC_SYNC_NOT_OWNING_THREAD_ERROR;

@@ -37,14 +37,14 @@ static_assert(offsetof(objc_method, imp) == METHOD_IMP);
 static_assert(offsetof(TrampolineRecord, context) == TRAMPOLINE_CONTEXT);
 static_assert(offsetof(TrampolineRecord, target) == TRAMPOLINE_TARGET);
 
-struct alignas(TRAMPOLINE_SIZE) Slot {
+struct alignas(TRAMPOLINE_SIZE) TrampolineSlot {
     TrampolineRecord record;
-    Slot* nextFree;
+    TrampolineSlot* nextFree;
 };
-static_assert(sizeof(Slot) == TRAMPOLINE_SIZE);
+static_assert(sizeof(TrampolineSlot) == TRAMPOLINE_SIZE);
 
-Slot& slotOf(void* code) noexcept {
-    return *reinterpret_cast<Slot*>(static_cast<char*>(code) + TRAMPOLINE_DISTANCE);
+TrampolineSlot& slotOf(void* code) noexcept {
+    return *reinterpret_cast<TrampolineSlot*>(static_cast<char*>(code) + TRAMPOLINE_DISTANCE);
 }
 
 class TrampolinePool {
@@ -53,7 +53,7 @@ public:
         if (firstFree_ == nullptr) {
             addBlock();
         }
-        Slot* slot = std::exchange(firstFree_, firstFree_->nextFree);
+        TrampolineSlot* slot = std::exchange(firstFree_, firstFree_->nextFree);
         slot->record = record;
         return reinterpret_cast<IMP>(reinterpret_cast<char*>(slot) - TRAMPOLINE_DISTANCE);
     }
@@ -92,7 +92,7 @@ private:
     }
 
     std::set<std::uintptr_t, std::greater<>> blocks_;
-    Slot* firstFree_ = nullptr;
+    TrampolineSlot* firstFree_ = nullptr;
 };
 
 Guarded<TrampolinePool>& pool() {
