@@ -24,7 +24,7 @@ unit_tests = executable('unit_tests', test_sources,
   include_directories: test_includes,
   link_whole: test_support,
   dependencies: [catch2_dep, fmt_dep, miniobjc_dep],
-  override_options: ['unity_size=12'],  # Small groups, so that a changed test is soon built.
+  override_options: ['unity_size=8'],  # Small groups, so that a changed test is soon built.
 )
 test('unit tests', unit_tests, suite: 'unit', timeout: 600)
 
