@@ -139,8 +139,10 @@ def test_a_trace_survives_a_crash(desk: Desk) -> None:
 
 
 def test_a_leak_has_its_owners_and_a_verdict_however_it_was_recorded(desk: Desk) -> None:
+    desk.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The program leaks on purpose.
     source = str(HERE / "../viewer/bugs/parent_cycle.m")
-    desk.call("build", "-g", source, "-o", "school")
+    # ASan would move the locals to where the debug information does not lead.
+    desk.call("build", "-g", "--compiler-flag=-fno-sanitize=address", source, "-o", "school")
     make(desk, "school", "-o", "school.jsonl")
     story, _ = desk.call("trace", "school.jsonl")
     owners = {"retain School#1": "for self.school", "release Pupil#1": "by local pupil"}
@@ -172,6 +174,8 @@ def test_what_a_global_or_another_thread_has_done_with_is_no_leak(desk: Desk) ->
 
 
 def test_a_runaway_recursion_is_folded(desk: Desk) -> None:
+    desk.environment["ASAN_OPTIONS"] = "handle_segv=0"  # The recorder has a handler of its own.
+    desk.environment["UBSAN_OPTIONS"] = "handle_segv=0"
     story, _ = desk.call("trace", str(HERE / "../viewer/bugs/setter_recursion.m"), "--limit=900")
     assert story.count("send setAge:") < 6, story
     assert "Runaway recursion: -[Dog setAge:] calls itself" in story, story

@@ -22,18 +22,16 @@ command_sources = files(
 command_sources += files('../../runtime/core/base/spelling.cpp')  # It does not link the library.
 
 sanitizers = get_option('b_sanitize') in ['none', ''] ? '' : get_option('b_sanitize')
-sanitizer_flags = sanitizers == '' ? [] : ['-fsanitize=' + sanitizers]
-if sanitizers.contains('undefined')  # Objective-C casts each IMP that it calls.
-  sanitizer_flags += cpp.get_supported_arguments('-fno-sanitize=function')
-endif
+# Objective-C casts each IMP that it calls.
+command_objc_flags = objc_flags + (sanitizers.contains('undefined') ? ['-fno-sanitize=function'] : [])
 sanitizing_compiler = sanitizers == '' ? '' : cpp.cmd_array()[-1]
 building_compiler = find_program(cpp.cmd_array()[-1], required: false)
 
 command_configuration = configuration_data({
   'has_objc': with_objc ? 'true' : 'false',
-  'objc_flags': '"' + '", "'.join(objc_flags) + '"',
+  'objc_flags': '"' + '", "'.join(command_objc_flags) + '"',
   'link_flags': '"' + '", "'.join(objc_link_flags) + '"',
-  'sanitizer_flags': sanitizers == '' ? '' : '"' + '", "'.join(sanitizer_flags) + '"',
+  'sanitizer_flags': sanitizers == '' ? '' : '"-fsanitize=@0@"'.format(sanitizers),
 })
 foreach name, text : {
   'version': meson.project_version(),
