@@ -17,6 +17,9 @@ if get_option('check_locks').enabled() or (
   runtime_args += '-DMINIOBJC_CHECK_LOCKS'
 endif
 if get_option('fuzzers')
+  if cpp.get_id() != 'clang' or not get_option('b_sanitize').contains('address')
+    error('-Dfuzzers=true needs clang and -Db_sanitize=address')
+  endif
   runtime_args += '-fsanitize=fuzzer-no-link'
 endif
 assembly_args = get_option('b_sanitize').contains('thread') ? ['-DMINIOBJC_THREAD_SANITIZER'] : []

@@ -50,7 +50,7 @@ int main(int argc, char** argv) {
 @needs_inspect
 def test_leaks_shows_cycles_and_zombies_shows_the_death(desk: Desk) -> None:
     desk.write("family.m", "#pragma clang diagnostic ignored \"-Warc-retain-cycles\"\n" + FAMILY)
-    desk.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The program leaks on purpose.
+    desk.tell_sanitizers("detect_leaks=0")  # The program leaks on purpose.
     _, report = desk.call("run", "--leaks", "family.m")
     assert report.endswith(
         "7 live objects:\n     4 Node\n     2 __NSMallocBlock__\n     1 __NSSingleObjectArrayI\n"

@@ -26,6 +26,10 @@ class Desk:
         self.environment = os.environ | {"TMPDIR": str(self.temporary)}
         self.environment.pop("LD_LIBRARY_PATH", None)  # Meson sets it; a user has not.
 
+    def tell_sanitizers(self, option: str) -> None:
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+            self.environment[name] = f"{self.environment.get(name, '')}:{option}"
+
     def write(self, name: str, text: str) -> Path:
         file = self.folder / name
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -130,8 +130,7 @@ def test_the_story_is_coloured_on_a_terminal_unless_asked_not_to_be(desk: Desk) 
 
 
 def test_a_trace_survives_a_crash(desk: Desk) -> None:
-    desk.environment["ASAN_OPTIONS"] = "handle_segv=0"  # The signal is what is tested.
-    desk.environment["UBSAN_OPTIONS"] = "handle_segv=0"
+    desk.tell_sanitizers("handle_segv=0")  # The signal is what is tested.
     assert run_linked(desk, "crash", MINIOBJC_TRACE="记录.jsonl").returncode < 0
     assert "send hash to NSObject#1" in desk.call("trace", "记录.jsonl")[0]
     story, _ = desk.call("trace", "pets", "--", "crash")
@@ -139,7 +138,7 @@ def test_a_trace_survives_a_crash(desk: Desk) -> None:
 
 
 def test_a_leak_has_its_owners_and_a_verdict_however_it_was_recorded(desk: Desk) -> None:
-    desk.environment["ASAN_OPTIONS"] = "detect_leaks=0"  # The program leaks on purpose.
+    desk.tell_sanitizers("detect_leaks=0")  # The program leaks on purpose.
     source = str(HERE / "../viewer/bugs/parent_cycle.m")
     # ASan would move the locals to where the debug information does not lead.
     desk.call("build", "-g", "--compiler-flag=-fno-sanitize=address", source, "-o", "school")
@@ -174,8 +173,7 @@ def test_what_a_global_or_another_thread_has_done_with_is_no_leak(desk: Desk) ->
 
 
 def test_a_runaway_recursion_is_folded(desk: Desk) -> None:
-    desk.environment["ASAN_OPTIONS"] = "handle_segv=0"  # The recorder has a handler of its own.
-    desk.environment["UBSAN_OPTIONS"] = "handle_segv=0"
+    desk.tell_sanitizers("handle_segv=0")  # The recorder has a handler of its own.
     story, _ = desk.call("trace", str(HERE / "../viewer/bugs/setter_recursion.m"), "--limit=900")
     assert story.count("send setAge:") < 6, story
     assert "Runaway recursion: -[Dog setAge:] calls itself" in story, story

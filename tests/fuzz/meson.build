@@ -6,14 +6,15 @@ trace_sources = []
 foreach part : ['analysis', 'claims', 'file', 'leaks', 'ledger', 'steps', 'verdict', 'views']
   trace_sources += files('../../tools/command/trace/@0@.cpp'.format(part))
 endforeach
-targets = {
-  'trace': executable('fuzz_trace', 'trace.cpp', trace_sources,
+targets = {}
+if with_inspect
+  targets += {'trace': executable('fuzz_trace', 'trace.cpp', trace_sources,
     cpp_args: '-fsanitize=fuzzer-no-link',
     link_args: '-fsanitize=fuzzer',
     include_directories: [fuzz_includes, include_directories('../../tools/command')],
     dependencies: [fmt_dep, json_dep],
-  ),
-}
+  )}
+endif
 foreach name : ['encoding', 'attributes', 'key_path', 'format']
   targets += {
     name: executable('fuzz_' + name, name + '.cpp',

@@ -22,6 +22,6 @@ END
 cd "$scratch"
 export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
 configure out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static \
-    -Dminiobjc:inspect=false -Dunity=on -Dunity_size=200
+    -Dminiobjc:inspect=false
 ninja -C out user
 out/user

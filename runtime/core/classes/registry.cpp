@@ -79,8 +79,8 @@ LockedClass::LockedClass(Class cls) noexcept : guard_(runtimeLock), cls_(cls) {
     requireKnownClass(cls);
 }
 
-// The flag is the metaclass's, because the tree of metaclasses has all who share a method of either
-// side: subclasses, and duplicates too.
+// The generation is the metaclass's, because the tree of metaclasses has all who share a method of
+// either side: subclasses, and duplicates too.
 ClassStamp::ClassStamp(Class cls) noexcept {
     Generation*& generation = cls->metaclass()->data()->generation;
     if (Generation*& spare = registry().spareGenerations; generation == nullptr) {
