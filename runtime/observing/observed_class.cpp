@@ -272,7 +272,7 @@ Class searchClassThatNotifies(Class cls, const Key& key) {
 }
 
 ClassOverride searchOverride(Class cls, SEL selector) {
-    ClassStamp stamp = ClassStamp::of(cls);
+    const ClassStamp stamp = ClassStamp::of(cls);
     Class notifying = notifyingClassIn(cls);
     Class original = notifying != Nil ? notifying->superclass.load() : cls;
     ObservedClass* observed = findObservedClass(original);
@@ -282,8 +282,7 @@ ClassOverride searchOverride(Class cls, SEL selector) {
     const IMP imp = isTracing() ? nullptr : lookUpImpQuietly(original, selector);
     const auto tables = observed->tables.lock();
     const Override* entry = tables->overrides.find(selector);
-    return entry != nullptr ? ClassOverride{*entry, original, imp, std::move(stamp)}
-                            : ClassOverride{};
+    return entry != nullptr ? ClassOverride{*entry, original, imp, stamp} : ClassOverride{};
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ END
 
 cd "$scratch"
 export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
+use_clang # A subproject is compiled file by file, which takes g++ three times as long.
 configure out --force-fallback-for=miniobjc -Dbuildtype=plain -Doptimization=0 -Ddefault_library=static \
     -Dminiobjc:inspect=false
 ninja -C out user
