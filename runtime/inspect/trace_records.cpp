@@ -90,9 +90,7 @@ Json describeState(id object, SideTable& table, const std::vector<AssociationEnt
         }
     }
     if (WeakReferrers* referrers = table.weakTable.find(disguise(object))) {
-        for (const auto& each : *referrers) {
-            state["weak"].push_back(names.of("weak", reinterpret_cast<void*>(~each.key)));
-        }
+        referrers->forEach([&](id* each) { state["weak"].push_back(names.of("weak", each)); });
     }
     return state;
 }

@@ -4,7 +4,6 @@
 // first and then made whole; a small table needs no bucket array; and a table shrinks again.
 #pragma once
 
-#include <boost/intrusive/list.hpp>
 #include <boost/intrusive/unordered_set.hpp>
 
 #include <array>
@@ -151,46 +150,6 @@ public:
         }
         return std::unique_ptr<Entry>(entry);
     }
-};
-
-/// A table that goes through its entries oldest first, so that it does so alike on every run.
-template <class Key, class Value = NoValue>
-class OrderedMap {
-public:
-    struct Entry : HashEntry<Key, Value>,
-                   boost::intrusive::list_base_hook<
-                       boost::intrusive::link_mode<boost::intrusive::normal_link>> {
-        using HashEntry<Key, Value>::HashEntry;
-    };
-
-    ~OrderedMap() { entries_.clear_and_dispose(std::default_delete<Entry>{}); }
-
-    Entry* find(Key key) noexcept { return static_cast<Entry*>(index_.find(key)); }
-
-    /// Drops the entry if its key is present.
-    void append(std::unique_ptr<Entry> entry) noexcept {
-        if (index_.link(*entry)) {
-            entries_.push_back(*entry.release());
-        }
-    }
-
-    /// Removes the entry and hands it over; null if there is none.
-    std::unique_ptr<Entry> take(Key key) noexcept {
-        Entry* entry = find(key);
-        if (entry != nullptr) {
-            index_.unlink(*entry);
-            entries_.erase(entries_.iterator_to(*entry));
-        }
-        return std::unique_ptr<Entry>(entry);
-    }
-
-    bool empty() const noexcept { return entries_.empty(); }
-    auto begin() const noexcept { return entries_.begin(); }
-    auto end() const noexcept { return entries_.end(); }
-
-private:
-    HashIndex<Key, Value> index_;
-    boost::intrusive::list<Entry, boost::intrusive::constant_time_size<false>> entries_;
 };
 
 /// An address in a form that a leak detector does not take for a reference. A table keyed by real

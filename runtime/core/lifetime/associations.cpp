@@ -42,9 +42,7 @@ void releaseValue(ObjcAssociation association) {
 }
 
 void releaseValues(const ObjectAssociationMap& map, FirstException& thrown) {
-    for (const auto& entry : map) {
-        thrown.during(releaseValue, entry.value);
-    }
+    map.forEach([&](const void*, ObjcAssociation each) { thrown.during(releaseValue, each); });
 }
 
 void checkSet(id object, objc_AssociationPolicy policy) {
@@ -114,9 +112,9 @@ AssociationsManager::Detached detachNext(id object) noexcept {
 }
 
 void list(id object, const ObjectAssociationMap& map, std::vector<AssociationEntry>& entries) {
-    for (const auto& each : map) {
-        entries.push_back({object, each.key, each.value.value, ownsValue(each.value.policy)});
-    }
+    map.forEach([&](const void* key, ObjcAssociation association) {
+        entries.push_back({object, key, association.value, ownsValue(association.policy)});
+    });
 }
 
 }  // namespace

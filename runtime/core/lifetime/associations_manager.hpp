@@ -2,23 +2,14 @@
 #pragma once
 
 #include <objc/objc-internal.h>
-#include <objc/runtime.h>
 
-#include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
 #include "core/base/process.hpp"
 #include "core/base/striped_map.hpp"
 #include "core/base/trace.hpp"
+#include "core/lifetime/association_map.hpp"
 
 namespace miniobjc::runtime {
-
-struct ObjcAssociation {
-    objc_AssociationPolicy policy = 0;
-    id value = nil;
-};
-
-/// One object's associations, by their keys.
-using ObjectAssociationMap = OrderedMap<const void*, ObjcAssociation>;
 
 /// Keyed by the object's disguised address.
 using AssociationsHashMap = HashMap<std::uintptr_t, ObjectAssociationMap>;
@@ -63,9 +54,7 @@ public:
         if (ObjcAssociation* present = find(isSystem ? System : Ordinary, key)) {
             former = std::exchange(*present, association);
         } else {
-            auto entry = std::make_unique<ObjectAssociationMap::Entry>(key);
-            entry->value = association;
-            (*tables_)[isSystem ? System : Ordinary][disguise(object_)].append(std::move(entry));
+            (*tables_)[isSystem ? System : Ordinary][disguise(object_)].add(key, association);
             former = take(isSystem ? Ordinary : System, key);
         }
         traceChange(Trace::AssociationSet, key, association);
@@ -83,9 +72,9 @@ public:
     Detached detach(AssociationKind kind) noexcept {
         Detached detached = (*tables_)[kind].take(disguise(object_));
         if (detached != nullptr && isTracing()) [[unlikely]] {
-            for (const auto& entry : detached->value) {
-                traceChange(Trace::AssociationRemoved, entry.key, entry.value);
-            }
+            detached->value.forEach([&](const void* key, ObjcAssociation association) {
+                traceChange(Trace::AssociationRemoved, key, association);
+            });
         }
         return detached;
     }
@@ -93,17 +82,16 @@ public:
 private:
     ObjcAssociation* find(AssociationKind kind, const void* key) noexcept {
         ObjectAssociationMap* map = mapOf(kind);
-        auto* entry = map != nullptr ? map->find(key) : nullptr;
-        return entry != nullptr ? &entry->value : nullptr;
+        return map != nullptr ? map->find(key) : nullptr;
     }
 
     ObjcAssociation take(AssociationKind kind, const void* key) noexcept {
         ObjectAssociationMap* map = mapOf(kind);
-        const auto former = map != nullptr ? map->take(key) : nullptr;
+        const ObjcAssociation former = map != nullptr ? map->remove(key) : ObjcAssociation{};
         if (map != nullptr && map->empty()) {
             (*tables_)[kind].take(disguise(object_));
         }
-        return former != nullptr ? former->value : ObjcAssociation{};
+        return former;
     }
 
     void traceChange(Trace kind, const void* key, ObjcAssociation association) const noexcept {

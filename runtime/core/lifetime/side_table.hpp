@@ -8,17 +8,13 @@
 
 #include "core/base/hash_map.hpp"
 #include "core/base/lock.hpp"
+#include "core/lifetime/weak_referrers.hpp"
 
 namespace miniobjc::runtime {
 
 struct SideCount {
     std::uintptr_t extra = 0;   // What overflowed extra_rc; for a raw isa, the whole count minus 1.
     bool deallocating = false;  // For a raw isa only.
-};
-
-/// The weak variables that point to one object, by their disguised addresses.
-struct WeakReferrers : OrderedMap<std::uintptr_t> {
-    std::uintptr_t identity = 0;  // What each Weak<T> among them compares by; 0 until there is one.
 };
 
 /// One of 64 stripes. Each map is keyed by an object's disguised address.

@@ -85,8 +85,7 @@ bool acceptsWeakReference(id object, IfDeallocating ifDeallocating) {
 }
 
 void registerVariable(id object, id* location) {
-    auto entry = std::make_unique<WeakReferrers::Entry>(disguise(location));
-    sideTableOf(object).weakTable[disguise(object)].append(std::move(entry));
+    sideTableOf(object).weakTable[disguise(object)].add(location);
     trace({.kind = Trace::WeakRegistered, .object = object, .address = location});
 }
 
@@ -97,16 +96,13 @@ bool unregisterVariable(id object, id* location, id* successor = nullptr) noexce
     if (referrers == nullptr) {
         return false;
     }
-    auto entry = referrers->take(disguise(location));
-    if (entry == nullptr) {
+    if (!referrers->replace(location, successor)) {
         log("Attempted to unregister unknown __weak variable at {}. Was it copied as plain bytes?",
             static_cast<void*>(location));
         return false;
     }
     trace({.kind = Trace::WeakUnregistered, .object = object, .address = location});
     if (successor != nullptr) {
-        entry->key = disguise(successor);
-        referrers->append(std::move(entry));
         trace({.kind = Trace::WeakRegistered, .object = object, .address = successor});
     } else if (referrers->empty()) {
         weakTable.take(disguise(object));
@@ -202,8 +198,7 @@ void zeroWeakReferences(id object) noexcept {
     if (entry == nullptr) {
         return;
     }
-    for (const auto& variable : entry->value) {
-        id* location = reinterpret_cast<id*>(~variable.key);
+    entry->value.forEach([&](id* location) {
         if (id held = variableAt(location).load(); held == object) {
             trace({.kind = Trace::WeakZeroed, .object = object, .address = location});
             setVariable(location, nil);
@@ -211,7 +206,7 @@ void zeroWeakReferences(id object) noexcept {
             log("__weak variable at {} holds {} instead of {}. Was it assigned to directly?",
                 static_cast<void*>(location), static_cast<void*>(held), static_cast<void*>(object));
         }
-    }
+    });
 }
 
 }  // namespace miniobjc::runtime
