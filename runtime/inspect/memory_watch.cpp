@@ -1,13 +1,16 @@
 #include "inspect/memory_watch.hpp"
 
 #include <fmt/format.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <span>
 
 #include "core/classes/objc_class.hpp"
 #include "modules/image.hpp"
+#include "modules/thread_files.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -53,6 +56,29 @@ std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources) {
         },
         &visit);
     return ranges;
+}
+
+/// The oldest part of another thread's stack, if that has run code of the user's. The kernel knows
+/// where glibc keeps a thread's robust mutexes: just above the stack, and near the thread's
+/// argument.
+AddressRange baseOfUsersStack(pid_t thread, const FieldReader& reader, SourceMap& sources) {
+    constexpr std::size_t restOfDescriptor = 1024;
+    constexpr std::size_t deepest = 64 << 10;
+    std::uintptr_t mutexes = 0;
+    std::size_t size = 0;
+    if (syscall(SYS_get_robust_list, thread, &mutexes, &size) != 0 || mutexes == 0) {
+        return {};
+    }
+    const std::uintptr_t end = mutexes + restOfDescriptor;
+    std::uintptr_t begin = end;
+    bool isUsers = false;
+    for (std::array<const void*, 128> words{};  // As far as the guard page, at most.
+         end - begin < deepest && reader.copy(begin - sizeof words, words.data(), sizeof words);
+         begin -= sizeof words) {
+        isUsers = isUsers || std::ranges::any_of(
+                                 words, [&](const void* word) { return sources.isUsers(word); });
+    }
+    return isUsers ? AddressRange{begin, end} : AddressRange{};
 }
 
 }  // namespace
@@ -296,9 +322,14 @@ Words MemoryWatch::findWords() {
     fields_.trust({});
     WordSearch search(heap_, fields_);
     search.search(globalsPortrait_, std::move(ofUsers));
+    std::vector<pid_t> withoutEvents = otherThreads();
     for (const auto& [thread, work] : work_) {
         search.searchStack(framesOfUsers(work.stack->calls, sources_),
                            threads_.at(thread).variables());
+        std::erase(withoutEvents, work.thread);
+    }
+    for (const pid_t thread : withoutEvents) {  // It may still own what its function has captured.
+        search.search(Portrait("stack"), {baseOfUsersStack(thread, fields_, sources_)});
     }
     for (const auto& [birth, thing] : heap_.living) {
         if (!objects_.isValue(thing)) {

@@ -5,6 +5,8 @@
 // and the rest in turns.
 #pragma once
 
+#include <unistd.h>
+
 #include <deque>
 
 #include "core/base/trace.hpp"
@@ -49,6 +51,7 @@ private:
         std::vector<std::pair<int, std::uintptr_t>> open;  // Each event's depth and its object,
         std::unordered_map<std::uintptr_t, std::size_t> objects;  // and how often each is there.
         const UserStack* stack = nullptr;  // It lasts until the thread exits.
+        pid_t thread = gettid();
     };
 
     void noteWork(id object, const Moment& moment);

@@ -10,7 +10,6 @@
 #include <charconv>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
 #include <set>
 #include <span>
 #include <sstream>
@@ -133,17 +132,6 @@ EventContext locate(int scopes, bool isNewSend = false) {
     return contextOf(thread, scopes);
 }
 
-bool isAnotherThreadRunnable() {
-    std::error_code withoutProc;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/task", withoutProc)) {
-        if (const pid_t thread = std::stoi(entry.path().filename());
-            thread != gettid() && isRunnable(thread)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /// A task that has woken the exiting thread still holds what it has captured. Whether it gets to
 /// let go must not be left to chance, or a leak would be found only in some runs.
 void letTasksEnd() {
@@ -158,7 +146,7 @@ void letTasksEnd() {
         nap(std::chrono::milliseconds(1));
         const bool isSilent = turns == before;
         silent += isSilent ? 1 : 0;
-        quiet = isSilent && !isAnotherThreadRunnable() ? quiet + 1 : 0;
+        quiet = isSilent && std::ranges::none_of(otherThreads(), isRunnable) ? quiet + 1 : 0;
     }
 }
 
@@ -184,7 +172,7 @@ void noteExit() {
             perThread<ThreadState>().stackAtExit = perThread<ThreadState>().stack;
         }
     });
-    if (isWhole) {
+    if (isWhole && !otherThreads().empty()) {
         letTasksEnd();
     }
 }

@@ -20,6 +20,7 @@ public:
 
     /// The block in use that the address is in, or just behind. Empty if that memory is free, and
     /// nothing if we cannot tell. With another malloc, only the start of a block may be known.
+    /// Under a sanitizer, all counts as free but the first kilobyte of each block.
     std::optional<AddressRange> around(std::uintptr_t address);
 
 private:

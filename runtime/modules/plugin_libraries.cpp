@@ -14,6 +14,7 @@
 #include "core/hooks.hpp"
 #include "modules/image.hpp"
 #include "modules/private_copy.hpp"
+#include "modules/thread_files.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -58,7 +59,7 @@ struct ExpectedLibrary {
     std::string path;
     std::vector<NamedVariable> variables;
     ThreadId thread = currentThread();
-    std::size_t threadsBefore = threadsInProcess();
+    std::size_t threadsBefore = otherThreads().size();
     std::set<std::uintptr_t> before = {};  // Where the images end that were there already.
     std::vector<Image> arrived = {};
     bool isSettled = false;
@@ -104,7 +105,7 @@ struct PluginLibraries {
                 addLinks(image, byEnd.at(image.range.end).library->linked);
                 // Now, since other threads may run the module's code once it has registered any.
                 // But one that an initialiser has started may be doing so already.
-                if (image.path == coming.module && threadsInProcess() <= coming.threadsBefore) {
+                if (image.path == coming.module && otherThreads().size() <= coming.threadsBefore) {
                     detachFromFile(image);
                 }
             }

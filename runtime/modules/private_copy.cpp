@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -124,11 +123,6 @@ void detachFromFile(const Image& image) noexcept {
         }
     }
     close(pages);
-}
-
-std::size_t threadsInProcess() noexcept {
-    struct stat status {};  // A folder has two links, and one more for each folder in it.
-    return stat("/proc/self/task", &status) == 0 && status.st_nlink > 2 ? status.st_nlink - 2 : 0;
 }
 
 }  // namespace miniobjc::runtime

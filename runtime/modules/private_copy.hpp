@@ -29,7 +29,4 @@ private:
 /// Threads: none may be writing to the library's variables.
 void detachFromFile(const Image& image) noexcept;
 
-/// 0 if it is not known.
-std::size_t threadsInProcess() noexcept;
-
 }  // namespace miniobjc::runtime

@@ -1,4 +1,4 @@
-// What the kernel says about a thread of this process. Nothing here allocates.
+// What the kernel says about the threads of this process. Only the list of them allocates.
 #pragma once
 
 #include <fcntl.h>
@@ -7,9 +7,23 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace miniobjc::runtime {
+
+/// Empty if the kernel does not say.
+inline std::vector<pid_t> otherThreads() {
+    std::vector<pid_t> threads;
+    std::error_code withoutProc;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/task", withoutProc)) {
+        threads.push_back(std::stoi(entry.path().filename()));
+    }
+    std::erase(threads, gettid());
+    return threads;
+}
 
 /// The start of one of the kernel's files about `thread`. Empty if it cannot be read.
 inline std::string_view askKernel(pid_t thread, const char* name,

@@ -315,6 +315,7 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         """#import <Foundation/Foundation.h>
         #include <pthread.h>
         #include <thread>
+        using std::thread;
         @interface Dog : NSObject
         @end
         @implementation Dog
@@ -338,8 +339,16 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         struct Pen { id dog = [Dog new]; ~Pen() { [dog release]; } }* pens;
         void arrayScene(void) { pens = new Pen[3]; }
         void sleeperScene(void) {
-            std::thread([pens = new Pen[2]] { sleep(60), delete[] pens; }).detach();
+            thread([pens = new Pen[2]] { sleep(60), delete[] pens; }).detach();
         }
+        void spinnerScene(void) {
+            thread([dog = [Dog new]] { for (volatile bool goes = true; goes;); }).detach();
+        }
+        void workerScene(void) {
+            thread([pens = new Pen[2]] { [Dog class], sleep(60), delete[] pens; }).detach();
+        }
+        void joinedScene(void) { thread([] { fill(1, 0); }).join(); }
+        void besideScene(void) { thread([] { sleep(60); }).detach(), fill(1, 0); }
         void referenceScene(void) { static Pen& pen = *new Pen; }
         struct Link { Link* next; }* links;
         struct Node { id dog; Link link; };
@@ -400,10 +409,10 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
     )
     for scene in ("header", "end", "cursor", "mapped", "thread", "array", "list", "member"):
         scenes.says(scene, "No leaks")
-    for scene in ("late", "local", "reference", "variableLength", "sleeper"):
+    for scene in ("late", "local", "reference", "variableLength", "sleeper", "spinner", "worker"):
         scenes.says(scene, "No leaks")
     scenes.says("ring", "Member#1 is never freed", "[made]")
-    for scene in ("neighbour", "freed", "leavings"):
+    for scene in ("neighbour", "freed", "leavings", "joined", "beside"):
         scenes.says(scene, "Dog#1 is never freed", "[made]")
 
 

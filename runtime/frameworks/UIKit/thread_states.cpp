@@ -7,11 +7,11 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 
 #include "gcd/run_loop_support.hpp"
 #include "modules/backtrace.hpp"
+#include "modules/thread_files.hpp"
 
 namespace miniobjc::uikit {
 namespace {
@@ -84,12 +84,7 @@ ThreadState stateOfThread(pid_t thread) {
 
 std::vector<ThreadState> statesOfThreads() {
     std::vector<ThreadState> states;
-    std::error_code withoutProc;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/task", withoutProc)) {
-        const pid_t thread = std::stoi(entry.path().filename());
-        if (thread == gettid()) {
-            continue;
-        }
+    for (const pid_t thread : runtime::otherThreads()) {
         if (const ThreadState state = stateOfThread(thread); !isHelperOfATool(state)) {
             states.push_back(state);
         }

@@ -63,9 +63,6 @@ bool beginsHandOver(SourceTokens tokens) {
                                                      "CFRunLoopSourceContext",
                                                      "CFRunLoopTimerContext"};
     const std::string_view word = tokens[0].text;
-    if (word == "std") {  // Two colons follow.
-        return isAt(tokens, 3, "thread") || isAt(tokens, 3, "jthread") || isAt(tokens, 3, "async");
-    }
     if (word == "context" || word.ends_with("Pointer")) {
         return isAt(tokens, 1, ":") && !isAt(tokens, 2, "nil") && !isAt(tokens, 2, "NULL");
     }
