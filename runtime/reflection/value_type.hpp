@@ -75,10 +75,10 @@ private:
           alignment_(alignment),
           cxx_(cxx),
           hasNumberCode_(
-              isAmong<'B', 'c', 'C', 's', 'S', 'i', 'I', 'l', 'L', 'q', 'Q', 'f', 'd'>(code())) {}
+              isOneOf<'B', 'c', 'C', 's', 'S', 'i', 'I', 'l', 'L', 'q', 'Q', 'f', 'd'>(code())) {}
 
     template <char... Codes>
-    static constexpr bool isAmong(char code) noexcept {
+    static constexpr bool isOneOf(char code) noexcept {
         return ((code == Codes) || ...);
     }
 

@@ -66,13 +66,15 @@ template <class Test>
     return NSNotFound;
 }
 
-NSUInteger indexOfIdentical(id array, id wanted) {
+NSUInteger indexOfIdentical(id array, id wanted, NSUInteger from = 0) {
     const Snapshot* stored = storedElements(array);
     if (stored == nullptr) {
-        return firstPassing(array, [&](id element) { return element == wanted; });
+        return firstPassing(
+            array, [&](id element) { return element == wanted; }, from);
     }
     const Ids elements = idsOf(*stored);
-    const auto found = std::find(elements.begin(), elements.end(), wanted);
+    const auto found =
+        std::find(elements.begin() + std::min(from, elements.size()), elements.end(), wanted);
     return found != elements.end() ? found - elements.begin() : NSNotFound;
 }
 
@@ -275,10 +277,11 @@ void replaceRange(MethodCall call, NSRange range, Ids added) {
     elements.erase(range.location + added.size(), others.size() - added.size());
 }
 
-template <class Test>
-void removePassing(MethodCall call, Test test) {
+/// `find(from)` gives the next index.
+template <class Find>
+void removeAllFound(MethodCall call, Find find) {
     std::vector<NSUInteger> indexes;
-    for (NSUInteger at = 0; (at = firstPassing(call.self, test, at)) != NSNotFound; ++at) {
+    for (NSUInteger at = 0; (at = find(at)) != NSNotFound; ++at) {
         indexes.push_back(at);
     }
     if (!indexes.empty()) {
@@ -290,11 +293,13 @@ void removePassing(MethodCall call, Test test) {
 /// By -hash, unless there are few.
 void removeEqualToAny(MethodCall call, const Elements& unwanted) {
     const Ref<Object> set = unwanted.size() > 16 ? makeCollection(NSSetClass, unwanted) : nullptr;
-    removePassing(call, [&](id element) {
+    const auto isUnwanted = [&](id element) {
         const auto matches = [&](const Ref<Object>& each) { return areEqual(toId(each), element); };
         return set ? sendMessage<id>(toId(set), "member:"_sel, element) != nil
                    : std::ranges::any_of(unwanted, matches);
-    });
+    };
+    removeAllFound(call,
+                   [&](NSUInteger from) { return firstPassing(call.self, isUnwanted, from); });
 }
 
 /// The elements of `objects`, which must be as many as the indexes.
@@ -340,14 +345,15 @@ void addRemoval(BuiltinClass& array) {
                 })
         .method("removeObject:",
                 [](id self, SEL cmd, id object) {
-                    const bool isUnique = equalsOnlyItself(object);
-                    removePassing({self, cmd}, [&](id each) {
-                        return isUnique ? object == each : areEqual(object, each);
+                    removeAllFound({self, cmd}, [&](NSUInteger from) {
+                        return indexOfEqualElement(self, object, from);
                     });
                 })
         .method("removeObjectIdenticalTo:",
                 [](id self, SEL cmd, id object) {
-                    removePassing({self, cmd}, [&](id each) { return object == each; });
+                    removeAllFound({self, cmd}, [&](NSUInteger from) {
+                        return indexOfIdentical(self, object, from);
+                    });
                 })
         .method("removeObjectsInArray:",
                 [](id self, SEL cmd, id other) {
@@ -536,11 +542,12 @@ id emptyArray() noexcept {
     return Arrays::empty();
 }
 
-NSUInteger indexOfEqualElement(id array, id object) {
+NSUInteger indexOfEqualElement(id array, id object, NSUInteger from) {
     if (equalsOnlyItself(object)) {
-        return indexOfIdentical(array, object);
+        return indexOfIdentical(array, object, from);
     }
-    return firstPassing(array, [&](id element) { return areEqual(object, element); });
+    return firstPassing(
+        array, [&](id element) { return areEqual(object, element); }, from);
 }
 
 Ref<Object> makeArray(Snapshot elements) {

@@ -76,7 +76,7 @@ Snapshot snapshotOf(id collection);
 MINIOBJC_EXPORT const OrderedTable<Ref<Object>>* tableOfDictionary(Object* dictionary) noexcept;
 
 /// NSArray's own -indexOfObject:.
-NSUInteger indexOfEqualElement(id array, id object);
+NSUInteger indexOfEqualElement(id array, id object, NSUInteger from = 0);
 
 /// Of Elements or a Snapshot.
 template <class List>

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/base/errors.hpp"
+#include "core/base/per_thread.hpp"
 #include "values/icu.hpp"
 
 namespace miniobjc::runtime {
@@ -31,6 +32,16 @@ std::u16string caseless(std::u16string_view text) {
 IcuHandle<UBreakIterator> boundariesOf(std::u16string_view text, UBreakIteratorType type) {
     return {callIcu(ICU(ubrk_open), type, "", text.data(), icuLength(text.size())),
             ICU(ubrk_close)};
+}
+
+/// Opening ICU's iterator takes far longer than a question to it, so each thread keeps one.
+UBreakIterator* graphemeBoundariesOf(std::u16string_view text) {
+    struct Graphemes {
+        IcuHandle<UBreakIterator> boundaries = boundariesOf(u"", UBRK_CHARACTER);
+    };
+    UBreakIterator* boundaries = perThread<Graphemes>().boundaries.get();
+    callIcu(ICU(ubrk_setText), boundaries, text.data(), icuLength(text.size()));
+    return boundaries;
 }
 
 NSRange between(std::int32_t start, std::int32_t end) {
@@ -148,10 +159,9 @@ void appendFolded(std::u16string& folded, std::u16string_view sequence, Folding 
 }
 
 NSRange graphemeAt(std::u16string_view text, std::size_t index) {
-    const auto boundaries = boundariesOf(text, UBRK_CHARACTER);
-    const std::int32_t end =
-        ICU(ubrk_following)(boundaries.get(), static_cast<std::int32_t>(index));
-    return between(ICU(ubrk_previous)(boundaries.get()), end);
+    UBreakIterator* boundaries = graphemeBoundariesOf(text);
+    const std::int32_t end = ICU(ubrk_following)(boundaries, static_cast<std::int32_t>(index));
+    return between(ICU(ubrk_previous)(boundaries), end);
 }
 
 std::vector<NSRange> graphemesIn(std::u16string_view text) {
@@ -163,8 +173,8 @@ std::vector<NSRange> graphemesIn(std::u16string_view text) {
             }
             return graphemes;
         }
-        const auto boundaries = boundariesOf(text, UBRK_CHARACTER);
-        for (std::int32_t start = 0, end = 0; (end = ICU(ubrk_next)(boundaries.get())) != UBRK_DONE;
+        UBreakIterator* boundaries = graphemeBoundariesOf(text);
+        for (std::int32_t start = 0, end = 0; (end = ICU(ubrk_next)(boundaries)) != UBRK_DONE;
              start = end) {
             graphemes.push_back(between(start, end));
         }

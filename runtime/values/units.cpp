@@ -22,10 +22,10 @@ template <class Unit, class Visit>
     }
 }
 
+/// `room` is at least the size of the result.
 template <class To, class From>
-std::basic_string<To> transcoded(std::basic_string_view<From> text) {
-    constexpr std::size_t mostForEach = sizeof(To) == 1 ? 3 : 1;
-    std::basic_string<To> result(mostForEach * text.size(), 0);
+std::basic_string<To> transcoded(std::basic_string_view<From> text, std::size_t room) {
+    std::basic_string<To> result(room, 0);
     To* end = result.data();
     forEachCodePoint(text, [&](char32_t point) {
         end =
@@ -66,11 +66,15 @@ bool isUtf16(std::u16string_view units) {
 }
 
 std::u16string toUtf16(std::string_view text) {
-    return transcoded<char16_t>(text);
+    return transcoded<char16_t>(text, text.size());  // No unit comes from less than a byte.
 }
 
 std::string toUtf8(std::u16string_view units) {
-    return transcoded<char>(units);
+    std::size_t room = 0;
+    for (const char16_t unit : units) {
+        room += utf::utf_traits<char>::width(unit);  // Half of a pair counts as U+FFFD does.
+    }
+    return transcoded<char>(units, room);
 }
 
 bool Units::needsWidth() const noexcept {

@@ -283,11 +283,12 @@ static bool makeRoom(__unsafe_unretained NSData* self, SEL selector, NSUInteger 
 
 @end
 
-static std::string toBase64(std::string_view bytes, NSDataBase64EncodingOptions options) {
+[[gnu::flatten]] static std::string toBase64(std::string_view bytes,
+                                             NSDataBase64EncodingOptions options) {
     using namespace boost::archive::iterators;
     using Digits = base64_from_binary<transform_width<const char*, 6, 8>>;
-    std::string digits(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
-    digits.append(-digits.size() % 4, '=');
+    std::string digits((bytes.size() + 2) / 3 * 4, '=');
+    std::copy(Digits(bytes.data()), Digits(bytes.data() + bytes.size()), digits.begin());
 
     const std::size_t width = (options & NSDataBase64Encoding64CharacterLineLength) != 0   ? 64
                               : (options & NSDataBase64Encoding76CharacterLineLength) != 0 ? 76

@@ -80,13 +80,17 @@ static auto withNumberFormat(NSNumberFormatter* self, Use use) {
         return nil;
     }
     const double real = [value doubleValue];
-    const std::string digits = textOf([value stringValue]);
+    // A double has too few digits for a decimal number, or for the largest integers.
+    const char type = *[value objCType];
+    const bool needsDigits = isInstanceOrProxy(value, NSDecimalNumber.class)
+                                 ? std::isfinite(real)
+                                 : type != 'f' && type != 'd' && std::abs(real) >= 0x1p53;
+    const std::string digits = needsDigits ? textOf([value stringValue]) : "";
     return withNumberFormat(self, [&](UNumberFormat* format) {
         return stringOfUnits(writtenByIcu(32, [&](char16_t* to, int room, UErrorCode* status) {
-            return std::isfinite(real)
-                       ? ICU(unum_formatDecimal)(format, digits.c_str(), -1, to, room, nullptr,
-                                                 status)
-                       : ICU(unum_formatDouble)(format, real, to, room, nullptr, status);
+            return needsDigits ? ICU(unum_formatDecimal)(format, digits.c_str(), -1, to, room,
+                                                         nullptr, status)
+                               : ICU(unum_formatDouble)(format, real, to, room, nullptr, status);
         }));
     });
 }

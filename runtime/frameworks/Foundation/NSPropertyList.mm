@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <endian.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <memory>
@@ -19,9 +20,7 @@ namespace {
 using PlistNode = void*;
 enum class PlistType { Bool, Integer, Real, String, Array, Dictionary, Date, Data };
 
-/// Calls a function of libplist. Its header is not needed: these are the same in both versions.
-template <class Result = void, class... Arguments>
-Result plist(const char* name, Arguments... arguments) {
+void* findInLibplist(const char* name) {
     static void* const library =
         dlopen("libplist-2.0.so.4", RTLD_LAZY) ?: dlopen("libplist-2.0.so.3", RTLD_LAZY);
     void* function = library != nullptr ? dlsym(library, name) : nullptr;
@@ -30,32 +29,47 @@ Result plist(const char* name, Arguments... arguments) {
             miniobjc::ErrorKind::Inconsistency,
             "property lists need libplist 2.2 or later, which is not installed");
     }
+    return function;
+}
+
+template <std::size_t Size>
+struct PlistName {
+    consteval PlistName(const char (&name)[Size]) { std::copy_n(name, Size, text); }
+    char text[Size]{};
+};
+
+/// Calls a function of libplist. Its header is not needed: these are the same in both versions.
+template <PlistName Name, class Result = void, class... Arguments>
+Result plist(Arguments... arguments) {
+    static void* const function = findInLibplist(Name.text);
     return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
 }
 
-template <class Value>
-Value valueOfNode(const char* getter, PlistNode node) {
+template <PlistName Getter, class Value>
+Value valueOfNode(PlistNode node) {
     Value value{};
-    plist(getter, node, &value);
+    plist<Getter>(node, &value);
     return value;
 }
 
 using OwnedNode =
-    std::unique_ptr<void, decltype([](PlistNode node) { plist("plist_free", node); })>;
+    std::unique_ptr<void, decltype([](PlistNode node) { plist<"plist_free">(node); })>;
 template <class Type>
 using Malloced = std::unique_ptr<Type, decltype([](void* memory) { free(memory); })>;
 
 PlistNode parsePlist(std::string_view bytes, bool isBinary) {
     PlistNode node = nullptr;
-    plist(isBinary ? "plist_from_bin" : "plist_from_xml", bytes.data(),
-          static_cast<std::uint32_t>(bytes.size()), &node);
+    const auto size = static_cast<std::uint32_t>(bytes.size());
+    isBinary ? plist<"plist_from_bin">(bytes.data(), size, &node)
+             : plist<"plist_from_xml">(bytes.data(), size, &node);
     return node;
 }
 
 std::string writePlist(PlistNode node, bool isBinary) {
     char* bytes = nullptr;
     std::uint32_t length = 0;
-    plist(isBinary ? "plist_to_bin" : "plist_to_xml", node, &bytes, &length);
+    isBinary ? plist<"plist_to_bin">(node, &bytes, &length)
+             : plist<"plist_to_xml">(node, &bytes, &length);
     return {Malloced<char>(bytes).get(), length};
 }
 
@@ -83,7 +97,7 @@ PlistNode nodeOfDate(NSDate* date) {
     if (!(date.timeIntervalSince1970 >= year0 && date.timeIntervalSince1970 < year10000)) {
         return nullptr;
     }
-    std::string bytes = writePlist(OwnedNode(plist<PlistNode>("plist_new_date", 0, 0)).get(), true);
+    std::string bytes = writePlist(OwnedNode(plist<"plist_new_date", PlistNode>(0, 0)).get(), true);
     const std::uint64_t bits =
         htobe64(std::bit_cast<std::uint64_t>(date.timeIntervalSinceReferenceDate));
     std::memcpy(&bytes[startOfLoneDate.size()], &bits, sizeof bits);
@@ -98,13 +112,13 @@ NSDate* dateOfNode(PlistNode node) {
 PlistNode nodeOfNumber(NSNumber* number) {
     const char type = *number.objCType;
     if (type == 'B') {
-        return plist<PlistNode>("plist_new_bool", static_cast<std::uint8_t>(number.boolValue));
+        return plist<"plist_new_bool", PlistNode>(static_cast<std::uint8_t>(number.boolValue));
     }
     if (type == 'f' || type == 'd') {
-        return plist<PlistNode>("plist_new_real", number.doubleValue);
+        return plist<"plist_new_real", PlistNode>(number.doubleValue);
     }
     return number.longLongValue >= 0
-               ? plist<PlistNode>("plist_new_uint", number.unsignedLongLongValue)
+               ? plist<"plist_new_uint", PlistNode>(number.unsignedLongLongValue)
                : nodeOfElement("<integer>" + textOf(number.stringValue) + "</integer>");
 }
 
@@ -118,7 +132,7 @@ std::optional<std::string> textForPlist(NSString* string) {
 OwnedNode nodeOf(id value) {
     if (isInstanceOrProxy(value, NSString.class)) {
         const std::optional<std::string> text = textForPlist(value);
-        return OwnedNode(text ? plist<PlistNode>("plist_new_string", text->c_str()) : nullptr);
+        return OwnedNode(text ? plist<"plist_new_string", PlistNode>(text->c_str()) : nullptr);
     }
     if (isInstanceOrProxy(value, NSNumber.class)) {
         return OwnedNode(nodeOfNumber(value));
@@ -127,10 +141,11 @@ OwnedNode nodeOf(id value) {
         return OwnedNode(nodeOfDate(value));
     }
     if (NSData* data = value; isInstanceOrProxy(data, NSData.class)) {
-        return OwnedNode(plist<PlistNode>("plist_new_data", data.bytes ?: "", data.length));
+        return OwnedNode(plist<"plist_new_data", PlistNode>(data.bytes ?: "", data.length));
     }
     const bool isArray = isInstance(value, NSArray.class);
-    OwnedNode whole(plist<PlistNode>(isArray ? "plist_new_array" : "plist_new_dict"));
+    OwnedNode whole(isArray ? plist<"plist_new_array", PlistNode>()
+                            : plist<"plist_new_dict", PlistNode>());
     for (id each in isArray ? value
                             : [[value allKeys] sortedArrayUsingSelector:@selector(compare:)]) {
         OwnedNode part = nodeOf(isArray ? each : value[each]);
@@ -138,8 +153,8 @@ OwnedNode nodeOf(id value) {
         if (!part || !key) {
             return nullptr;
         }
-        isArray ? plist("plist_array_append_item", whole.get(), part.release())
-                : plist("plist_dict_set_item", whole.get(), key->c_str(), part.release());
+        isArray ? plist<"plist_array_append_item">(whole.get(), part.release())
+                : plist<"plist_dict_set_item">(whole.get(), key->c_str(), part.release());
     }
     return whole;
 }
@@ -147,14 +162,14 @@ OwnedNode nodeOf(id value) {
 id objectOfNode(PlistNode node, NSPropertyListReadOptions options, int depth);
 
 id collectionOfNode(PlistNode node, bool isArray, NSPropertyListReadOptions options, int depth) {
-    const Malloced<void> place(
-        valueOfNode<void*>(isArray ? "plist_array_new_iter" : "plist_dict_new_iter", node));
+    const Malloced<void> place(isArray ? valueOfNode<"plist_array_new_iter", void*>(node)
+                                       : valueOfNode<"plist_dict_new_iter", void*>(node));
     id whole = isArray ? [NSMutableArray new] : [NSMutableDictionary new];
     for (;;) {
         char* key = nullptr;
         PlistNode part = nullptr;
-        isArray ? plist("plist_array_next_item", node, place.get(), &part)
-                : plist("plist_dict_next_item", node, place.get(), &key, &part);
+        isArray ? plist<"plist_array_next_item">(node, place.get(), &part)
+                : plist<"plist_dict_next_item">(node, place.get(), &key, &part);
         const Malloced<char> ownedKey(key);
         if (part == nullptr) {
             return options == NSPropertyListImmutable ? [whole copy] : whole;
@@ -172,28 +187,28 @@ id collectionOfNode(PlistNode node, bool isArray, NSPropertyListReadOptions opti
 id objectOfNode(PlistNode node, NSPropertyListReadOptions options, int depth) {
     const bool hasMutableLeaves = options == NSPropertyListMutableContainersAndLeaves;
     std::uint64_t length = 0;
-    switch (const auto type = plist<PlistType>("plist_get_node_type", node)) {
+    switch (const auto type = plist<"plist_get_node_type", PlistType>(node)) {
         case PlistType::Bool:
-            return valueOfNode<std::uint8_t>("plist_get_bool_val", node) != 0 ? @YES : @NO;
+            return valueOfNode<"plist_get_bool_val", std::uint8_t>(node) != 0 ? @YES : @NO;
         case PlistType::Integer: {
-            const auto bits = valueOfNode<std::int64_t>("plist_get_uint_val", node);
+            const auto bits = valueOfNode<"plist_get_uint_val", std::int64_t>(node);
             return bits >= 0 || textOfElement(node, "<integer>").starts_with('-')
                        ? @(bits)
                        : @(static_cast<std::uint64_t>(bits));
         }
         case PlistType::Real:
-            return @(valueOfNode<double>("plist_get_real_val", node));
+            return @(valueOfNode<"plist_get_real_val", double>(node));
         case PlistType::Date:
             return dateOfNode(node);
         case PlistType::String: {
-            const char* text = plist<const char*>("plist_get_string_ptr", node, &length);
+            const char* text = plist<"plist_get_string_ptr", const char*>(node, &length);
             return [[hasMutableLeaves ? NSMutableString.class : NSString.class alloc]
                 initWithBytes:text
                        length:length
                      encoding:NSUTF8StringEncoding];
         }
         case PlistType::Data: {
-            const char* bytes = plist<const char*>("plist_get_data_ptr", node, &length);
+            const char* bytes = plist<"plist_get_data_ptr", const char*>(node, &length);
             return [hasMutableLeaves ? NSMutableData.class : NSData.class dataWithBytes:bytes
                                                                                  length:length];
         }

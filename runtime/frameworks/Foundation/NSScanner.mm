@@ -25,16 +25,17 @@ NSRange restOf(__unsafe_unretained NSScanner* scanner) {
 
 /// Takes the characters of one number, for the C library to convert.
 struct NumberText {
-    NSUInteger end() const { return start + skipped + text.size(); }
+    NSUInteger end() const { return rest.location + skipped + text.size(); }
 
     bool takeOne(std::string_view letters) {
         const NSUInteger at = end();
-        const unichar next = at < length ? [string characterAtIndex:at] : 0;
-        const bool isAmong = std::count(letters.begin(), letters.end(), next) > 0;
-        if (isAmong) {
+        const unichar next = at < NSMaxRange(rest) ? [string characterAtIndex:at] : 0;
+        const bool isTaken =
+            next < 0x80 && miniobjc::runtime::isAmong(static_cast<char>(next), letters);
+        if (isTaken) {
             text += static_cast<char>(next);
         }
-        return isAmong;
+        return isTaken;
     }
 
     bool takeDigits(int base = 10) {
@@ -82,8 +83,7 @@ struct NumberText {
 
     __unsafe_unretained NSScanner* scanner;
     __unsafe_unretained NSString* string;
-    NSUInteger length = string.length;
-    NSUInteger start = restOf(scanner, string, scanner.scanLocation).location;
+    NSRange rest;
     NSUInteger skipped = 0;  // After the sign, where Apple's skips too.
     std::string text{};
 };
@@ -91,7 +91,7 @@ struct NumberText {
 template <class Number>
 bool scanNumber(__unsafe_unretained NSScanner* scanner, Number* result, int base = 10) {
     NS_VALID_UNTIL_END_OF_SCOPE NSString* string = scanner.string;
-    NumberText number{scanner, string};
+    NumberText number{scanner, string, restOf(scanner, string, scanner.scanLocation)};
     if (!number.take<Number>(base)) {
         return false;
     }

@@ -203,7 +203,9 @@ static std::size_t startOfLastName(std::u16string_view path) {
 /// The end of the path if it has no extension.
 static std::size_t dotOfExtension(std::u16string_view path) {
     const std::size_t dot = path.rfind('.');
-    return dot > startOfLastName(path) && dot < path.size() - 1 ? dot : path.size();
+    const bool isInsideName =
+        dot != path.npos && dot > startOfLastName(path) && dot + 1 < path.size();
+    return isInsideName ? dot : path.size();
 }
 
 @implementation NSString (NSStringPathExtensions)

@@ -20,8 +20,7 @@ std::string textOf(NSString* string) {
 }
 
 bool isExactText(__unsafe_unretained NSString* string, std::string_view text) {
-    return text.find("\uFFFD") == text.npos ||
-           runtime::isUtf16(unitsOf(string, {0, string.length}));
+    return text.find("\uFFFD") == text.npos || runtime::isUtf16(allUnitsOf(string));
 }
 
 std::optional<std::string> exactTextOf(NSString* string) {

@@ -34,6 +34,15 @@ static NSNumberFormatter* numberFormatterOf(NSString* locale, NSNumberFormatterS
     XCTAssertEqualObjects(formatter.locale, NSLocale.currentLocale);
 }
 
+- (void)testEachKindOfNumberKeepsItsDigits {
+    NSNumberFormatter* formatter = numberFormatterOf(@"en_US", NSNumberFormatterDecimalStyle);
+    NSNumber* decimal = [NSDecimalNumber decimalNumberWithString:@"123456789012345.678"];
+    XCTAssertEqualObjects([formatter stringFromNumber:decimal], @"123,456,789,012,345.678");
+    XCTAssertEqualObjects([formatter stringFromNumber:NSDecimalNumber.notANumber], @"NaN");
+    XCTAssertEqualObjects([formatter stringFromNumber:@-9007199254740993], @"-9,007,199,254,740,993");
+    XCTAssertEqualObjects([formatter stringFromNumber:@1234567.125f], @"1,234,567.125");
+}
+
 - (void)testAllOfTheTextMustBeANumber {
     NSNumberFormatter* formatter = numberFormatterOf(@"en_US", NSNumberFormatterDecimalStyle);
     XCTAssertEqualObjects([formatter numberFromString:@" 42 "], @42);
