@@ -12,7 +12,7 @@ arc_sources = files(
   'Foundation/NSPort.mm', 'Foundation/NSProcessInfo.mm', 'Foundation/NSRunLoop.mm',
   'Foundation/NSScanner.mm', 'Foundation/NSSet.mm', 'Foundation/NSSortDescriptor.mm',
   'Foundation/NSString.mm', 'Foundation/NSThread.mm', 'Foundation/NSTimer.mm',
-  'Foundation/ready_made_operations.mm',
+  'Foundation/operation_queue.mm', 'Foundation/ready_made_operations.mm',
   'Foundation/NSURL.mm', 'Foundation/NSUUID.mm', 'Foundation/NSUserDefaults.mm',
   'Foundation/NSValueTransformer.mm', 'Foundation/format.cpp', 'Foundation/support.mm',
   'Foundation/NSAttributedString.mm', 'Foundation/NSDateFormatter.mm', 'Foundation/NSLocale.mm',
