@@ -22,6 +22,14 @@ static NSNumber* parseNumber(const UNumberFormat* format, std::u16string_view te
     return U_SUCCESS(status) != 0 && static_cast<double>(whole) == real ? @(whole) : @(real);
 }
 
+/// Whether `real`, which is its doubleValue, may have lost digits.
+static bool isTooLongForDouble(NSNumber* number, double real) {
+    if (isInstanceOrProxy(number, NSDecimalNumber.class)) {
+        return std::isfinite(real);
+    }
+    return std::abs(real) >= 0x1p53 && *number.objCType != 'f' && *number.objCType != 'd';
+}
+
 @interface NSNumberFormatter ()
 @property (copy) NSLocale* chosenLocale;
 @end
@@ -80,17 +88,13 @@ static auto withNumberFormat(NSNumberFormatter* self, Use use) {
         return nil;
     }
     const double real = [value doubleValue];
-    // A double has too few digits for a decimal number, or for the largest integers.
-    const char type = *[value objCType];
-    const bool needsDigits = isInstanceOrProxy(value, NSDecimalNumber.class)
-                                 ? std::isfinite(real)
-                                 : type != 'f' && type != 'd' && std::abs(real) >= 0x1p53;
-    const std::string digits = needsDigits ? textOf([value stringValue]) : "";
+    const std::string digits = isTooLongForDouble(value, real) ? textOf([value stringValue]) : "";
     return withNumberFormat(self, [&](UNumberFormat* format) {
         return stringOfUnits(writtenByIcu(32, [&](char16_t* to, int room, UErrorCode* status) {
-            return needsDigits ? ICU(unum_formatDecimal)(format, digits.c_str(), -1, to, room,
-                                                         nullptr, status)
-                               : ICU(unum_formatDouble)(format, real, to, room, nullptr, status);
+            return !digits.empty()
+                       ? ICU(unum_formatDecimal)(format, digits.c_str(), -1, to, room, nullptr,
+                                                 status)
+                       : ICU(unum_formatDouble)(format, real, to, room, nullptr, status);
         }));
     });
 }
