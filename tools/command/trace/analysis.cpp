@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <sstream>
 
@@ -107,6 +108,14 @@ Step readStep(const Record& record) {
     return step;
 }
 
+/// Output that no line is known for stands just before the next event, and so behind that event's
+/// changes. It must not be given those of an object that is not born yet.
+void takeBackFirstFields(Step& before, Step& birth) {
+    const auto isOfNewborn = [&](const Change& change) { return change.thing == birth.object; };
+    std::ranges::copy_if(before.memory, std::back_inserter(birth.memory), isOfNewborn);
+    std::erase_if(before.memory, isOfNewborn);
+}
+
 Recording readRecording(const Records& records) {
     static const std::set<std::string> stepTypes{"event", "output", "cut",      "crash",
                                                  "end",   "exit",   "truncated"};
@@ -130,6 +139,9 @@ Recording readRecording(const Records& records) {
             Step& step = recording.steps.emplace_back(readStep(record));
             step.record = index;
             step.memory = std::exchange(memory, {});
+            if (recording.steps.size() > 1 && step.isBirth()) {
+                takeBackFirstFields(recording.steps.end()[-2], step);
+            }
             recording.isUnfinished |= record.value("unfinished", false);
             if (type == "end" && record.contains("words")) {
                 recording.hasWords = true;

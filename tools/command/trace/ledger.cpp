@@ -106,10 +106,10 @@ void Ledger::closeScopes() {
 
 void Ledger::noteBirth() {
     const Step& step = now();
-    const bool isBox = step.is(Trace::VariableMoved);
-    if (!isBox && !step.is(Trace::Allocated) && !step.is(Trace::BlockCopied)) {
+    if (!step.isBirth()) {
         return;
     }
+    const bool isBox = step.is(Trace::VariableMoved);
     Thing& thing = thingNamed(step.object);
     thing.kind = isBox ? Thing::Box : Thing::Object;
     thing.cls = step.is(Trace::Allocated) ? step.cls : isBox ? "__block variable" : "block";

@@ -73,6 +73,9 @@ struct Step {
     std::vector<Change> picture;  // Like `memory`, but complete, and with every hold settled.
 
     bool is(Trace wanted) const { return kind == wanted; }
+    bool isBirth() const {
+        return is(Trace::Allocated) || is(Trace::BlockCopied) || is(Trace::VariableMoved);
+    }
 };
 
 struct Recording {
