@@ -1,14 +1,12 @@
 #include "inspect/memory_watch.hpp"
 
 #include <fmt/format.h>
-#include <sys/syscall.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
-#include <span>
 
 #include "core/classes/objc_class.hpp"
+#include "inspect/stack_roots.hpp"
 #include "modules/image.hpp"
 #include "modules/thread_files.hpp"
 
@@ -22,63 +20,6 @@ constexpr std::size_t effortInTurns = 128;
 /// No code of the user's has run since the event before it.
 bool isPartOfLookup(Trace kind) noexcept {
     return kind >= Trace::CacheHit && kind <= Trace::CacheFlushed;
-}
-
-/// The part of a stack that the user's functions have. Those of the library are full of stale
-/// words.
-std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sources) {
-    std::vector<AddressRange> ranges;
-    const std::vector<Frame>& frames = stack.frames();
-    for (std::size_t index = 1; index < frames.size(); ++index) {
-        if (sources.isUsers(frames[index].function) &&
-            sources.symbolAt(frames[index].function) != "_start") {
-            ranges.push_back({frames[index].stackAddress, frames[index - 1].stackAddress});
-        }
-    }
-    return ranges;
-}
-
-/// The calling thread's `thread_local` variables in the user's files.
-std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources) {
-    std::vector<AddressRange> ranges;
-    auto visit = [&](const dl_phdr_info& file) {
-        const auto start = reinterpret_cast<std::uintptr_t>(file.dlpi_tls_data);
-        for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
-            if (segment.p_type == PT_TLS && start != 0 && sources.isUsers(file.dlpi_phdr)) {
-                ranges.push_back({start, start + segment.p_memsz});
-            }
-        }
-    };
-    dl_iterate_phdr(
-        [](dl_phdr_info* file, std::size_t, void* visitor) {
-            (*static_cast<decltype(visit)*>(visitor))(*file);
-            return 0;
-        },
-        &visit);
-    return ranges;
-}
-
-/// The oldest part of another thread's stack, if that has run code of the user's. The kernel knows
-/// where glibc keeps a thread's robust mutexes: just above the stack, and near the thread's
-/// argument.
-AddressRange baseOfUsersStack(pid_t thread, const FieldReader& reader, SourceMap& sources) {
-    constexpr std::size_t restOfDescriptor = 1024;
-    constexpr std::size_t deepest = 64 << 10;
-    std::uintptr_t mutexes = 0;
-    std::size_t size = 0;
-    if (syscall(SYS_get_robust_list, thread, &mutexes, &size) != 0 || mutexes == 0) {
-        return {};
-    }
-    const std::uintptr_t end = mutexes + restOfDescriptor;
-    std::uintptr_t begin = end;
-    bool isUsers = false;
-    for (std::array<const void*, 128> words{};  // As far as the guard page, at most.
-         end - begin < deepest && reader.copy(begin - sizeof words, words.data(), sizeof words);
-         begin -= sizeof words) {
-        isUsers = isUsers || std::ranges::any_of(
-                                 words, [&](const void* word) { return sources.isUsers(word); });
-    }
-    return isUsers ? AddressRange{begin, end} : AddressRange{};
 }
 
 }  // namespace
@@ -312,7 +253,10 @@ Words MemoryWatch::findWords() {
     if (heap_.living.empty()) {
         return {};
     }
-    std::vector<AddressRange> ofUsers = threadLocalsOfUsers(sources_);
+    std::vector<AddressRange> ofUsers;
+    for (const auto& [thread, work] : work_) {
+        std::ranges::copy(threadLocalsOfUsers(work.thread, sources_), std::back_inserter(ofUsers));
+    }
     for (const Image& image : loadedImages()) {
         if (sources_.isUsers(reinterpret_cast<const void*>(image.range.begin))) {
             std::ranges::copy(image.rangesOf(PT_LOAD, PF_W), std::back_inserter(ofUsers));
@@ -326,10 +270,11 @@ Words MemoryWatch::findWords() {
     for (const auto& [thread, work] : work_) {
         search.searchStack(framesOfUsers(work.stack->calls, sources_),
                            threads_.at(thread).variables());
+        search.search(Portrait("stack"), {stackSince(work.stack->calls, work.thread, sources_)});
         std::erase(withoutEvents, work.thread);
     }
-    for (const pid_t thread : withoutEvents) {  // It may still own what its function has captured.
-        search.search(Portrait("stack"), {baseOfUsersStack(thread, fields_, sources_)});
+    for (const pid_t thread : withoutEvents) {
+        search.search(Portrait("stack"), {stackWithoutEvents(thread, fields_, sources_)});
     }
     for (const auto& [birth, thing] : heap_.living) {
         if (!objects_.isValue(thing)) {

@@ -22,6 +22,7 @@ miniobjc_sources += files(
   'retain_cycles.cpp',
   'shapes.cpp',
   'source_map.cpp',
+  'stack_roots.cpp',
   'trace_printer.cpp',
   'trace_recorder.cpp',
   'trace_records.cpp',

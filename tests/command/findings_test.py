@@ -313,7 +313,9 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         desk,
         "inside.mm",
         """#import <Foundation/Foundation.h>
+        #include <objc/runtime.h>
         #include <pthread.h>
+        #include <future>
         #include <thread>
         using std::thread;
         @interface Dog : NSObject
@@ -347,6 +349,18 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         void workerScene(void) {
             thread([pens = new Pen[2]] { [Dog class], sleep(60), delete[] pens; }).detach();
         }
+        void walk(id dog) { sleep(60), [dog release]; }
+        void promiseScene(void) {
+            std::promise<id> promise;
+            thread([dog = promise.get_future()]() mutable { [Dog class], walk(dog.get()); }).detach();
+            promise.set_value([Dog new]);
+        }
+        thread_local id mine[10000];
+        void ownScene(void) { thread([] { mine[0] = [Dog new], sleep(60); }).detach(); }
+        void reusedScene(void) {
+            thread([] { char line[8192] = ""; fill(1, 0); }).join();
+            thread([] { sleep(60); }).detach();
+        }
         void joinedScene(void) { thread([] { fill(1, 0); }).join(); }
         void besideScene(void) { thread([] { sleep(60); }).detach(), fill(1, 0); }
         void referenceScene(void) { static Pen& pen = *new Pen; }
@@ -362,6 +376,11 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         @implementation Member
         @end
         void memberScene(void) { links = &[Member new]->link; }
+        void writtenScene(void) {
+            Class cls = [Member class];
+            write(1, "Before its birth\\n", 17);
+            class_createInstance(cls, 0);  // made
+        }
         void ringScene(void) {
             Member* member = [Member new];  // made
             member->link.next = &member->link;
@@ -409,10 +428,13 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
     )
     for scene in ("header", "end", "cursor", "mapped", "thread", "array", "list", "member"):
         scenes.says(scene, "No leaks")
-    for scene in ("late", "local", "reference", "variableLength", "sleeper", "spinner", "worker"):
+    for scene in ("late", "local", "reference", "variableLength"):
         scenes.says(scene, "No leaks")
-    scenes.says("ring", "Member#1 is never freed", "[made]")
-    for scene in ("neighbour", "freed", "leavings", "joined", "beside"):
+    for scene in ("sleeper", "spinner", "worker", "promise", "own"):
+        scenes.says(scene, "No leaks")
+    for scene in ("ring", "written"):
+        scenes.says(scene, "Member#1 is never freed", "[made]")
+    for scene in ("neighbour", "freed", "leavings", "joined", "beside", "reused"):
         scenes.says(scene, "Dog#1 is never freed", "[made]")
 
 

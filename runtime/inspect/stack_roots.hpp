@@ -1,0 +1,29 @@
+// Where a thread may keep the user's objects: its stack, and its `thread_local` variables.
+#pragma once
+
+#include <sys/types.h>
+
+#include <vector>
+
+#include "core/base/address_range.hpp"
+#include "inspect/call_stack.hpp"
+#include "inspect/field_reader.hpp"
+#include "inspect/source_map.hpp"
+
+namespace miniobjc::runtime {
+
+/// The part of a stack that the user's functions have. Those of the library are full of stale
+/// words.
+std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sources);
+
+/// The `thread_local` variables in the user's files.
+std::vector<AddressRange> threadLocalsOfUsers(pid_t thread, SourceMap& sources);
+
+// A thread that the user has started can be given an object with no event, as a lambda's capture or
+// through a future. These two give what it has now. They give nothing for any other thread.
+
+/// `latest` is its stack at its latest event.
+AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources);
+AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources);
+
+}  // namespace miniobjc::runtime
