@@ -253,10 +253,7 @@ Words MemoryWatch::findWords() {
     if (heap_.living.empty()) {
         return {};
     }
-    std::vector<AddressRange> ofUsers;
-    for (const auto& [thread, work] : work_) {
-        std::ranges::copy(threadLocalsOfUsers(work.thread, sources_), std::back_inserter(ofUsers));
-    }
+    std::vector<AddressRange> ofUsers = threadLocalsOfUsers(sources_);
     for (const Image& image : loadedImages()) {
         if (sources_.isUsers(reinterpret_cast<const void*>(image.range.begin))) {
             std::ranges::copy(image.rangesOf(PT_LOAD, PF_W), std::back_inserter(ofUsers));
@@ -270,7 +267,8 @@ Words MemoryWatch::findWords() {
     for (const auto& [thread, work] : work_) {
         search.searchStack(framesOfUsers(work.stack->calls, sources_),
                            threads_.at(thread).variables());
-        search.search(Portrait("stack"), {stackSince(work.stack->calls, work.thread, sources_)});
+        search.search(Portrait("stack"),
+                      {stackSince(work.stack->calls, work.thread, fields_, sources_)});
         std::erase(withoutEvents, work.thread);
     }
     for (const pid_t thread : withoutEvents) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -9,9 +10,10 @@
 #include <array>
 #include <fstream>
 #include <iterator>
-#include <optional>
 #include <span>
 #include <string>
+
+#include "modules/thread_files.hpp"
 
 namespace miniobjc::runtime {
 namespace {
@@ -24,12 +26,21 @@ std::uintptr_t descriptorOf(pid_t thread) {
     return syscall(SYS_get_robust_list, thread, &head, &size) == 0 ? head : 0;
 }
 
-/// The kernel gives it, as the last word but one, only while the thread is blocked.
-std::optional<std::uintptr_t> stackPointerOf(pid_t thread) {
+/// From the thread's stack pointer up to `base`.
+AddressRange stackBelow(std::uintptr_t base, pid_t thread, const FieldReader& reader) {
     std::ifstream file(fmt::format("/proc/self/task/{}/syscall", thread));
     const std::vector<std::string> words{std::istream_iterator<std::string>(file), {}};
-    return words.size() > 2 ? std::optional(std::stoul(words.end()[-2], nullptr, 16))
-                            : std::nullopt;
+    if (words.size() > 2) {
+        return {std::stoul(words.end()[-2], nullptr, 16), base};
+    }
+    // The kernel does not say while a thread runs. Too much can hide a leak, but accuses nobody.
+    constexpr std::size_t page = 4096;
+    constexpr std::size_t deepest = 256 << 10;
+    std::uintptr_t top = base;
+    for (char byte = 0; base - top < deepest && reader.copy(top - page, &byte, 1);) {
+        top -= page;
+    }
+    return {top, base};
 }
 
 }  // namespace
@@ -46,15 +57,23 @@ std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sourc
     return ranges;
 }
 
-std::vector<AddressRange> threadLocalsOfUsers(pid_t thread, SourceMap& sources) {
-    // The loader tells only of the caller's. Each thread has them as far from its descriptor.
-    const std::uintptr_t shift = descriptorOf(thread) - descriptorOf(gettid());
+std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources) {
+    // The loader tells only of the caller's. Each thread has them as far from its descriptor,
+    // unless they came by dlopen. Then we look in the wrong place.
+    std::vector<std::uintptr_t> shifts{0};
+    for (const pid_t thread : otherThreads()) {
+        if (const std::uintptr_t descriptor = descriptorOf(thread)) {
+            shifts.push_back(descriptor - descriptorOf(gettid()));
+        }
+    }
     std::vector<AddressRange> ranges;
     auto visit = [&](const dl_phdr_info& file) {
         const auto start = reinterpret_cast<std::uintptr_t>(file.dlpi_tls_data);
         for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
             if (segment.p_type == PT_TLS && start != 0 && sources.isUsers(file.dlpi_phdr)) {
-                ranges.push_back({start + shift, start + shift + segment.p_memsz});
+                for (const std::uintptr_t shift : shifts) {
+                    ranges.push_back({start + shift, start + shift + segment.p_memsz});
+                }
             }
         }
     };
@@ -67,20 +86,20 @@ std::vector<AddressRange> threadLocalsOfUsers(pid_t thread, SourceMap& sources) 
     return ranges;
 }
 
-AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources) {
-    const std::vector<Frame>& frames = latest.frames();
-    const auto first = std::ranges::find_if(frames, [&](const Frame& frame) {
-        return sources.isUsers(frame.function) || sources.isRuntime(frame.function);
-    });
-    if (thread == getpid() || thread == gettid() || first == frames.end() ||
-        !sources.isUsers(first->function)) {
-        return {};
-    }
-    const std::uintptr_t base = frames.front().stackAddress;
-    return {stackPointerOf(thread).value_or(base), base};
+AddressRange stackSince(const CallStack& latest, pid_t thread, const FieldReader& reader,
+                        SourceMap& sources) {
+    std::array<char, 64> name{};
+    const bool isIdleWorker = askKernel(thread, "comm", name).starts_with(dispatchThreadName) &&
+                              framesOfUsers(latest, sources).empty();
+    return thread == gettid() || isIdleWorker || latest.frames().empty()
+               ? AddressRange{}
+               : stackBelow(latest.frames().front().stackAddress, thread, reader);
 }
 
 AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources) {
+    if (thread == getpid()) {  // The kernel has put those bytes above its stack.
+        return stackBelow(getauxval(AT_RANDOM), thread, reader);
+    }
     // The thread's function and its argument come some 870 bytes further on.
     std::array<const void*, 128> words{};
     const std::uintptr_t descriptor = descriptorOf(thread);
@@ -88,7 +107,7 @@ AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceM
         std::ranges::any_of(words, [&](const void* word) { return sources.isRuntime(word); })) {
         return {};
     }
-    return {stackPointerOf(thread).value_or(descriptor), descriptor + sizeof words};
+    return stackBelow(descriptor + sizeof words, thread, reader);
 }
 
 }  // namespace miniobjc::runtime

@@ -16,14 +16,15 @@ namespace miniobjc::runtime {
 /// words.
 std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sources);
 
-/// The `thread_local` variables in the user's files.
-std::vector<AddressRange> threadLocalsOfUsers(pid_t thread, SourceMap& sources);
+/// Each thread's `thread_local` variables in the user's files.
+std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources);
 
-// A thread that the user has started can be given an object with no event, as a lambda's capture or
-// through a future. These two give what it has now. They give nothing for any other thread.
+// Another thread can be given an object with no event, as a lambda's capture or through a future.
+// These two give all that it has now, unless it seems to be running only the library's code.
 
 /// `latest` is its stack at its latest event.
-AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources);
+AddressRange stackSince(const CallStack& latest, pid_t thread, const FieldReader& reader,
+                        SourceMap& sources);
 AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources);
 
 }  // namespace miniobjc::runtime

@@ -344,7 +344,24 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
             thread([pens = new Pen[2]] { sleep(60), delete[] pens; }).detach();
         }
         void spinnerScene(void) {
-            thread([dog = [Dog new]] { for (volatile bool goes = true; goes;); }).detach();
+            std::promise<id> promise;
+            thread([future = promise.get_future()]() mutable {
+                for (volatile id dog = future.get(); dog;);
+            }).detach();
+            promise.set_value([Dog new]);
+        }
+        void foundationScene(void) {
+            static std::atomic<void*> passed;
+            passed = [Dog new];
+            [NSThread detachNewThreadWithBlock:^{
+                id dog = (id)passed.exchange(nullptr);
+                sleep(60), [dog release];
+            }];
+            while (passed != nullptr) usleep(1000);
+        }
+        void awaitedScene(void) {
+            id dog = std::async([] { return [Dog new]; }).get();
+            thread([] { exit(0); }).join();
         }
         void workerScene(void) {
             thread([pens = new Pen[2]] { [Dog class], sleep(60), delete[] pens; }).detach();
@@ -430,7 +447,7 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         scenes.says(scene, "No leaks")
     for scene in ("late", "local", "reference", "variableLength"):
         scenes.says(scene, "No leaks")
-    for scene in ("sleeper", "spinner", "worker", "promise", "own"):
+    for scene in ("sleeper", "spinner", "foundation", "awaited", "worker", "promise", "own"):
         scenes.says(scene, "No leaks")
     for scene in ("ring", "written"):
         scenes.says(scene, "Member#1 is never freed", "[made]")
