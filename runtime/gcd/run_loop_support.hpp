@@ -5,6 +5,9 @@
 
 namespace miniobjc::runtime {
 
+/// What the kernel calls the workers and the clock.
+constexpr const char* dispatchThreadName = "dispatch";
+
 bool isMainThread() noexcept;
 bool isWorkerThread() noexcept;
 

@@ -267,8 +267,7 @@ Words MemoryWatch::findWords() {
     for (const auto& [thread, work] : work_) {
         search.searchStack(framesOfUsers(work.stack->calls, sources_),
                            threads_.at(thread).variables());
-        search.search(Portrait("stack"),
-                      {stackSince(work.stack->calls, work.thread, fields_, sources_)});
+        search.search(Portrait("stack"), {stackSince(work.stack->calls, work.thread, sources_)});
         std::erase(withoutEvents, work.thread);
     }
     for (const pid_t thread : withoutEvents) {

@@ -10,6 +10,7 @@
 #include <array>
 #include <fstream>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -26,21 +27,23 @@ std::uintptr_t descriptorOf(pid_t thread) {
     return syscall(SYS_get_robust_list, thread, &head, &size) == 0 ? head : 0;
 }
 
-/// From the thread's stack pointer up to `base`.
-AddressRange stackBelow(std::uintptr_t base, pid_t thread, const FieldReader& reader) {
+/// The kernel gives it, as the last word but one, only while the thread is blocked.
+std::optional<std::uintptr_t> stackPointerOf(pid_t thread) {
     std::ifstream file(fmt::format("/proc/self/task/{}/syscall", thread));
     const std::vector<std::string> words{std::istream_iterator<std::string>(file), {}};
-    if (words.size() > 2) {
-        return {std::stoul(words.end()[-2], nullptr, 16), base};
-    }
-    // The kernel does not say while a thread runs. Too much can hide a leak, but accuses nobody.
+    return words.size() > 2 ? std::optional(std::stoul(words.end()[-2], nullptr, 16))
+                            : std::nullopt;
+}
+
+/// Of a thread with no events. If it runs we take plenty, as the recorder has left no words there.
+AddressRange stackBelow(std::uintptr_t base, pid_t thread, const FieldReader& reader) {
     constexpr std::size_t page = 4096;
     constexpr std::size_t deepest = 256 << 10;
     std::uintptr_t top = base;
     for (char byte = 0; base - top < deepest && reader.copy(top - page, &byte, 1);) {
         top -= page;
     }
-    return {top, base};
+    return {stackPointerOf(thread).value_or(top), base};
 }
 
 }  // namespace
@@ -86,14 +89,21 @@ std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources) {
     return ranges;
 }
 
-AddressRange stackSince(const CallStack& latest, pid_t thread, const FieldReader& reader,
-                        SourceMap& sources) {
-    std::array<char, 64> name{};
-    const bool isIdleWorker = askKernel(thread, "comm", name).starts_with(dispatchThreadName) &&
-                              framesOfUsers(latest, sources).empty();
-    return thread == gettid() || isIdleWorker || latest.frames().empty()
-               ? AddressRange{}
-               : stackBelow(latest.frames().front().stackAddress, thread, reader);
+AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources) {
+    const std::vector<Frame>& frames = latest.frames();
+    const auto first = std::ranges::find_if(frames, [&](const Frame& frame) {
+        return sources.isUsers(frame.function) || sources.isRuntime(frame.function);
+    });
+    const bool isMain = thread == getpid();
+    if (thread == gettid() || first == frames.end() ||
+        !(isMain || sources.isUsers(first->function))) {
+        return {};
+    }
+    // The main thread's older frames have seen most objects, and so only its new ones count.
+    const std::vector<AddressRange> known = framesOfUsers(latest, sources);
+    const std::uintptr_t base =
+        isMain && !known.empty() ? known.back().begin : frames.front().stackAddress;
+    return {stackPointerOf(thread).value_or(base), base};
 }
 
 AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources) {

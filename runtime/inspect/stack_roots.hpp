@@ -20,11 +20,10 @@ std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sourc
 std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources);
 
 // Another thread can be given an object with no event, as a lambda's capture or through a future.
-// These two give all that it has now, unless it seems to be running only the library's code.
+// These two give what it has now. They give nothing for a thread that the library has started.
 
 /// `latest` is its stack at its latest event.
-AddressRange stackSince(const CallStack& latest, pid_t thread, const FieldReader& reader,
-                        SourceMap& sources);
+AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources);
 AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources);
 
 }  // namespace miniobjc::runtime

@@ -14,9 +14,6 @@
 
 namespace miniobjc::runtime {
 
-/// What the kernel calls dispatch's workers and clock.
-constexpr const char* dispatchThreadName = "dispatch";
-
 /// Empty if the kernel does not say.
 inline std::vector<pid_t> otherThreads() {
     std::vector<pid_t> threads;

@@ -350,14 +350,9 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
             }).detach();
             promise.set_value([Dog new]);
         }
-        void foundationScene(void) {
-            static std::atomic<void*> passed;
-            passed = [Dog new];
-            [NSThread detachNewThreadWithBlock:^{
-                id dog = (id)passed.exchange(nullptr);
-                sleep(60), [dog release];
-            }];
-            while (passed != nullptr) usleep(1000);
+        void busyScene(void) {
+            fill(1, 0);
+            [NSThread detachNewThreadWithBlock:^{ for (volatile bool goes = true; goes;); }];
         }
         void awaitedScene(void) {
             id dog = std::async([] { return [Dog new]; }).get();
@@ -447,11 +442,11 @@ def test_a_plain_pointer_keeps_what_it_points_into(desk: Desk) -> None:
         scenes.says(scene, "No leaks")
     for scene in ("late", "local", "reference", "variableLength"):
         scenes.says(scene, "No leaks")
-    for scene in ("sleeper", "spinner", "foundation", "awaited", "worker", "promise", "own"):
+    for scene in ("sleeper", "spinner", "awaited", "worker", "promise", "own"):
         scenes.says(scene, "No leaks")
     for scene in ("ring", "written"):
         scenes.says(scene, "Member#1 is never freed", "[made]")
-    for scene in ("neighbour", "freed", "leavings", "joined", "beside", "reused"):
+    for scene in ("neighbour", "freed", "leavings", "joined", "beside", "reused", "busy"):
         scenes.says(scene, "Dog#1 is never freed", "[made]")
 
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "gcd/run_loop_support.hpp"
 #include "modules/backtrace.hpp"
 #include "modules/thread_files.hpp"
 
