@@ -20,9 +20,10 @@ std::vector<AddressRange> framesOfUsers(const CallStack& stack, SourceMap& sourc
 std::vector<AddressRange> threadLocalsOfUsers(SourceMap& sources);
 
 // Another thread can be given an object with no event, as a lambda's capture or through a future.
-// These two give what it has now. They give nothing for a thread that the library has started.
+// These two give where it may be. They give nothing for a thread that the library has started.
 
-/// `latest` is its stack at its latest event.
+/// `latest` is its stack at its latest event. Nothing while it runs: its stack pointer is not known
+/// then, and below that lie the recorder's words for every object.
 AddressRange stackSince(const CallStack& latest, pid_t thread, SourceMap& sources);
 AddressRange stackWithoutEvents(pid_t thread, const FieldReader& reader, SourceMap& sources);
 
